@@ -1,0 +1,100 @@
+import { Heap } from "./heap.js";
+
+/** The order of work within one instant. Work for an earlier phase always runs before what is left of later ones. */
+export const Phase = {
+  /** Events, series steps and job arrivals. */
+  Scenario: 0,
+  /** Nodes register or vanish, pods turn ready or vanish, jobs end. */
+  Completion: 1,
+  Hpa: 2,
+  RunnerAutoscaler: 3,
+  /** Controllers create and delete pods. */
+  Workloads: 4,
+  Scheduler: 5,
+  /** Idle runners take queued jobs. */
+  Dispatch: 6,
+  /** Steps of the node deletions that are under way. */
+  Drain: 7,
+  ClusterAutoscaler: 8,
+} as const;
+export type Phase = (typeof Phase)[keyof typeof Phase];
+
+export interface Timer {
+  cancel(): void;
+}
+
+class Appointment implements Timer {
+  constructor(
+    readonly timeMs: number,
+    readonly phase: Phase,
+    readonly sequence: number,
+    public action: (() => void) | null,
+  ) {}
+
+  cancel(): void {
+    this.action = null;
+  }
+}
+
+/** Far more than the largest allowed cluster needs; reaching it means that two actors undo each other for ever. */
+const MAX_STEPS_PER_INSTANT = 50_000_000;
+
+/** The virtual clock, in whole milliseconds from 0, and everything that is due on it. */
+export class Clock {
+  nowMs = 0;
+  private sequence = 0;
+  private readonly agenda = new Heap<Appointment>(
+    (a, b) => a.timeMs - b.timeMs || a.phase - b.phase || a.sequence - b.sequence,
+  );
+
+  at(timeMs: number, phase: Phase, action: () => void): Timer {
+    if (!(timeMs >= this.nowMs)) throw new Error(`cannot schedule for ${timeMs} ms at ${this.nowMs} ms`);
+    const appointment = new Appointment(timeMs, phase, this.sequence++, action);
+    if (timeMs !== Infinity) this.agenda.push(appointment);
+    return appointment;
+  }
+
+  after(delayMs: number, phase: Phase, action: () => void): Timer {
+    return this.at(this.nowMs + delayMs, phase, action);
+  }
+
+  /** Runs `pass` now and then once each period. */
+  every(periodMs: number, phase: Phase, pass: () => void): void {
+    const passAndRepeat = (): void => {
+      this.after(periodMs, phase, passAndRepeat);
+      pass();
+    };
+    this.after(0, phase, passAndRepeat);
+  }
+
+  /** Returns a function that marks `reconcile` as due in this instant; many marks make one run. */
+  reconciler(phase: Phase, reconcile: () => void): () => void {
+    let due = false;
+    const run = (): void => {
+      due = false;
+      reconcile();
+    };
+    return () => {
+      if (due) return;
+      due = true;
+      this.after(0, phase, run);
+    };
+  }
+
+  /** Plays every instant up to and including `endMs`, and calls `onSettled` at the end of each. */
+  runUntil(endMs: number, onSettled: () => void): void {
+    for (let next = this.agenda.peek(); next && next.timeMs <= endMs; next = this.agenda.peek()) {
+      this.nowMs = next.timeMs;
+      this.settle();
+      onSettled();
+    }
+    this.nowMs = Math.max(this.nowMs, endMs);
+  }
+
+  private settle(): void {
+    for (let steps = 0; this.agenda.peek()?.timeMs === this.nowMs; steps++) {
+      if (steps === MAX_STEPS_PER_INSTANT) throw new Error(`the instant at ${this.nowMs} ms never settles`);
+      this.agenda.pop()?.action?.();
+    }
+  }
+}

@@ -1,0 +1,59 @@
+import { extendTrack, type SignalValue, type Track } from "./track.js";
+
+export type SignalReaders = Record<string, () => SignalValue>;
+
+/** The signals of one thing, as its owner holds them. */
+export interface SignalSource {
+  /** False when none of them is recorded, so work done only for their sake can be skipped. */
+  readonly recorded: boolean;
+  /** Call when any of them may have changed: they are read once the instant has settled. */
+  touch(): void;
+}
+
+interface Probe {
+  track: Track;
+  read: () => SignalValue;
+}
+
+const UNRECORDED: SignalSource = { recorded: false, touch: () => undefined };
+
+/** Keeps the change points of the signals that were asked for. */
+export class SignalRecorder {
+  readonly tracks = new Map<string, Track>();
+  private touched: { probes: Probe[]; waiting: boolean }[] = [];
+
+  constructor(private readonly wants: (signal: string) => boolean) {}
+
+  /** Offers `prefix.field` for each reader. `before` gives the values from 0 until a thing that appears later exists. */
+  offer(prefix: string, readers: SignalReaders, before: Record<string, SignalValue> = {}): SignalSource {
+    const probes = Object.entries(readers)
+      .filter(([field]) => this.wants(`${prefix}.${field}`))
+      .map(([field, read]) => ({ read, track: this.openTrack(`${prefix}.${field}`, before[field] ?? null) }));
+    if (probes.length === 0) return UNRECORDED;
+    const source = { probes, waiting: false };
+    const touch = (): void => {
+      if (source.waiting) return;
+      source.waiting = true;
+      this.touched.push(source);
+    };
+    touch();
+    return { recorded: true, touch };
+  }
+
+  /** Reads every source that was touched in this instant. */
+  sample(nowMs: number): void {
+    if (this.touched.length === 0) return;
+    const sources = this.touched;
+    this.touched = [];
+    for (const source of sources) {
+      source.waiting = false;
+      for (const { track, read } of source.probes) extendTrack(track, nowMs, read());
+    }
+  }
+
+  private openTrack(signal: string, firstValue: SignalValue): Track {
+    const track = this.tracks.get(signal) ?? { timesMs: [0], values: [firstValue] };
+    this.tracks.set(signal, track);
+    return track;
+  }
+}

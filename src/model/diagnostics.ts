@@ -1,0 +1,39 @@
+export interface Position {
+  file: string;
+  /** From 1. Absent where there is no line, as in a `--set` flag or a file that cannot be read. */
+  line?: number;
+  column?: number;
+}
+
+/** An error or a warning about the input. The message gives the cause and then the mend. */
+export interface Diagnostic {
+  position: Position | null;
+  message: string;
+}
+
+export function formatDiagnostic({ position, message }: Diagnostic): string {
+  if (!position) return message;
+  const place = [position.file, position.line, position.column].filter((part) => part !== undefined);
+  return `${place.join(":")}: ${message}`;
+}
+
+/** Bad input, with everything that is wrong with it. */
+export class InputError extends Error {
+  override readonly name = "InputError";
+
+  constructor(readonly diagnostics: readonly Diagnostic[]) {
+    super(diagnostics.map(formatDiagnostic).join("\n"));
+  }
+}
+
+/** Bad input that shows only while running. Whoever holds the sources turns `path` into a position. */
+export class ScenarioProblem extends Error {
+  override readonly name = "ScenarioProblem";
+
+  constructor(
+    readonly path: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,46 @@
+import type { GroupOptions } from "./cluster/flags.js";
+import type { Labels } from "./labels.js";
+import type { Resources } from "./resources.js";
+import type { Series } from "./series.js";
+import type { Taint } from "./taints.js";
+
+export interface Machine {
+  /** Always has `pods`. */
+  allocatable: Resources;
+  capacity: Resources;
+  labels: Labels;
+  taints: readonly Taint[];
+}
+
+export interface NodeGroupSpec {
+  name: string;
+  minSize: number;
+  maxSize: number;
+  /** Nodes at 0s, those in `Scenario.nodes` included. */
+  size: number;
+  /** What its new nodes are, less the hostname and zone labels. */
+  machine: Machine;
+  /** What the autoscaler believes until it has seen one of its nodes; `machine` unless the scenario says otherwise. */
+  template: Machine;
+  zones: readonly string[];
+  provisionMs: number;
+  startupMs: number;
+  deletionMs: number;
+  pricePerHour: Series | null;
+  options: Partial<GroupOptions>;
+  /** The highest priority whose pattern matches the name, for the priority expander; null when none does. */
+  priority: number | null;
+}
+
+/** A node that the scenario lists, with what it leaves out taken from its group. */
+export interface NodeSpec {
+  name: string;
+  group: string | null;
+  /** The hostname label is added where it is missing. */
+  machine: Machine;
+  annotations: Labels;
+  unschedulable: boolean;
+  ready: boolean;
+  ageMs: number;
+  pricePerHour: Series | null;
+}

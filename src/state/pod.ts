@@ -1,0 +1,59 @@
+import type { PodTemplate } from "../model/pod-template.js";
+import type { Node } from "./node.js";
+import type { PodShape } from "./placement/pod-shape.js";
+
+/**
+ * Every pod goes `created`, perhaps `bound` and then `ready` and `unready` by turns, and ends with `terminating`
+ * and `gone`, even where that takes no time. A ready pod turns `unready` before `terminating`.
+ */
+export type PodChange = "created" | "bound" | "ready" | "unready" | "terminating" | "gone";
+
+export type PodListener = (pod: Pod, change: PodChange) => void;
+
+export type DeletionCause = "scaled-in" | "finished" | "evicted" | "preempted" | "node-failed" | "node-gone";
+
+/** The controller behind a set of pods. */
+export interface PodOwner {
+  /** The prefix of its signals, such as `workloads.web`. */
+  readonly subject: string;
+  /** The kind in its pods' controller reference; null for bare pods. */
+  readonly controllerKind: string | null;
+  readonly startupMs: number;
+  readonly shutdownMs: number;
+  /** The pods that it wants. */
+  readonly replicas: number;
+  /** How many pods it has yet to create. */
+  readonly missingPods: number;
+  /** Must not create or delete pods: it notes the change and marks its reconciler. */
+  podChanged: PodListener;
+}
+
+/** Only the pod life cycle and the scheduler change a pod. */
+export class Pod {
+  phase: "pending" | "running" | "terminating" | "gone" = "pending";
+  /** Null while pending, and always where capacity is unlimited. */
+  node: Node | null = null;
+  ready = false;
+  /** Times are negative for what exists at 0s. */
+  boundAtMs: number | null = null;
+  /** When it last turned ready or unready; when it was bound, if it has never been ready. */
+  readyChangedAtMs = 0;
+  deletedAtMs: number | null = null;
+  deletionCause: DeletionCause | null = null;
+  /** The grace period of its deletion. */
+  graceMs = 0;
+  /** The node on which preemption has made room for it. */
+  nominatedNode: Node | null = null;
+  readonly template: PodTemplate;
+
+  constructor(
+    /** Rises with each pod made, so a higher one is newer. */
+    readonly serial: number,
+    readonly name: string,
+    readonly owner: PodOwner,
+    readonly shape: PodShape,
+    public createdAtMs: number,
+  ) {
+    this.template = shape.template;
+  }
+}

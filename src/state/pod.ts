@@ -44,6 +44,10 @@ export class Pod {
   graceMs = 0;
   /** The node on which preemption has made room for it. */
   nominatedNode: Node | null = null;
+  /** The only node that a DaemonSet's pod may go to. */
+  pinnedNode: Node | null = null;
+  /** Which of its owner's rollouts made it. */
+  revision = 0;
   readonly template: PodTemplate;
 
   constructor(
@@ -56,4 +60,9 @@ export class Pod {
   ) {
     this.template = shape.template;
   }
+}
+
+/** Its name, with the namespace in front outside `default`. */
+export function podId({ name, template }: Pod): string {
+  return template.namespace === "default" ? name : `${template.namespace}/${name}`;
 }

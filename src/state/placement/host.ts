@@ -1,0 +1,67 @@
+import { HOSTNAME_LABEL, type Labels } from "../../model/labels.js";
+import type { Resources } from "../../model/resources.js";
+import type { Taint } from "../../model/taints.js";
+import type { Node } from "../node.js";
+import type { Pod } from "../pod.js";
+
+/** What alike nodes share, so that selectors and taints are checked once for all of them. */
+export interface HostKind {
+  readonly id: number;
+  /** Without the hostname. */
+  readonly labels: Labels;
+  readonly taints: readonly Taint[];
+  readonly cordoned: boolean;
+  /** The kinds with the same labels, by their taints and cordon. */
+  readonly variants: Map<string, HostKind>;
+}
+
+export interface HostSpec {
+  name: string;
+  hostname: string;
+  kind: HostKind;
+  allocatable: Resources;
+}
+
+/** A place for pods: a real node, or one that exists only in a trial. */
+export class Host {
+  readonly name: string;
+  readonly hostname: string;
+  kind: HostKind;
+  pods: Pod[] = [];
+  terminatingPods = 0;
+  /** False once removed, for good or for the rest of a trial. */
+  present = true;
+  node: Node | null = null;
+
+  constructor(
+    /** Dense, and given to another host after this one is gone. */
+    readonly id: number,
+    spec: HostSpec,
+  ) {
+    this.name = spec.name;
+    this.hostname = spec.hostname;
+    this.kind = spec.kind;
+  }
+}
+
+export class HostKinds {
+  private count = 0;
+  private readonly variantsByLabels = new Map<string, Map<string, HostKind>>();
+
+  find(allLabels: Labels, taints: readonly Taint[], cordoned: boolean): HostKind {
+    const entries = Object.entries(allLabels).filter(([key]) => key !== HOSTNAME_LABEL);
+    const signature = JSON.stringify(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
+    const variants = this.variantsByLabels.get(signature) ?? new Map<string, HostKind>();
+    this.variantsByLabels.set(signature, variants);
+    return this.vary({ labels: Object.fromEntries(entries), variants }, taints, cordoned);
+  }
+
+  /** The kind with the same labels as `like`. */
+  vary(like: Pick<HostKind, "labels" | "variants">, taints: readonly Taint[], cordoned: boolean): HostKind {
+    const { labels, variants } = like;
+    const signature = JSON.stringify([cordoned, taints]);
+    const kind = variants.get(signature) ?? { id: this.count++, labels, taints, cordoned, variants };
+    variants.set(signature, kind);
+    return kind;
+  }
+}

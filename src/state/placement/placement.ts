@@ -1,0 +1,208 @@
+import type { PodTemplate } from "../../model/pod-template.js";
+import type { Pod, PodOwner } from "../pod.js";
+import { Host, HostKinds, type HostKind, type HostSpec } from "./host.js";
+import { fixedRefusal, hasPortClash } from "./node-filters.js";
+import { PodShape } from "./pod-shape.js";
+import { Refusal } from "./refusal.js";
+import { ResourceColumns } from "./resource-columns.js";
+import { TopologyIndex } from "./topology-index.js";
+
+const Step = { Place: 0, Unplace: 1, Evacuate: 2, AddHost: 3, RemoveHost: 4, ChangeKind: 5 } as const;
+type Step = (typeof Step)[keyof typeof Step];
+
+/**
+ * Which pod is on which host, and the scheduler's filters over that. Between `beginTrial` and `rollBack` every
+ * change is logged and then undone exactly, so "what if?" needs no copy of the cluster. Trials nest.
+ */
+export class Placement {
+  /** A trial appends its new hosts, and leaves those that it removes in place but not `present`. */
+  readonly hosts: Host[] = [];
+  readonly kinds = new HostKinds();
+  readonly columns: ResourceColumns;
+  readonly topologies = new TopologyIndex(this.hosts);
+  private readonly shapes = new Map<PodOwner, Map<PodTemplate, PodShape>>();
+  private shapeCount = 0;
+  private readonly freeHostIds: number[] = [];
+
+  private readonly trialStarts: number[] = [];
+  private readonly steps: Step[] = [];
+  private readonly stepHosts: Host[] = [];
+  private readonly unplacedPods: Pod[] = [];
+  private readonly unplacedIndexes: number[] = [];
+  private readonly evacuatedPods: Pod[][] = [];
+  private readonly formerKinds: HostKind[] = [];
+
+  constructor(resourceNames: Iterable<string>) {
+    this.columns = new ResourceColumns(resourceNames);
+  }
+
+  shapeOf(owner: PodOwner, template: PodTemplate): PodShape {
+    const known = this.shapes.get(owner)?.get(template);
+    if (known) return known;
+    const shape = new PodShape(this.shapeCount++, owner, template, (name) => this.columns.columnOf(name));
+    this.shapes.set(owner, (this.shapes.get(owner) ?? new Map<PodTemplate, PodShape>()).set(template, shape));
+    this.topologies.register(shape);
+    return shape;
+  }
+
+  /** Needs fresh `shape.rules`. Cheaper than `refusal`, because it may stop at any failing filter. */
+  fits(shape: PodShape, host: Host): boolean {
+    return (
+      this.columns.hasRoom(host, shape) &&
+      fixedRefusal(shape, host) === Refusal.None &&
+      !(shape.usesHostPorts && hasPortClash(shape, host)) &&
+      (!shape.rules.filters || shape.rules.refusal(host) === Refusal.None)
+    );
+  }
+
+  /** Needs fresh `shape.rules`. */
+  refusal(shape: PodShape, host: Host): Refusal {
+    const fixed = fixedRefusal(shape, host);
+    if (fixed !== Refusal.None) return fixed;
+    if (shape.usesHostPorts && hasPortClash(shape, host)) return Refusal.Ports;
+    return this.columns.hasRoom(host, shape) ? shape.rules.refusal(host) : Refusal.Resources;
+  }
+
+  fitsNow(shape: PodShape, host: Host): boolean {
+    shape.rules.refresh();
+    return this.fits(shape, host);
+  }
+
+  addHost(spec: HostSpec): Host {
+    // With no id free, the ids in use are exactly those below the number of hosts.
+    const host = new Host(this.freeHostIds.pop() ?? this.hosts.length, spec);
+    this.hosts.push(host);
+    this.columns.open(host, spec.allocatable);
+    this.countHost(host, 1);
+    this.log(Step.AddHost, host);
+    return host;
+  }
+
+  removeHost(host: Host): void {
+    if (host.pods.length > 0) this.evacuate(host);
+    this.countHost(host, -1);
+    host.present = false;
+    if (this.log(Step.RemoveHost, host)) return;
+    this.hosts.splice(this.hosts.indexOf(host), 1);
+    this.freeHostIds.push(host.id);
+  }
+
+  /** The new kind must have the same labels. */
+  changeKind(host: Host, kind: HostKind): void {
+    if (this.log(Step.ChangeKind, host)) this.formerKinds.push(host.kind);
+    this.setKind(host, kind);
+  }
+
+  /** Does not check that it fits. In a trial one pod may stand on several hosts. */
+  place(pod: Pod, host: Host): void {
+    host.pods.push(pod);
+    this.countPod(pod, host, 1);
+    this.log(Step.Place, host);
+  }
+
+  unplace(pod: Pod, host: Host): void {
+    const index = host.pods.indexOf(pod);
+    host.pods.splice(index, 1);
+    this.countPod(pod, host, -1);
+    if (!this.log(Step.Unplace, host)) return;
+    this.unplacedPods.push(pod);
+    this.unplacedIndexes.push(index);
+  }
+
+  evacuate(host: Host): void {
+    this.countPods(host, -1);
+    if (this.log(Step.Evacuate, host)) this.evacuatedPods.push(host.pods);
+    host.pods = [];
+  }
+
+  /** Terminating pods keep their room but leave the spread counts. Never inside a trial. */
+  markTerminating(pod: Pod, host: Host): void {
+    this.countPod(pod, host, -1);
+    pod.phase = "terminating";
+    this.countPod(pod, host, 1);
+  }
+
+  beginTrial(): void {
+    this.trialStarts.push(this.steps.length);
+  }
+
+  /** Ends a nested trial and leaves its changes to the one around it. */
+  keepTrial(): void {
+    this.trialStarts.pop();
+  }
+
+  rollBack(): void {
+    const start = this.trialStarts.pop()!;
+    while (this.steps.length > start) this.undo(this.steps.pop()!, this.stepHosts.pop()!);
+  }
+
+  trial<Result>(attempt: () => Result): Result {
+    this.beginTrial();
+    const result = attempt();
+    this.rollBack();
+    return result;
+  }
+
+  /** Returns whether a trial is open. */
+  private log(step: Step, host: Host): boolean {
+    if (this.trialStarts.length === 0) return false;
+    this.steps.push(step);
+    this.stepHosts.push(host);
+    return true;
+  }
+
+  private undo(step: Step, host: Host): void {
+    switch (step) {
+      case Step.Place:
+        return this.countPod(host.pods.pop()!, host, -1);
+      case Step.Unplace: {
+        const pod = this.unplacedPods.pop()!;
+        host.pods.splice(this.unplacedIndexes.pop()!, 0, pod);
+        return this.countPod(pod, host, 1);
+      }
+      case Step.Evacuate:
+        host.pods = this.evacuatedPods.pop()!;
+        return this.countPods(host, 1);
+      case Step.AddHost:
+        host.present = false;
+        this.hosts.pop();
+        this.freeHostIds.push(host.id);
+        return this.countHost(host, -1);
+      case Step.RemoveHost:
+        host.present = true;
+        return this.countHost(host, 1);
+      case Step.ChangeKind:
+        return this.setKind(host, this.formerKinds.pop()!);
+    }
+  }
+
+  private setKind(host: Host, kind: HostKind): void {
+    if (!this.topologies.readsTaints) {
+      host.kind = kind;
+      return;
+    }
+    this.countPods(host, -1);
+    this.countHost(host, -1);
+    host.kind = kind;
+    this.countHost(host, 1);
+    this.countPods(host, 1);
+  }
+
+  private countHost(host: Host, sign: number): void {
+    for (const domains of this.topologies.domainSets) domains.count(host, sign);
+  }
+
+  private countPods(host: Host, sign: number): void {
+    for (const pod of host.pods) this.countPod(pod, host, sign);
+  }
+
+  private countPod(pod: Pod, host: Host, sign: number): void {
+    const { shape } = pod;
+    const terminating = pod.phase === "terminating";
+    shape.placedPods += sign;
+    if (terminating) host.terminatingPods += sign;
+    this.columns.charge(host, shape, sign);
+    const { tallies } = shape;
+    for (let index = 0; index < tallies.length; index++) tallies[index]!.count(host, terminating, sign);
+  }
+}

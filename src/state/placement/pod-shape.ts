@@ -1,0 +1,70 @@
+import { HOSTNAME_LABEL, labelValue } from "../../model/labels.js";
+import type { NodeSelectorTerm, PodTemplate } from "../../model/pod-template.js";
+import { amountOf, type Resources } from "../../model/resources.js";
+import type { Toleration } from "../../model/taints.js";
+import type { PodOwner } from "../pod.js";
+import { effectiveRequest, effectiveRequests } from "./pod-requests.js";
+import { podTolerations } from "./pod-tolerations.js";
+import type { Refusal } from "./refusal.js";
+import type { Tally } from "./topology.js";
+import { TopologyRules } from "./topology-rules.js";
+
+/** What the scheduler's least- and most-allocated scores assume for a container that requests nothing. */
+const ASSUMED_MILLI_CPU = 100;
+const ASSUMED_MEMORY = 200 * 2 ** 20;
+
+const DAEMON_ANNOTATION = "cluster-autoscaler.kubernetes.io/daemonset-pod";
+
+export function namesHost({ labels, fields }: NodeSelectorTerm): boolean {
+  return fields.length > 0 || labels.some(({ key }) => key === HOSTNAME_LABEL);
+}
+
+/** All pods of one owner and template: whatever can be worked out once for the lot. */
+export class PodShape {
+  readonly requests: Resources;
+  readonly cpu: number;
+  readonly memory: number;
+  readonly scoredCpu: number;
+  readonly scoredMemory: number;
+  /** Requests other than cpu and memory. */
+  readonly extended: readonly { column: number; amount: number }[];
+  readonly tolerations: readonly Toleration[];
+  readonly priority: number;
+  /** Cluster Autoscaler takes it for a DaemonSet's pod. */
+  readonly daemon: boolean;
+  /** A DaemonSet or mirror pod, which is never moved. */
+  readonly staysWithNode: boolean;
+  readonly usesHostPorts: boolean;
+  /** Its node selector or affinity can tell alike nodes apart. */
+  readonly selectsByHostname: boolean;
+  /** By kind of host, the verdict of the filters that no other pod can change. */
+  readonly fixedRefusals: (Refusal | undefined)[] = [];
+  /** The tallies that count its pods. */
+  readonly tallies: Tally[] = [];
+  readonly rules = new TopologyRules();
+  placedPods = 0;
+
+  constructor(
+    readonly id: number,
+    readonly owner: PodOwner,
+    readonly template: PodTemplate,
+    columnOf: (resource: string) => number,
+  ) {
+    this.requests = effectiveRequests(template);
+    this.cpu = amountOf(this.requests, "cpu");
+    this.memory = amountOf(this.requests, "memory");
+    this.scoredCpu = effectiveRequest(template, "cpu", ASSUMED_MILLI_CPU);
+    this.scoredMemory = effectiveRequest(template, "memory", ASSUMED_MEMORY);
+    this.extended = Object.entries(this.requests)
+      .filter(([name, amount]) => name !== "cpu" && name !== "memory" && amount > 0)
+      .map(([name, amount]) => ({ column: columnOf(name), amount }));
+    const ofDaemonSet = owner.controllerKind === "DaemonSet";
+    this.tolerations = podTolerations(template, ofDaemonSet);
+    this.priority = template.priority;
+    this.daemon = ofDaemonSet || labelValue(template.annotations, DAEMON_ANNOTATION) === "true";
+    this.staysWithNode = this.daemon || template.mirror;
+    this.usesHostPorts = template.hostPorts.length > 0;
+    this.selectsByHostname =
+      Object.hasOwn(template.nodeSelector, HOSTNAME_LABEL) || template.nodeAffinity.required.some(namesHost);
+  }
+}

@@ -1,0 +1,116 @@
+import { amountOf, type Resources } from "../../model/resources.js";
+import type { Host } from "./host.js";
+import type { PodShape } from "./pod-shape.js";
+
+export const CPU = 0;
+export const MEMORY = 1;
+export const PODS = 2;
+/** Requests as the allocation scores count them. */
+export const SCORED_CPU = 3;
+export const SCORED_MEMORY = 4;
+
+function grown(column: Float64Array, length: number): Float64Array<ArrayBuffer> {
+  const larger = new Float64Array(length);
+  larger.set(column);
+  return larger;
+}
+
+/** What each host offers and what its pods request: one row of `stride` numbers for each host id. */
+export class ResourceColumns {
+  readonly names: readonly string[];
+  readonly stride: number;
+  allocatable = new Float64Array(0);
+  requested = new Float64Array(0);
+  /** The parts of `requested` that come from DaemonSet pods and from mirror pods. */
+  daemonRequested = new Float64Array(0);
+  mirrorRequested = new Float64Array(0);
+
+  constructor(resourceNames: Iterable<string>) {
+    const fixed = ["cpu", "memory", "pods", "cpu", "memory"];
+    this.names = [...fixed, ...[...new Set(resourceNames)].filter((name) => !fixed.includes(name))];
+    this.stride = this.names.length;
+  }
+
+  /** -1 for a resource that no pod requests. */
+  columnOf(name: string): number {
+    return this.names.indexOf(name);
+  }
+
+  open(host: Host, allocatable: Resources): void {
+    const row = host.id * this.stride;
+    if (row >= this.allocatable.length) {
+      const length = 2 * (row + this.stride);
+      this.allocatable = grown(this.allocatable, length);
+      this.requested = grown(this.requested, length);
+      this.daemonRequested = grown(this.daemonRequested, length);
+      this.mirrorRequested = grown(this.mirrorRequested, length);
+    }
+    for (let column = 0; column < this.stride; column++) {
+      this.allocatable[row + column] = amountOf(allocatable, this.names[column]!);
+    }
+  }
+
+  /** Adds (1) or takes off (-1) one pod. */
+  charge(host: Host, shape: PodShape, sign: number): void {
+    const row = host.id * this.stride;
+    addRequests(this.requested, row, shape, sign);
+    if (!shape.staysWithNode) return;
+    addRequests(shape.daemon ? this.daemonRequested : this.mirrorRequested, row, shape, sign);
+  }
+
+  hasRoom(host: Host, shape: PodShape): boolean {
+    const { allocatable, requested } = this;
+    const row = host.id * this.stride;
+    if (shape.cpu > allocatable[row + CPU]! - requested[row + CPU]! && shape.cpu > 0) return false;
+    if (shape.memory > allocatable[row + MEMORY]! - requested[row + MEMORY]! && shape.memory > 0) return false;
+    if (requested[row + PODS]! >= allocatable[row + PODS]!) return false;
+    const { extended } = shape;
+    for (let index = 0; index < extended.length; index++) {
+      const { column, amount } = extended[index]!;
+      if (amount > allocatable[row + column]! - requested[row + column]!) return false;
+    }
+    return true;
+  }
+
+  /** The resources of which the host has too little left for the pod. */
+  shortfalls(host: Host, shape: PodShape): string[] {
+    const needs = [
+      { column: PODS, amount: 1 },
+      { column: CPU, amount: shape.cpu },
+      { column: MEMORY, amount: shape.memory },
+      ...shape.extended,
+    ];
+    return needs
+      .filter(({ column, amount }) => amount > 0 && amount > this.offered(host, column) - this.taken(host, column))
+      .map(({ column }) => this.names[column]!);
+  }
+
+  offered(host: Host, column: number): number {
+    return this.allocatable[host.id * this.stride + column]!;
+  }
+
+  taken(host: Host, column: number): number {
+    return this.requested[host.id * this.stride + column]!;
+  }
+
+  takenByDaemons(host: Host, column: number): number {
+    return this.daemonRequested[host.id * this.stride + column]!;
+  }
+
+  takenByMirrors(host: Host, column: number): number {
+    return this.mirrorRequested[host.id * this.stride + column]!;
+  }
+}
+
+function addRequests(totals: Float64Array, row: number, shape: PodShape, sign: number): void {
+  totals[row + CPU]! += sign * shape.cpu;
+  totals[row + MEMORY]! += sign * shape.memory;
+  totals[row + PODS]! += sign;
+  totals[row + SCORED_CPU]! += sign * shape.scoredCpu;
+  totals[row + SCORED_MEMORY]! += sign * shape.scoredMemory;
+  const { extended } = shape;
+  for (let index = 0; index < extended.length; index++) {
+    const { column, amount } = extended[index]!;
+    totals[row + column]! += sign * amount;
+  }
+}

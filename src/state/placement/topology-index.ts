@@ -1,0 +1,173 @@
+import { labelValue, selects, type Selector } from "../../model/labels.js";
+import type { PodAffinityTerm, PodTemplate, SpreadConstraint } from "../../model/pod-template.js";
+import type { Host } from "./host.js";
+import { matchesNodeAffinity, untoleratedTaint } from "./node-filters.js";
+import type { PodShape } from "./pod-shape.js";
+import { DomainSet, NO_DOMAIN, Tally, Topology } from "./topology.js";
+import type { SpreadRule } from "./topology-rules.js";
+
+/** A required affinity term also draws matching pods to its holder, by this much. */
+const REQUIRED_AFFINITY_WEIGHT = 1;
+
+/** A term as it acts on the pods that it matches, with a tally of the pods that hold it. */
+interface HeldTerm {
+  term: PodAffinityTerm;
+  /** Null for required anti-affinity, which filters. */
+  weight: number | null;
+  holders: Tally;
+}
+
+function termMatches(term: PodAffinityTerm, { namespace, labels }: PodTemplate): boolean {
+  const inNamespace =
+    term.namespaces.includes(namespace) ||
+    selects(term.namespaceSelector, { "kubernetes.io/metadata.name": namespace });
+  return inNamespace && selects(term.selector, labels);
+}
+
+function spreadSelector({ selector, matchLabelKeys }: SpreadConstraint, { labels }: PodTemplate): Selector | null {
+  const own = matchLabelKeys.flatMap((key): Selector => {
+    const value = labelValue(labels, key);
+    return value === undefined ? [] : [{ key, operator: "In", values: [value] }];
+  });
+  return selector && [...selector, ...own];
+}
+
+function remembered<Value>(cache: Map<string, Value>, identity: unknown, make: () => Value): Value {
+  const signature = JSON.stringify(identity);
+  const value = cache.get(signature) ?? make();
+  cache.set(signature, value);
+  return value;
+}
+
+/** Turns spread constraints and pod affinity into tallies, shared wherever two rules count the same thing. */
+export class TopologyIndex {
+  readonly domainSets: DomainSet[] = [];
+  /** Whether any count depends on a host's taints. */
+  readsTaints = false;
+  private readonly shapes: PodShape[] = [];
+  private readonly topologies = new Map<string, Topology>();
+  private readonly domainSetsBySignature = new Map<string, DomainSet>();
+  private readonly tallies = new Map<string, Tally>();
+  private readonly heldTerms = new Map<string, HeldTerm>();
+
+  constructor(private readonly hosts: readonly Host[]) {}
+
+  topology(key: string): Topology {
+    return remembered(this.topologies, key, () => new Topology(key));
+  }
+
+  register(shape: PodShape): void {
+    for (const tally of this.tallies.values()) if (tally.includes(shape)) shape.tallies.push(tally);
+    for (const held of this.heldTerms.values()) applyHeldTerm(held, shape);
+    this.shapes.push(shape);
+    this.addSpreadRules(shape);
+    this.addAffinityRules(shape);
+    const { rules } = shape;
+    rules.filters ||= rules.hardSpread.length + rules.needs.length + rules.avoids.length > 0;
+  }
+
+  private addSpreadRules(shape: PodShape): void {
+    for (const constraint of shape.template.spread) {
+      const hard = constraint.whenUnsatisfiable === "DoNotSchedule";
+      (hard ? shape.rules.hardSpread : shape.rules.softSpread).push(this.spreadRule(shape, constraint));
+    }
+  }
+
+  private spreadRule(shape: PodShape, constraint: SpreadConstraint): SpreadRule {
+    const { namespace, labels } = shape.template;
+    const selector = spreadSelector(constraint, shape.template);
+    const domains = this.spreadDomains(shape, constraint);
+    const counts = ({ template }: PodShape): boolean =>
+      template.namespace === namespace && selector?.length !== 0 && selects(selector, template.labels);
+    const identity = ["spread", this.domainSets.indexOf(domains), namespace, selector];
+    const tally = this.tally(identity, () => new Tally(domains, counts, true));
+    const { maxSkew, minDomains } = constraint;
+    return { tally, maxSkew, minDomains, self: selects(selector, labels) ? 1 : 0, ceiling: 0 };
+  }
+
+  private spreadDomains(shape: PodShape, constraint: SpreadConstraint): DomainSet {
+    const { topologyKey, honorsNodeAffinity, honorsNodeTaints, whenUnsatisfiable } = constraint;
+    const { spread, nodeSelector, nodeAffinity } = shape.template;
+    const keys = spread.filter((each) => each.whenUnsatisfiable === whenUnsatisfiable).map((each) => each.topologyKey);
+    const admits = (host: Host): boolean =>
+      keys.every((key) => this.topology(key).domainOf(host) !== NO_DOMAIN) &&
+      (!honorsNodeAffinity || matchesNodeAffinity(shape.template, host)) &&
+      (!honorsNodeTaints || untoleratedTaint(shape, host.kind) === undefined);
+    this.readsTaints ||= honorsNodeTaints;
+    const affinity = honorsNodeAffinity && [nodeSelector, nodeAffinity.required];
+    return this.domainSet(
+      [topologyKey, keys, affinity, honorsNodeTaints && shape.tolerations],
+      () => new DomainSet(this.topology(topologyKey), admits, !(honorsNodeAffinity && shape.selectsByHostname)),
+    );
+  }
+
+  private addAffinityRules(shape: PodShape): void {
+    const { rules, template } = shape;
+    const { podAffinity, podAntiAffinity } = template;
+    rules.matchesOwnNeeds = podAffinity.required.every((term) => termMatches(term, template));
+    for (const term of podAffinity.required) {
+      rules.needs.push(this.matching(podAffinity.required, term.topologyKey));
+      this.hold(shape, term, REQUIRED_AFFINITY_WEIGHT);
+    }
+    for (const term of podAntiAffinity.required) {
+      rules.avoids.push(this.matching([term], term.topologyKey));
+      this.hold(shape, term, null);
+    }
+    const repelling = podAntiAffinity.preferred.map(({ term, weight }) => ({ term, weight: -weight }));
+    for (const { term, weight } of [...podAffinity.preferred, ...repelling]) {
+      rules.preferences.push({ tally: this.matching([term], term.topologyKey), weight });
+      this.hold(shape, term, weight);
+    }
+  }
+
+  private matching(terms: readonly PodAffinityTerm[], key: string): Tally {
+    const counts = ({ template }: PodShape): boolean => terms.every((term) => termMatches(term, template));
+    return this.tally(["affinity", key, terms], () => new Tally(this.allDomains(key), counts, false));
+  }
+
+  private hold(shape: PodShape, term: PodAffinityTerm, weight: number | null): void {
+    const { holders } = remembered(this.heldTerms, [term, weight], () => {
+      // Shapes join this tally by holding the term, not by matching it.
+      const held = { term, weight, holders: new Tally(this.allDomains(term.topologyKey), () => false, false) };
+      for (const other of this.shapes) applyHeldTerm(held, other);
+      return held;
+    });
+    shape.tallies.push(holders);
+  }
+
+  private allDomains(key: string): DomainSet {
+    return this.domainSet([key], () => new DomainSet(this.topology(key), () => true, true));
+  }
+
+  private domainSet(identity: unknown, make: () => DomainSet): DomainSet {
+    return remembered(this.domainSetsBySignature, identity, () => {
+      const domains = make();
+      for (const host of this.hosts) if (host.present) domains.count(host, 1);
+      this.domainSets.push(domains);
+      return domains;
+    });
+  }
+
+  private tally(identity: unknown, make: () => Tally): Tally {
+    return remembered(this.tallies, identity, () => {
+      const tally = make();
+      const counted = new Set(this.shapes.filter(tally.includes));
+      for (const shape of counted) shape.tallies.push(tally);
+      if (![...counted].some((shape) => shape.placedPods > 0)) return tally;
+      for (const host of this.hosts) {
+        for (const pod of host.pods) if (counted.has(pod.shape)) tally.count(host, pod.phase === "terminating", 1);
+      }
+      return tally;
+    });
+  }
+}
+
+function applyHeldTerm({ term, weight, holders }: HeldTerm, { template, rules }: PodShape): void {
+  if (!termMatches(term, template)) return;
+  if (weight !== null) {
+    rules.preferences.push({ tally: holders, weight });
+    return;
+  }
+  rules.avoidedBy.push(holders);
+  rules.filters = true;
+}

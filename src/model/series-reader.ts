@@ -1,0 +1,142 @@
+import { hashedUniform, randomKey, standardNormal } from "../engine/random.js";
+import { lastIndexAtOrBefore } from "../engine/track.js";
+import type { Series, SeriesSource } from "./series.js";
+
+/** Whatever changes smoothly is sampled this often, and noise is drawn anew as often. */
+export const SAMPLE_PERIOD_MS = 15_000;
+
+export interface SeriesReader {
+  /** NaN in an outage. */
+  valueAt(timeMs: number): number;
+  /** Holds the last value through an outage. One that opens the series takes the first value, or 0 if there is none. */
+  heldValueAt(timeMs: number): number;
+  /** The value holds at least until then. Infinity if it holds for ever. */
+  nextChangeAfter(timeMs: number): number;
+}
+
+/** A series on its own clock, which `repeat` winds back. Samples stay on the run's clock, so they are given as distances. */
+interface Curve {
+  valueAt(timeMs: number, sinceSampleMs: number, bucket: number): number;
+  nextChangeAfter(timeMs: number, untilSampleMs: number): number;
+  /** The last time up to `timeMs` that is in no outage; failing that, the first one after it. */
+  nearestKnownTime(timeMs: number): number;
+}
+
+type Source<Kind> = Extract<SeriesSource, { kind: Kind }>;
+
+function constantCurve({ value }: Source<"constant">): Curve {
+  return { valueAt: () => value, nextChangeAfter: () => Infinity, nearestKnownTime: (timeMs) => timeMs };
+}
+
+function waveCurve({ min, max, periodMs, peakAtMs }: Source<"wave">): Curve {
+  return {
+    valueAt: (timeMs, sinceSampleMs) =>
+      min + ((max - min) * (1 + Math.cos((2 * Math.PI * (timeMs - sinceSampleMs - peakAtMs)) / periodMs))) / 2,
+    nextChangeAfter: (timeMs, untilSampleMs) => timeMs + untilSampleMs,
+    nearestKnownTime: (timeMs) => timeMs,
+  };
+}
+
+/** For each point, the index of the last one up to it that has a value, or else of the first that has. */
+function knownIndexes(values: Float64Array): Int32Array {
+  let known = values.findIndex((value) => !Number.isNaN(value));
+  return Int32Array.from(values, (value, index) => (Number.isNaN(value) ? known : (known = index)));
+}
+
+function pointsCurve({ timesMs, values, between }: Source<"points">): Curve {
+  let known: Int32Array | undefined;
+  const timeOf = (index: number): number => timesMs[index] ?? Infinity;
+  /** No line leads into an outage, or beyond either end. */
+  const riseAfter = (index: number): number =>
+    between === "linear" ? (values[index + 1] ?? NaN) - (values[index] ?? NaN) || 0 : 0;
+  return {
+    valueAt(timeMs, sinceSampleMs) {
+      const index = lastIndexAtOrBefore(timesMs, timeMs);
+      const value = values[Math.max(0, index)] ?? NaN;
+      const rise = riseAfter(index);
+      if (rise === 0) return value;
+      const elapsedMs = Math.max(0, timeMs - sinceSampleMs - timeOf(index));
+      return value + (rise * elapsedMs) / (timeOf(index + 1) - timeOf(index));
+    },
+    nextChangeAfter(timeMs, untilSampleMs) {
+      const index = Math.max(0, lastIndexAtOrBefore(timesMs, timeMs));
+      if (riseAfter(index) === 0) return timeOf(index + 1);
+      return Math.min(timeOf(index + 1), Math.max(timeOf(index), timeMs + untilSampleMs));
+    },
+    nearestKnownTime(timeMs) {
+      const index = Math.max(0, lastIndexAtOrBefore(timesMs, timeMs));
+      const knownIndex = (known ??= knownIndexes(values))[index] ?? -1;
+      if (knownIndex === index || knownIndex === -1) return timeMs;
+      return knownIndex > index ? timeOf(knownIndex) : timeOf(knownIndex + 1) - 1;
+    },
+  };
+}
+
+function repeated(curve: Curve, periodMs: number): Curve {
+  const cycleStart = (timeMs: number): number => Math.floor(timeMs / periodMs) * periodMs;
+  return {
+    valueAt(timeMs, sinceSampleMs, bucket) {
+      const intoCycleMs = timeMs - cycleStart(timeMs);
+      return curve.valueAt(intoCycleMs, Math.min(sinceSampleMs, intoCycleMs), bucket);
+    },
+    nextChangeAfter(timeMs, untilSampleMs) {
+      const startMs = cycleStart(timeMs);
+      return startMs + Math.min(periodMs, curve.nextChangeAfter(timeMs - startMs, untilSampleMs));
+    },
+    nearestKnownTime(timeMs) {
+      const startMs = cycleStart(timeMs);
+      const knownMs = startMs + curve.nearestKnownTime(timeMs - startMs);
+      const inThisCycle = startMs <= 0 || (startMs <= knownMs && knownMs <= timeMs);
+      return inThisCycle ? knownMs : startMs - periodMs + curve.nearestKnownTime(periodMs - 1);
+    },
+  };
+}
+
+function sourceCurve(source: SeriesSource, seed: number): Curve {
+  switch (source.kind) {
+    case "constant":
+      return constantCurve(source);
+    case "wave":
+      return waveCurve(source);
+    case "points":
+      return pointsCurve(source);
+    case "series":
+      return seriesCurve(source.series, seed);
+  }
+}
+
+function seriesCurve({ source, scale, offset, noise, repeatMs, noiseKey }: Series, seed: number): Curve {
+  const once = sourceCurve(source, seed);
+  const curve = repeatMs === null ? once : repeated(once, repeatMs);
+  const key = randomKey(seed, noiseKey);
+  return {
+    valueAt(timeMs, sinceSampleMs, bucket) {
+      const value = Math.max(0, curve.valueAt(timeMs, sinceSampleMs, bucket) * scale + offset);
+      if (noise === 0) return value;
+      const deviations = standardNormal(hashedUniform(key, 2 * bucket), hashedUniform(key, 2 * bucket + 1));
+      return value * Math.max(0, 1 + noise * deviations);
+    },
+    // The next sample is the soonest that noise changes; the source may have a point of its own before it.
+    nextChangeAfter: (timeMs, untilSampleMs) =>
+      Math.min(curve.nextChangeAfter(timeMs, untilSampleMs), noise === 0 ? Infinity : timeMs + untilSampleMs),
+    nearestKnownTime: curve.nearestKnownTime,
+  };
+}
+
+/** A series can be read at any time and in any order: the same time always gives the same value. */
+export function readSeries(series: Series, seed: number): SeriesReader {
+  const curve = seriesCurve(series, seed);
+  const valueAt = (timeMs: number): number => {
+    const bucket = Math.floor(timeMs / SAMPLE_PERIOD_MS);
+    return Math.round(curve.valueAt(timeMs, timeMs - bucket * SAMPLE_PERIOD_MS, bucket) * 1000) / 1000;
+  };
+  return {
+    valueAt,
+    heldValueAt(timeMs) {
+      const value = valueAt(timeMs);
+      return Number.isNaN(value) ? valueAt(curve.nearestKnownTime(timeMs)) || 0 : value;
+    },
+    nextChangeAfter: (timeMs) =>
+      curve.nextChangeAfter(timeMs, (Math.floor(timeMs / SAMPLE_PERIOD_MS) + 1) * SAMPLE_PERIOD_MS - timeMs),
+  };
+}

@@ -1,0 +1,31 @@
+import { CommanderError } from "commander";
+import { formatDiagnostic, InputError, ScenarioProblem } from "../model/diagnostics.js";
+import { EXIT_STATUS } from "./exit-status.js";
+import { printError } from "./streams.js";
+
+/** Bad usage that shows only after the flags have been parsed. Say the cause, then the mend. */
+export function usageError(message: string): InputError {
+  return new InputError([{ position: null, message }]);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Prints what ended a command, and returns the exit status for it. */
+export function reportError(error: unknown): number {
+  // Commander has printed its own message, or the help that was asked for.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_STATUS.badInput;
+  if (error instanceof InputError) {
+    for (const diagnostic of error.diagnostics) printError(formatDiagnostic(diagnostic));
+    return EXIT_STATUS.badInput;
+  }
+  if (error instanceof ScenarioProblem) {
+    printError(`${error.path}: ${error.message}`);
+    return EXIT_STATUS.badInput;
+  }
+  printError(`simulate stopped unexpectedly: ${messageOf(error)}`);
+  if (process.env.SIMULATE_DEBUG && error instanceof Error) printError(error.stack ?? "");
+  else printError("Run it again with SIMULATE_DEBUG=1 for the details that a bug report needs.");
+  return EXIT_STATUS.unexpected;
+}

@@ -1,0 +1,48 @@
+import { randomUUID } from "node:crypto";
+import { constants, existsSync } from "node:fs";
+import { access, mkdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { InputError } from "../model/diagnostics.js";
+import { messageOf } from "./errors.js";
+
+function cannotWrite(file: string, cause: string): InputError {
+  return new InputError([{ position: { file }, message: `cannot write this file: ${cause}. Choose another path.` }]);
+}
+
+function nearestExisting(path: string): string {
+  return existsSync(path) ? path : nearestExisting(dirname(path));
+}
+
+/** Call before long work, so that a wrong path does not waste it. Writes nothing. */
+export async function checkWritable(file: string): Promise<void> {
+  const existing = nearestExisting(file);
+  const isFolder = (await stat(existing)).isDirectory();
+  if (file === "" || file.endsWith("/") || (existing === file && isFolder)) throw cannotWrite(file, "it is a folder");
+  if (existing !== file && !isFolder) throw cannotWrite(file, `${existing} is not a folder`);
+  await access(existing, constants.W_OK).catch(() => {
+    throw cannotWrite(file, `${existing} is not writable`);
+  });
+}
+
+async function replaceFile(file: string, content: string | Iterable<string>): Promise<void> {
+  const draft = join(dirname(file), `.${randomUUID()}.tmp`);
+  await mkdir(dirname(file), { recursive: true });
+  try {
+    await writeFile(draft, content, { flush: true });
+    await rename(draft, file);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
+/** The file ends up with all of the content or stays as it was. Missing folders are made, and links are followed. */
+export async function writeWholeFile(file: string, content: string | Iterable<string>): Promise<void> {
+  try {
+    if (!existsSync(file)) await replaceFile(file, content);
+    else if ((await stat(file)).isFile()) await replaceFile(await realpath(file), content);
+    // A device or a pipe, such as /dev/stdout, must not be replaced.
+    else await writeFile(file, content);
+  } catch (error) {
+    throw error instanceof Error && "syscall" in error ? cannotWrite(file, messageOf(error)) : error;
+  }
+}

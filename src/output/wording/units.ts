@@ -1,0 +1,33 @@
+import type { SignalValue } from "../../engine/track.js";
+import { formatDuration } from "../../model/duration.js";
+import type { Unit } from "../../model/signals.js";
+import { bytes, rounded } from "./numbers.js";
+
+/** A small value keeps two digits, so that only zero reads as zero. */
+function short(value: number, decimals: number): string {
+  return Math.abs(value) < 10 ** (1 - decimals) ? String(Number(value.toPrecision(2))) : rounded(value, decimals);
+}
+
+function formatNumber(value: number, unit: Unit): string {
+  switch (unit) {
+    case "bytes":
+      return bytes(value);
+    case "fraction":
+      return `${short(value * 100, 1)}%`;
+    case "money":
+      return value > 0 && value < 0.01 ? short(value, 2) : value.toFixed(2);
+    case "seconds":
+      return formatDuration(Number(value < 60 ? short(value, 1) : rounded(value, 0)) * 1000);
+    case "hours":
+    case "minutes":
+      return short(value, value < 100 ? 2 : 1);
+    default:
+      return short(value, 3);
+  }
+}
+
+/** A value as people read it: `1.5Gi`, `62.5%`, `4m15s`. Hours, minutes and money are bare, as their names say the unit. */
+export function formatValue(value: SignalValue, unit: Unit): string {
+  if (typeof value !== "number") return String(value ?? "-");
+  return `${value < 0 ? "-" : ""}${formatNumber(Math.abs(value), unit)}`;
+}

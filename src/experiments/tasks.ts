@@ -1,0 +1,19 @@
+/** By kind: what all tasks of a pool share, what one is given, and what it returns. All of it is plain data. */
+export interface TaskShapes {
+  trial: { shared: null; input: null; output: null };
+}
+
+export type TaskKind = keyof TaskShapes;
+export type TaskInput<Kind extends TaskKind> = TaskShapes[Kind]["input"];
+export type TaskOutput<Kind extends TaskKind> = TaskShapes[Kind]["output"];
+export type TaskShared<Kind extends TaskKind> = TaskShapes[Kind]["shared"];
+
+/** Bad input belongs in the output: an error that is thrown ends the whole pool, and loses its class on the way. */
+export const TASKS: {
+  [Kind in TaskKind]: (
+    input: TaskInput<Kind>,
+    shared: TaskShared<Kind>,
+  ) => TaskOutput<Kind> | Promise<TaskOutput<Kind>>;
+} = {
+  trial: (input) => input,
+};

@@ -1,0 +1,98 @@
+import { type Track, trackValueAt } from "../../engine/track.js";
+import type { Expectation, Matcher } from "../../model/expectations.js";
+import type { Run } from "../../model/run.js";
+import type { Unit } from "../../model/signals.js";
+import { summaryFigure } from "../summary-figures.js";
+import { instantsOf, trackOf } from "../tracks.js";
+import { findLapses, firstForbiddenLapse } from "./lapses.js";
+import { matches, shortfall } from "./matcher.js";
+import type { ExpectationResult, Lapse } from "./result.js";
+
+interface TimedCheck {
+  signal: string;
+  wanted: Matcher;
+  track: Track;
+}
+
+type Verdict = Pick<ExpectationResult, "passed" | "lapses"> & { atMs: number };
+
+function holdsAt({ track, wanted }: TimedCheck, timeMs: number): boolean {
+  return matches(trackValueAt(track, timeMs), wanted);
+}
+
+function shortfallAt({ track, wanted }: TimedCheck, timeMs: number): number {
+  return shortfall(trackValueAt(track, timeMs), wanted);
+}
+
+function changesOf(checks: readonly TimedCheck[], { fromMs, toMs }: Lapse): number[] {
+  const timeLists = checks.map(({ track }) => track.timesMs);
+  return instantsOf(timeLists, fromMs, toMs);
+}
+
+/** The first of the instants with the highest score. */
+function highest(instantsMs: readonly number[], score: (timeMs: number) => number): number {
+  return instantsMs.reduce((bestMs, timeMs) => (score(timeMs) > score(bestMs) ? timeMs : bestMs));
+}
+
+/** All the checks must hold at one instant. Failing that, the verdict names the latest instant that came nearest. */
+function judgeBy(checks: readonly TimedCheck[], span: Lapse): Verdict {
+  const instantsMs = changesOf(checks, span);
+  const metAtMs = instantsMs.find((timeMs) => checks.every((check) => holdsAt(check, timeMs)));
+  if (metAtMs !== undefined) return { passed: true, atMs: metAtMs, lapses: [] };
+  const miss = (check: TimedCheck, timeMs: number): number =>
+    holdsAt(check, timeMs) ? 0 : checks.length + Math.atan(shortfallAt(check, timeMs));
+  const nearness = (timeMs: number): number => checks.reduce((sum, check) => sum - miss(check, timeMs), 0);
+  return { passed: false, atMs: highest([span.toMs, ...instantsMs.reverse()], nearness), lapses: [span] };
+}
+
+/** A lapse is a time when any check fails, so the checks share one allowance. Those at fault are the ones that fail. */
+function judgeThroughout(
+  checks: readonly TimedCheck[],
+  span: Lapse,
+  except: Expectation["except"],
+): (check: TimedCheck) => Verdict {
+  const allHoldAt = (timeMs: number): boolean => checks.every((check) => holdsAt(check, timeMs));
+  const lapses = findLapses(changesOf(checks, span), span.toMs, allHoldAt);
+  const forbidden = firstForbiddenLapse(lapses, except);
+  return (check) => {
+    const instantsMs = changesOf([check], { fromMs: forbidden?.fromMs ?? span.fromMs, toMs: span.toMs });
+    const brokeAtMs = forbidden && instantsMs.find((timeMs) => !holdsAt(check, timeMs));
+    if (brokeAtMs !== undefined) return { passed: false, atMs: brokeAtMs, lapses };
+    const atMs = highest(instantsMs, (timeMs) => (holdsAt(check, timeMs) ? shortfallAt(check, timeMs) : Infinity));
+    return { passed: true, atMs, lapses: holdsAt(check, atMs) ? [] : lapses };
+  };
+}
+
+function judge(checks: readonly TimedCheck[], { when, except }: Expectation): (check: TimedCheck) => Verdict {
+  if (when.kind === "at") return judgeThroughout(checks, { fromMs: when.atMs, toMs: when.atMs }, null);
+  const span = { fromMs: when.fromMs, toMs: when.toMs };
+  if (when.kind === "throughout") return judgeThroughout(checks, span, except);
+  const verdict = judgeBy(checks, span);
+  return () => verdict;
+}
+
+/** One result for each signal that the expectation names, in written order. */
+export function checkExpectation(
+  expectation: Expectation,
+  run: Run,
+  unitOf: (signal: string) => Unit,
+): ExpectationResult[] {
+  const { path, name, when, except, checks } = expectation;
+  const timed = checks
+    .filter(({ signal }) => !signal.startsWith("summary."))
+    .map((check) => ({ ...check, track: trackOf(run.signals, check.signal) }));
+  const verdictOn = judge(timed, expectation);
+  return checks.map(({ signal, wanted }) => {
+    const about = { path, name, signal, unit: unitOf(signal), wanted };
+    const check = timed.find((candidate) => candidate.signal === signal);
+    if (!check) {
+      const actual = summaryFigure(run.summary, signal) ?? null;
+      const passed = matches(actual, wanted);
+      return { ...about, when: null, except: null, together: [], passed, actual, atMs: null, lapses: [] };
+    }
+    const others = when.kind === "by" ? timed.filter((other) => other !== check) : [];
+    const verdict = verdictOn(check);
+    const actual = trackValueAt(check.track, verdict.atMs);
+    return { ...about, when, except, together: others.map((other) => other.signal), ...verdict, actual };
+  });
+}

@@ -1,0 +1,56 @@
+// eslint-disable-next-line no-control-regex -- colour codes start with the escape character
+const COLOUR_CODE = /\u001b\[[\d;]*m/g;
+const NARROW_ONLY = /^[ -\u02ff\u2010-\u22ff\u2500-\u259f]*$/;
+const ZERO_WIDTH = /[\p{Mn}\p{Me}\p{Cf}]/gu;
+const DOUBLE_WIDTH = /[\p{Emoji_Presentation}\p{sc=Han}\p{sc=Hangul}\u3000-\u30ff\uff01-\uff60]/gu;
+const GAP = "  ";
+
+/** The cells that text takes on screen. */
+export function widthOf(text: string): number {
+  if (NARROW_ONLY.test(text)) return text.length;
+  return [...text.replace(COLOUR_CODE, "").replace(ZERO_WIDTH, "").replace(DOUBLE_WIDTH, "  ")].length;
+}
+
+export function alignLeft(text: string, width: number): string {
+  return text + " ".repeat(Math.max(0, width - widthOf(text)));
+}
+
+export function alignRight(text: string, width: number): string {
+  return " ".repeat(Math.max(0, width - widthOf(text))) + text;
+}
+
+export function widest(texts: readonly string[]): number {
+  return texts.reduce((most, text) => Math.max(most, widthOf(text)), 0);
+}
+
+/** A line for each row, in columns. Cells are already escaped, and may be coloured. Fast enough for any length. */
+export function alignColumns(
+  rows: readonly (readonly string[])[],
+  isRightAligned: (column: number) => boolean,
+): string[] {
+  const widths = (rows[0] ?? []).map((_, column) => widest(rows.map((row) => row[column] ?? "")));
+  const align = (cell: string, column: number): string =>
+    (isRightAligned(column) ? alignRight : alignLeft)(cell, widths[column] ?? 0);
+  return rows.map((row) => row.map(align).join(GAP).trimEnd());
+}
+
+/** Breaks text at spaces. A word that is longer than the width stays whole, so that names can be copied. */
+export function wrap(text: string, width: number): string[] {
+  if (width === Infinity || widthOf(text) <= width) return [text];
+  const lines: string[] = [];
+  let line = "";
+  for (const word of text.split(" ")) {
+    // A line that starts with `::` would be a command in a CI log.
+    if (line !== "" && widthOf(line) + 1 + widthOf(word) > width && !word.startsWith("::")) {
+      lines.push(line);
+      line = word;
+    } else line = line === "" ? word : `${line} ${word}`;
+  }
+  return [...lines, line];
+}
+
+/** `text` after `lead`, with its later lines indented to match. */
+export function hanging(lead: string, text: string, columns: number): string[] {
+  const indent = widthOf(lead);
+  return wrap(text, columns - indent).map((line, index) => (index === 0 ? lead : " ".repeat(indent)) + line);
+}

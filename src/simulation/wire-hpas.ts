@@ -1,17 +1,83 @@
+import { listConditions } from "../autoscalers/hpa/conditions.js";
+import { HpaController } from "../autoscalers/hpa/controller.js";
+import { firstCount } from "../autoscalers/hpa/first-count.js";
+import { HEALTH_RULES } from "../autoscalers/hpa/health.js";
+import { hasScale, ScaleApi } from "../autoscalers/hpa/scale-api.js";
+import { Phase } from "../engine/clock.js";
+import { Gauge } from "../engine/gauge.js";
+import type { SignalSource } from "../engine/signal-recorder.js";
+import type { HpaSpec } from "../model/hpa/spec.js";
 import type { Figures } from "../model/run.js";
 import type { Scenario } from "../model/scenario.js";
 import type { WorkloadSpec } from "../model/workloads.js";
+import { Demand } from "../world/demand/demand.js";
+import { steadyReading } from "../world/demand/steady-reading.js";
 import type { Wiring } from "./wiring.js";
 
 export type DemandFigures = Pick<Figures<"workloads">, "secondsAtMax" | "secondsUnmet" | "unmetFraction">;
 
+interface WiredHpa {
+  controller: HpaController;
+  scaleApi: ScaleApi;
+  source: SignalSource;
+  atMax: Gauge;
+  checkAtMax(): void;
+}
+
 /** The first count of a workload that leaves it to its HPA. */
 export function initialReplicas(scenario: Scenario, workload: WorkloadSpec): number {
-  return scenario.hpas.find((hpa) => hpa.target === workload.id)?.minReplicas ?? 1;
+  const hpa = scenario.hpas.find(({ target }) => target === workload.id);
+  return hpa && hasScale(workload) ? firstCount(hpa, (metric) => steadyReading(scenario, workload, metric)) : 1;
+}
+
+function wireHpa({ scenario, clock, workloads, signals, log }: Wiring, demand: Demand, spec: HpaSpec): WiredHpa {
+  const target = workloads.get(spec.target);
+  const scalable = target && hasScale(target.spec) ? target : null;
+  const scaleApi = new ScaleApi(clock, target);
+  const metricsApi = scalable && scalable.spec.selector.length > 0 ? demand.metricsApiFor(scalable.spec) : null;
+  const controller = new HpaController(spec, { clock, log, settings: scenario.hpaController, scaleApi, metricsApi });
+
+  const { conditions } = controller;
+  const healthRules = HEALTH_RULES[scenario.rules];
+  const source = signals.offer(`workloads.${spec.target}`, {
+    ableToScale: () => conditions.ableToScale,
+    scalingActive: () => conditions.scalingActive,
+    scalingLimited: () => conditions.scalingLimited,
+    health: () => healthRules.judge(listConditions(conditions)).status,
+  });
+
+  const atMax = new Gauge(clock, scenario.measureFromMs);
+  const checkAtMax = (): void => atMax.set(scalable && scalable.replicas >= controller.spec.maxReplicas ? 1 : 0);
+  scalable?.onScale(checkAtMax);
+  clock.after(0, Phase.Scenario, checkAtMax);
+  return { controller, scaleApi, source, atMax, checkAtMax };
+}
+
+function passAndShow({ controller, source }: WiredHpa): void {
+  const { conditions } = controller;
+  const { ableToScale, scalingActive, scalingLimited } = conditions;
+  controller.pass();
+  const same =
+    ableToScale === conditions.ableToScale &&
+    scalingActive === conditions.scalingActive &&
+    scalingLimited === conditions.scalingLimited;
+  if (!same) source.touch();
 }
 
 /** Starts demand, the metrics APIs and the HPAs. Returns each workload's figures, to be read at the end. */
 export function wireHpas(wiring: Wiring): (workloadId: string) => DemandFigures {
-  void wiring;
-  return () => ({ secondsAtMax: null, secondsUnmet: null, unmetFraction: null });
+  const { scenario, clock, cluster } = wiring;
+  const demand = new Demand(wiring);
+  const hpas = new Map(scenario.hpas.map((spec) => [spec.target, wireHpa(wiring, demand, spec)]));
+
+  if (hpas.size > 0 || scenario.metrics.length > 0)
+    cluster.onPodChange((pod, change) => demand.podChanged(pod, change));
+  if (hpas.size > 0) clock.every(scenario.hpaController.syncPeriodMs, Phase.Hpa, () => hpas.forEach(passAndShow));
+  wiring.onEvent("scaleApiFailure", ({ workload, verb, forMs }) => hpas.get(workload)?.scaleApi.failFor(verb, forMs));
+  wiring.onEvent("setHpa", ({ hpa }) => {
+    const wired = hpas.get(hpa.target);
+    wired?.controller.setSpec(hpa);
+    wired?.checkAtMax();
+  });
+  return (id) => ({ secondsAtMax: hpas.get(id)?.atMax.seconds() ?? null, ...demand.figures(id) });
 }

@@ -32,6 +32,7 @@ export type MetricRule = "AboveTarget" | "BelowTarget" | "WithinTolerance" | "Po
 export type WindowReason = "ScaleUpStabilized" | "ScaleDownStabilized";
 export type LimitReason = "ScaleUpLimit" | "ScaleDownLimit" | "TooManyReplicas" | "TooFewReplicas";
 export type MetricFailureReason = `FailedGet${HpaMetric["type"]}Metric`;
+export type ScaleFailure = "TargetMissing" | "NotScalable" | "ApiFailure";
 
 export type TargetKind = "Utilization" | "AverageValue" | "Value";
 
@@ -117,12 +118,13 @@ type HpaAction = "scale-up" | "scale-down" | "hold";
 
 /**
  * `from` is the count before; `to` equals it on a `hold` or a `fail`. Both are null when the scale cannot be read.
- * A `hold` or `fail` is not routine on the pass where the HPA starts being held or failing for a new reason.
+ * A `hold` or `fail` is not routine on the pass where the HPA starts being held or failing for a new reason, or
+ * where a fault ends.
  */
 export type HpaDecision =
   | DecisionOf<"hpa", HpaAction, MetricRule | WindowReason | LimitReason, ScalingDetails>
   | DecisionOf<"hpa", HpaAction, "AboveMaxReplicas" | "BelowMinReplicas" | "ScalingDisabled", HpaBounds>
   | DecisionOf<"hpa", "fail", MetricFailureReason, MetricDetails>
-  | DecisionOf<"hpa", "fail", "FailedGetScale", { cause: "TargetMissing" | "NotScalable" | "ApiFailure" }>
+  | DecisionOf<"hpa", "fail", "FailedGetScale", { cause: ScaleFailure }>
   | DecisionOf<"hpa", "fail", "FailedUpdateScale", { desired: number }>
   | DecisionOf<"hpa", "fail", "InvalidSelector" | "AmbiguousSelector", { rivals: string[] }>;

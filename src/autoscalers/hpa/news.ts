@@ -1,0 +1,30 @@
+import type { HpaReason } from "../../model/hpa/decisions.js";
+
+/**
+ * Tells which passes that change nothing are worth a line. Noisy load sways an HPA between reasons on every other
+ * pass, so each reason is news only once for each count, or again after a fault has come or gone.
+ */
+export class News {
+  private fault = "";
+  private told: HpaReason[] = [];
+
+  /** `fault` names whatever is broken, and is empty if nothing is. `heldBy` is null if nothing holds the HPA back. */
+  includes(fault: string, heldBy: HpaReason | null): boolean {
+    const changed = fault !== this.fault;
+    if (changed) this.startOver(fault);
+    if (heldBy === null || this.told.includes(heldBy)) return changed;
+    this.told.push(heldBy);
+    return true;
+  }
+
+  rescaled(fault: string, reason: HpaReason): void {
+    this.startOver(fault);
+    // Staying at the maximum says more than reaching it does.
+    if (reason !== "TooManyReplicas") this.told.push(reason);
+  }
+
+  startOver(fault = this.fault): void {
+    this.fault = fault;
+    this.told = [];
+  }
+}

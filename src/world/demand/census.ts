@@ -1,0 +1,166 @@
+import { Heap } from "../../engine/heap.js";
+import type { HpaControllerSpec } from "../../model/hpa/spec.js";
+import type { PodTemplate } from "../../model/pod-template.js";
+import type { Pod, PodChange } from "../../state/pod.js";
+
+export type SamplingRules = Pick<
+  HpaControllerSpec,
+  "metricsDelayMs" | "metricsWindowMs" | "cpuInitializationPeriodMs" | "initialReadinessDelayMs"
+>;
+
+/** All that a metric can tell about a pod. The sample shows it as it was `metricsDelay` ago. */
+interface Standing {
+  template: PodTemplate;
+  phase: Pod["phase"];
+  ready: boolean;
+  /** Whether it was running when sampled. */
+  sampled: boolean;
+  sampledReady: boolean;
+  /** Its time on a node when sampled, rounded down to the end of a warm-up. */
+  sampledAgeMs: number;
+  /** Whether its cpu sample is free of start-up, by the HPA's rules. */
+  cpuTrusted: boolean;
+}
+
+export interface Cohort extends Standing {
+  count: number;
+}
+
+interface Member {
+  pod: Pod;
+  cohort: Cohort | null;
+  /** When it turned ready or unready since the sample. */
+  unsampledFlipsMs: number[];
+  reviewAtMs: number;
+}
+
+function sameStanding(a: Standing, b: Standing): boolean {
+  return (
+    a.template === b.template &&
+    a.phase === b.phase &&
+    a.ready === b.ready &&
+    a.sampled === b.sampled &&
+    a.sampledReady === b.sampledReady &&
+    a.sampledAgeMs === b.sampledAgeMs &&
+    a.cpuTrusted === b.cpuTrusted
+  );
+}
+
+function isNewer({ pod: a }: Member, { pod: b }: Member): boolean {
+  return ((a.boundAtMs ?? 0) - (b.boundAtMs ?? 0) || a.serial - b.serial) > 0;
+}
+
+/** One owner's pods, counted by standing, so that reading a metric costs the same for ten pods as for a thousand. */
+export class Census {
+  /** None is empty. A pod that is gone stays for as long as the sample shows it ready. */
+  readonly cohorts: Cohort[] = [];
+  /** The pods that were ready when sampled, oldest first. */
+  private readonly sharers: Member[] = [];
+  private readonly members = new Map<Pod, Member>();
+  private readonly reviews = new Heap<{ atMs: number; member: Member }>((a, b) => a.atMs - b.atMs);
+  private nextReviewMs = Infinity;
+
+  constructor(
+    private readonly rules: SamplingRules,
+    /** Ascending. */
+    private readonly warmupsMs: readonly number[],
+  ) {}
+
+  /** How many pods shared the demand when sampled. */
+  get sharingPods(): number {
+    return this.sharers.length;
+  }
+
+  podChanged(pod: Pod, change: PodChange, nowMs: number): void {
+    const member = this.members.get(pod) ?? { pod, cohort: null, unsampledFlipsMs: [], reviewAtMs: Infinity };
+    if (change === "gone") this.members.delete(pod);
+    else if (member.cohort === null) this.members.set(pod, member);
+    if (change === "ready" || change === "unready") member.unsampledFlipsMs.push(pod.readyChangedAtMs);
+    this.review(member, nowMs);
+    this.advanceTo(nowMs);
+  }
+
+  /** Call before reading: time alone moves pods between cohorts. */
+  advanceTo(nowMs: number): void {
+    while (this.nextReviewMs <= nowMs) {
+      const due = this.reviews.pop();
+      this.nextReviewMs = this.reviews.peek()?.atMs ?? Infinity;
+      if (due && due.atMs === due.member.reviewAtMs) this.review(due.member, nowMs);
+    }
+  }
+
+  /** The cohorts of the newest `count` pods that were ready when sampled, and how many are in each. */
+  newestSharers(count: number): Map<Cohort | null, number> {
+    const found = new Map<Cohort | null, number>();
+    for (const { cohort } of this.sharers.slice(Math.max(0, this.sharers.length - count))) {
+      found.set(cohort, (found.get(cohort) ?? 0) + 1);
+    }
+    return found;
+  }
+
+  private review(member: Member, nowMs: number): void {
+    const sampleMs = nowMs - this.rules.metricsDelayMs;
+    while ((member.unsampledFlipsMs[0] ?? Infinity) <= sampleMs) member.unsampledFlipsMs.shift();
+    this.move(member, this.standingOf(member, nowMs));
+    const atMs = this.nextTurnOf(member, nowMs);
+    if (atMs === member.reviewAtMs) return;
+    member.reviewAtMs = atMs;
+    if (atMs === Infinity) return;
+    this.reviews.push({ atMs, member });
+    this.nextReviewMs = Math.min(this.nextReviewMs, atMs);
+  }
+
+  private standingOf({ pod, unsampledFlipsMs }: Member, nowMs: number): Standing {
+    const ageMs = nowMs - this.rules.metricsDelayMs - (pod.boundAtMs ?? Infinity);
+    return {
+      template: pod.template,
+      phase: pod.phase,
+      ready: pod.ready,
+      sampled: ageMs >= 0,
+      sampledReady: pod.ready !== (unsampledFlipsMs.length % 2 === 1),
+      sampledAgeMs: this.warmupsMs.findLast((warmupMs) => warmupMs <= ageMs) ?? 0,
+      cpuTrusted: this.trustsCpuOf(pod, nowMs),
+    };
+  }
+
+  private trustsCpuOf({ boundAtMs, ready, readyChangedAtMs }: Pod, nowMs: number): boolean {
+    if (boundAtMs === null) return false;
+    const { cpuInitializationPeriodMs, initialReadinessDelayMs, metricsDelayMs, metricsWindowMs } = this.rules;
+    if (nowMs < boundAtMs + cpuInitializationPeriodMs) {
+      return ready && nowMs - metricsDelayMs >= readyChangedAtMs + metricsWindowMs;
+    }
+    return ready || readyChangedAtMs >= boundAtMs + initialReadinessDelayMs;
+  }
+
+  /** The next time at which its standing can change though the pod does not. */
+  private nextTurnOf({ pod, unsampledFlipsMs }: Member, nowMs: number): number {
+    const { cpuInitializationPeriodMs, metricsDelayMs, metricsWindowMs } = this.rules;
+    let nextMs = (unsampledFlipsMs[0] ?? Infinity) + metricsDelayMs;
+    if (pod.boundAtMs === null || pod.phase === "gone") return nextMs;
+    const consider = (turnMs: number): void => {
+      if (turnMs > nowMs && turnMs < nextMs) nextMs = turnMs;
+    };
+    consider(pod.boundAtMs + metricsDelayMs);
+    consider(pod.boundAtMs + cpuInitializationPeriodMs);
+    if (pod.ready) consider(pod.readyChangedAtMs + metricsWindowMs + metricsDelayMs);
+    for (const warmupMs of this.warmupsMs) consider(pod.boundAtMs + warmupMs + metricsDelayMs);
+    return nextMs;
+  }
+
+  private move(member: Member, standing: Standing): void {
+    const { cohort: old } = member;
+    if (old && sameStanding(old, standing)) return;
+    if (old && --old.count === 0) this.cohorts.splice(this.cohorts.indexOf(old), 1);
+    member.cohort = standing.phase === "gone" && !standing.sampledReady ? null : this.join(standing);
+    if (standing.sampledReady === (old?.sampledReady ?? false)) return;
+    if (!standing.sampledReady) this.sharers.splice(this.sharers.lastIndexOf(member), 1);
+    else this.sharers.splice(this.sharers.findLastIndex((other) => isNewer(member, other)) + 1, 0, member);
+  }
+
+  private join(standing: Standing): Cohort {
+    let cohort = this.cohorts.find((candidate) => sameStanding(candidate, standing));
+    if (!cohort) this.cohorts.push((cohort = { count: 0, ...standing }));
+    cohort.count++;
+    return cohort;
+  }
+}

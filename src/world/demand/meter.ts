@@ -1,0 +1,81 @@
+import type { HpaMetric } from "../../model/hpa/spec.js";
+import { selects } from "../../model/labels.js";
+import type { PodMetricSpec } from "../../model/metrics.js";
+import type { Container, PodTemplate } from "../../model/pod-template.js";
+import { amountOf, type Resources } from "../../model/resources.js";
+import type { PodLoad, SampledPod } from "./pod-load.js";
+
+export type PodQuery = Pick<HpaMetric, "type" | "name" | "container" | "selector">;
+
+/** `cpu` and `memory` feed Resource and ContainerResource metrics, and any other name a Pods metric. */
+export function feeds({ name, labels }: PodMetricSpec, query: PodQuery): boolean {
+  const isResource = name === "cpu" || name === "memory";
+  return name === query.name && (query.type === "Pods" ? !isResource && selects(query.selector, labels) : isResource);
+}
+
+function milliAmountOf(resources: Resources, name: string): number {
+  return amountOf(resources, name) * (name === "cpu" ? 1 : 1000);
+}
+
+function runningContainers({ containers, initContainers }: PodTemplate): Container[] {
+  return [...containers, ...initContainers.filter(({ sidecar }) => sidecar)];
+}
+
+function containerOf({ container }: PodMetricSpec, template: PodTemplate): string | undefined {
+  return container ?? template.containers[0]?.name;
+}
+
+/** The limit of the container that an entry describes; Infinity if it has none. */
+export function milliLimitOf(spec: PodMetricSpec, template: PodTemplate): number {
+  const container = runningContainers(template).find(({ name }) => name === containerOf(spec, template));
+  return milliAmountOf(container?.limits ?? {}, spec.name) || Infinity;
+}
+
+/** How one metric reads on the pods of one template. */
+export class Meter {
+  readonly milliRequest: number = 0;
+  /** A container that states no request for the resource. */
+  readonly withoutRequest: string | null = null;
+  readonly lacksContainer: boolean = false;
+  private readonly parts: { loads: readonly PodLoad[]; milliLimit: number }[];
+
+  /** `loads` are those that feed the query. */
+  constructor(query: PodQuery, template: PodTemplate, loads: readonly PodLoad[]) {
+    if (query.type === "Pods") {
+      this.parts = [{ loads, milliLimit: Infinity }];
+      return;
+    }
+    const containers = runningContainers(template).filter(({ name }) => (query.container ?? name) === name);
+    this.lacksContainer = query.container !== null && containers.length === 0;
+    this.parts = containers.flatMap(({ name }) => {
+      const own = loads.filter(({ spec }) => containerOf(spec, template) === name);
+      return own[0] ? [{ loads: own, milliLimit: milliLimitOf(own[0].spec, template) }] : [];
+    });
+    if (query.container === null && Object.hasOwn(template.podRequests, query.name)) {
+      this.milliRequest = milliAmountOf(template.podRequests, query.name);
+      return;
+    }
+    this.milliRequest = containers.reduce((sum, { requests }) => sum + milliAmountOf(requests, query.name), 0);
+    this.withoutRequest = containers.find(({ requests }) => !Object.hasOwn(requests, query.name))?.name ?? null;
+  }
+
+  milliUsageAt(timeMs: number, pod: SampledPod, sharingPods: number): number {
+    let podUsage = 0;
+    for (const { loads, milliLimit } of this.parts) {
+      let usage = 0;
+      for (const load of loads) usage += load.milliUsageAt(timeMs, pod, sharingPods);
+      podUsage += Math.min(usage, milliLimit);
+    }
+    return podUsage;
+  }
+}
+
+/** Returns a look-up that makes each template's meter once. */
+export function metersFor(query: PodQuery, loads: readonly PodLoad[]): (template: PodTemplate) => Meter {
+  const meters = new WeakMap<PodTemplate, Meter>();
+  return (template) => {
+    let meter = meters.get(template);
+    if (!meter) meters.set(template, (meter = new Meter(query, template, loads)));
+    return meter;
+  };
+}

@@ -1,0 +1,68 @@
+import { selects, type Selector } from "../../model/labels.js";
+import type { PodTemplate } from "../../model/pod-template.js";
+import type { Census } from "./census.js";
+import type { PodLoad } from "./pod-load.js";
+
+/** One owner's pods and the load on them. */
+export interface OwnedPods {
+  census: Census;
+  loads: readonly PodLoad[];
+}
+
+/** The pods that an HPA reads: all in its namespace that match its target's selector, whoever owns them. */
+export class Selection {
+  /** Every owner that has had such a pod, the target first. The list only grows. */
+  readonly owners: OwnedPods[];
+  /** For each template that it matches, the other selections that do too. */
+  private readonly templates = new WeakMap<PodTemplate, readonly Selection[]>();
+  private everShared = false;
+
+  constructor(
+    readonly target: string,
+    readonly selector: Selector,
+    own: OwnedPods,
+  ) {
+    this.owners = [own];
+  }
+
+  includes(template: PodTemplate): boolean {
+    return this.templates.has(template);
+  }
+
+  admit(owner: OwnedPods, template: PodTemplate, matching: readonly Selection[]): void {
+    if (!this.owners.includes(owner)) this.owners.push(owner);
+    if (matching.length > 1) this.everShared = true;
+    this.templates.set(template, matching);
+  }
+
+  /** The targets of the other HPAs that select any of its pods; null if there is none. */
+  rivals(): string[] | null {
+    if (!this.everShared) return null;
+    const listed = this.owners.flatMap(({ census }) => census.cohorts.filter(({ phase }) => phase !== "gone"));
+    const others = new Set(listed.flatMap(({ template }) => this.templates.get(template) ?? []));
+    others.delete(this);
+    return others.size === 0 ? null : [...others].map(({ target }) => target);
+  }
+}
+
+/** Matches each template against the selections of its namespace once. All are added before the first pod. */
+export class Selections {
+  private readonly byNamespace = new Map<string, Selection[]>();
+  private readonly matches = new WeakMap<PodTemplate, readonly Selection[]>();
+
+  add(namespace: string, selection: Selection): void {
+    const selections = this.byNamespace.get(namespace) ?? [];
+    selections.push(selection);
+    this.byNamespace.set(namespace, selections);
+  }
+
+  podCreated(owner: OwnedPods, template: PodTemplate): void {
+    let matching = this.matches.get(template);
+    if (!matching) {
+      const candidates = this.byNamespace.get(template.namespace) ?? [];
+      matching = candidates.filter(({ selector }) => selects(selector, template.labels));
+      this.matches.set(template, matching);
+    }
+    for (const selection of matching) selection.admit(owner, template, matching);
+  }
+}

@@ -1,0 +1,33 @@
+import { toMilli, type PodsReading, type ValueReading } from "../../model/hpa/readings.js";
+import type { HpaMetric } from "../../model/hpa/spec.js";
+import type { Scenario } from "../../model/scenario.js";
+import { readSeries } from "../../model/series-reader.js";
+import type { WorkloadSpec } from "../../model/workloads.js";
+import { feeds, Meter } from "./meter.js";
+import { answers } from "./metrics-api.js";
+import { PodLoad } from "./pod-load.js";
+
+/** What a metric would show at 0s if the workload had that many pods, all ready and reporting. */
+export function steadyReading(
+  { metrics, seed }: Scenario,
+  workload: WorkloadSpec,
+  metric: HpaMetric,
+): (pods: number) => PodsReading | ValueReading {
+  if (metric.type === "Object" || metric.type === "External") {
+    const milliValue = metrics
+      .flatMap((spec) => (spec.kind === "value" && answers(spec, metric) ? spec.value : []))
+      .reduce((sum, series) => sum + toMilli(readSeries(series, seed).heldValueAt(0)), 0);
+    return (pods) => ({ milliValue, readyPods: pods, hasPods: true });
+  }
+  const loads = metrics.flatMap((spec) =>
+    spec.kind === "pods" && spec.workload === workload.id && feeds(spec, metric) ? new PodLoad(spec, seed) : [],
+  );
+  const meter = new Meter(metric, workload.template, loads);
+  const pod = { sampledReady: true, sampledAgeMs: workload.ageMs + workload.startupMs };
+  return (count) => ({
+    samples: [
+      { count, state: "counted", milliUsage: meter.milliUsageAt(0, pod, count), milliRequest: meter.milliRequest },
+    ],
+    withoutRequest: meter.withoutRequest,
+  });
+}

@@ -1,0 +1,19 @@
+import { InputError, type Position } from "../../model/diagnostics.js";
+
+export function errorAt(position: Position, message: string): InputError {
+  return new InputError([{ position, message }]);
+}
+
+const LONGEST_QUOTE = 60;
+
+/** A piece of the user's file, short enough for a message and with control characters escaped. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
+}
+
+const LONGEST_LIST = 12;
+
+export function quoteAll(texts: readonly string[]): string {
+  const shown = texts.slice(0, LONGEST_LIST).map(quote).join(", ");
+  return texts.length > LONGEST_LIST ? `${shown} and ${texts.length - LONGEST_LIST} more` : shown;
+}

@@ -16,6 +16,8 @@ export interface JsonPiece extends Piece {
   keyCount: number;
   /** For an item, its document so far, up to the bracket that opens the list. */
   head: string;
+  /** For a document, whether a list was split out of it. */
+  hadList: boolean;
 }
 
 const [NEWLINE, SPACE, QUOTE, COMMA, COLON, BACKSLASH] = [10, 32, 34, 44, 58, 92];
@@ -24,7 +26,7 @@ const LONGEST_LIST_KEY = 80;
 
 /** Whether the text starts as JSON does, rather than as YAML in flow style or as CSV. */
 export function startsAsJson(text: string): boolean {
-  return /^\s*(?:\[\s*)*(?:\{\s*["}]|\[\s*(?:\]|[\d"].*?,))/s.test(text.slice(0, 4096));
+  return /^\s*(?:\[\s*)*(?:\{\s*["}]|\[\s*(?:[\]"]|[\d.]+\s*[,\]]))/.test(text.slice(0, 4096));
 }
 
 /**
@@ -114,7 +116,8 @@ export class JsonSplitter {
 
   private startPiece(role: Piece["role"], at: number): JsonPiece {
     this.taken = at;
-    return { role, text: "", line: this.line, column: at - this.lineStart + 1, keyCount: 0, head: this.head };
+    const { line, head } = this;
+    return { role, text: "", line, column: at - this.lineStart + 1, keyCount: 0, head, hadList: false };
   }
 
   private take(chunk: string, end: number): void {
@@ -138,6 +141,7 @@ export class JsonSplitter {
     if (this.depth > 1 && (key === undefined || !this.isLongList(key, this.depth - 1))) return;
     this.take(chunk, at + 1);
     this.head = this.document.text;
+    this.document.hadList = true;
     this.listDepth = this.depth;
     this.listLine = this.line;
   }

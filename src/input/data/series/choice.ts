@@ -1,0 +1,51 @@
+import { labelValue, type Labels } from "../../../model/labels.js";
+import { errorAt, quote, quoteAll } from "../file-error.js";
+
+/** Which of a file's series to take. */
+export interface SeriesChoice {
+  /** A column's heading or number (from 1), or a series' name. */
+  column?: string;
+  /** The series that have all these labels are summed. */
+  labels?: Labels;
+}
+
+export interface Named {
+  name: string;
+  labels: Labels;
+}
+
+/** Those with just this name, or failing that, with this name in another case. */
+export function withName<T extends { name: string }>(candidates: readonly T[], name: string): T[] {
+  const wanted = name.trim();
+  const exact = candidates.filter((candidate) => candidate.name === wanted);
+  return exact.length > 0 ? exact : candidates.filter((other) => other.name.toLowerCase() === wanted.toLowerCase());
+}
+
+export function withLabels<T extends Named>(file: string, candidates: readonly T[], labels: Labels): T[] {
+  let matching = [...candidates];
+  for (const [key, value] of Object.entries(labels)) {
+    const seen = new Set(matching.flatMap((series) => labelValue(series.labels, key) ?? []));
+    if (!seen.has(value)) {
+      const keys = [...new Set(matching.flatMap((series) => Object.keys(series.labels)))];
+      const noKey = keys.length > 0 ? `The labels are ${quoteAll(keys)}` : "The file has no labels: use column";
+      const mend = seen.size > 0 ? `Its values are ${quoteAll([...seen])}` : noKey;
+      throw errorAt({ file }, `no series has the label ${quote(key)} set to ${quote(value)}. ${mend}.`);
+    }
+    matching = matching.filter((series) => labelValue(series.labels, key) === value);
+  }
+  return matching;
+}
+
+/** The labels in a name that Grafana made from a Prometheus series, as in `up{pod="web-1"}`. */
+export function labelsInName(name: string): Labels {
+  const pairs = [...name.matchAll(/[{,]\s*([\w.]+)=(?:"([^"]*)"|([^,}]*))/g)];
+  return Object.fromEntries(pairs.map(([, key, quoted, bare]) => [key, quoted ?? bare]));
+}
+
+export function noSuchSeries(file: string, name: string, known: readonly string[]): Error {
+  return errorAt({ file }, `there is no column or series ${quote(name)}. The file has ${quoteAll(known)}.`);
+}
+
+export function severalSeries(file: string, names: readonly string[]): Error {
+  return errorAt({ file }, `the file holds several series: ${quoteAll(names)}. Choose one with column.`);
+}

@@ -5,6 +5,9 @@ import type { Series, SeriesSource } from "./series.js";
 /** Whatever changes smoothly is sampled this often, and noise is drawn anew as often. */
 export const SAMPLE_PERIOD_MS = 15_000;
 
+/** Like a Kubernetes quantity, a value stops at about what 64 bits hold in thousandths. */
+const LARGEST_VALUE = 9e15;
+
 export interface SeriesReader {
   /** NaN in an outage. */
   valueAt(timeMs: number): number;
@@ -123,12 +126,16 @@ function seriesCurve({ source, scale, offset, noise, repeatMs, noiseKey }: Serie
   };
 }
 
-/** A series can be read at any time and in any order: the same time always gives the same value. */
-export function readSeries(series: Series, seed: number): SeriesReader {
+/**
+ * A series can be read at any time and in any order: the same time always gives the same value.
+ * Values are rounded to a thousandth unless `rounded` is false, as for prices.
+ */
+export function readSeries(series: Series, seed: number, { rounded = true } = {}): SeriesReader {
   const curve = seriesCurve(series, seed);
   const valueAt = (timeMs: number): number => {
     const bucket = Math.floor(timeMs / SAMPLE_PERIOD_MS);
-    return Math.round(curve.valueAt(timeMs, timeMs - bucket * SAMPLE_PERIOD_MS, bucket) * 1000) / 1000;
+    const value = Math.min(LARGEST_VALUE, curve.valueAt(timeMs, timeMs - bucket * SAMPLE_PERIOD_MS, bucket));
+    return rounded ? Math.round(value * 1000) / 1000 : value;
   };
   return {
     valueAt,

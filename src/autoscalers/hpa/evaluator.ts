@@ -43,9 +43,12 @@ export function targetOf({ type, target }: Pick<HpaMetric, "type" | "target">): 
   }
 }
 
-function ruleFor(ratio: number, tolerance: number): MetricRule {
-  if (1 - tolerance <= ratio && ratio <= 1 + tolerance) return "WithinTolerance";
+function sideOf(ratio: number): MetricRule {
   return ratio > 1 ? "AboveTarget" : "BelowTarget";
+}
+
+function ruleFor(ratio: number, tolerance: number): MetricRule {
+  return 1 - tolerance <= ratio && ratio <= 1 + tolerance ? "WithinTolerance" : sideOf(ratio);
 }
 
 /** A running sum over a set of pods. */
@@ -126,7 +129,7 @@ function proposeFromPods(reading: PodsReading, target: Target, current: number, 
   const stays = turnsAround || ruleFor(adjusted, tolerance) === "WithinTolerance";
   proposal.adjusted = { ratio: adjusted, pods: set.pods };
   proposal.replicas = stays ? current : replicas;
-  if (!stays) proposal.rule = ruleFor(adjusted, tolerance);
+  if (!stays) proposal.rule = sideOf(adjusted);
   else if (proposal.rule !== "WithinTolerance") proposal.rule = "PodsSetAside";
   return proposal;
 }
@@ -135,6 +138,8 @@ function proposeFromValue(reading: ValueReading, target: Target, scale: Scale, t
   const { milliValue, readyPods, hasPods } = reading;
   if (target.kind === "Value") {
     const ratio = milliValue / target.amount;
+    // From zero, upstream reckons with one pod and no tolerance.
+    if (scale.replicas === 0) return firstLook(target, milliValue, ratio, 1, sideOf(ratio));
     const proposal = firstLook(target, milliValue, ratio, readyPods, ruleFor(ratio, tolerance));
     if (proposal.rule === "WithinTolerance") proposal.replicas = scale.replicas;
     else if (!hasPods) return failure("NoSamples");
@@ -143,7 +148,7 @@ function proposeFromValue(reading: ValueReading, target: Target, scale: Scale, t
   const pods = scale.activePods;
   // With no pods the ratio has no value, and so is outside any tolerance.
   const ratio = milliValue / (target.amount * Math.max(1, pods));
-  const rule = pods > 0 ? ruleFor(ratio, tolerance) : milliValue > 0 ? "AboveTarget" : "BelowTarget";
+  const rule = pods > 0 ? ruleFor(ratio, tolerance) : sideOf(milliValue);
   const proposal = firstLook(target, milliValue / Math.max(1, pods), ratio, pods, rule);
   proposal.replicas = rule === "WithinTolerance" ? pods : Math.ceil(milliValue / target.amount);
   return proposal;

@@ -1,0 +1,142 @@
+import { highestProposal, isFailure, propose, targetOf } from "../autoscalers/hpa/evaluator.js";
+import type { MetricProblem, Proposal } from "../model/hpa/decisions.js";
+import { toMilli, type MetricReading, type PodSample } from "../model/hpa/readings.js";
+import type { HpaTarget } from "../model/hpa/spec.js";
+
+/** Amounts are in any one unit, such as cores or bytes, and count to a thousandth. */
+export interface GatheredPod {
+  /** Leave it out for a pod that has no sample. */
+  usage?: number;
+  /** Needed for an `averageUtilization` target. */
+  request?: number;
+  /** False sets the pod aside as unready. */
+  ready?: boolean;
+}
+
+/** One metric's target, and what was measured. */
+export type GatheredMetric =
+  | {
+      type: "Resource" | "ContainerResource";
+      target: { averageUtilization: number } | { averageValue: number };
+      pods: readonly GatheredPod[];
+    }
+  | { type: "Pods"; target: { averageValue: number }; pods: readonly GatheredPod[] }
+  | {
+      type: "Object" | "External";
+      target: { value: number } | { averageValue: number };
+      value: number;
+      /** What a `value` target's ratio multiplies. By default, the current count. */
+      readyPods?: number;
+    };
+
+export interface EvaluateOptions {
+  /** How far from 1 the ratio to the target may be before the count changes. 0.1 by default. */
+  tolerance?: number;
+}
+
+/** One metric gives no proposal. */
+export class MetricError extends Error {
+  override readonly name = "MetricError";
+}
+
+/** Some or all of a list of metrics give no proposal. */
+export class MultiMetricError extends Error {
+  override readonly name = "MultiMetricError";
+
+  constructor(
+    /** In the order of the metrics. */
+    readonly errors: readonly MetricError[],
+    /** Whether any metric gave a proposal. */
+    readonly partial: boolean,
+    /** The highest of those proposals, or 0. */
+    readonly replicas: number,
+  ) {
+    super(`evaluator multi metric error: ${errors.length} errors, first error is ${errors[0]?.message ?? ""}`);
+  }
+}
+
+const PROBLEMS: Partial<Record<MetricProblem, string>> = {
+  InvalidTarget: "the target has no field that this type of metric takes",
+  MissingRequest: "an averageUtilization target needs every pod's request",
+  ZeroRequest: "the pods' requests add up to 0",
+};
+
+function milliOf(amount: number, field: string, least = 0): number {
+  const milli = typeof amount === "number" && amount >= 0 ? toMilli(amount) : NaN;
+  if (Number.isFinite(milli) && milli >= toMilli(least)) return milli;
+  throw new MetricError(`${field} must be a number, ${least} or more`);
+}
+
+function storedTarget({ target }: GatheredMetric): HpaTarget {
+  return {
+    type: "averageValue" in target ? "AverageValue" : "Value",
+    averageUtilization:
+      "averageUtilization" in target
+        ? Math.round(milliOf(target.averageUtilization, "averageUtilization", 1) / 1000)
+        : null,
+    averageMilliValue: "averageValue" in target ? milliOf(target.averageValue, "averageValue", 0.001) : null,
+    milliValue: "value" in target ? milliOf(target.value, "the target's value", 0.001) : null,
+  };
+}
+
+function sampleOf({ usage, request = 0, ready = true }: GatheredPod): PodSample {
+  const state = usage === undefined ? "missing" : "counted";
+  const milliUsage = milliOf(usage ?? 0, "usage");
+  return { count: 1, state: ready ? state : "unready", milliUsage, milliRequest: milliOf(request, "request") };
+}
+
+function readingOf(metric: GatheredMetric, currentReplicas: number): MetricReading {
+  const { type } = metric;
+  switch (type) {
+    case "Resource":
+    case "ContainerResource":
+    case "Pods": {
+      const lacksRequest = metric.pods.some(({ request }) => request === undefined);
+      return { samples: metric.pods.map(sampleOf), withoutRequest: lacksRequest ? "" : null };
+    }
+    case "Object":
+    case "External": {
+      const readyPods = milliOf(metric.readyPods ?? currentReplicas, "readyPods") / 1000;
+      return { milliValue: milliOf(metric.value, "value"), readyPods, hasPods: true };
+    }
+    default:
+      throw new MetricError(`unknown metric source type ${JSON.stringify(type)}`);
+  }
+}
+
+function proposalOf(metric: GatheredMetric, replicas: number, { tolerance = 0.1 }: EvaluateOptions): Proposal {
+  if (!Number.isInteger(replicas) || replicas < 0)
+    throw new RangeError("currentReplicas must be a whole number, 0 or more");
+  if (typeof tolerance !== "number" || !(tolerance >= 0)) throw new RangeError("tolerance must be a number, 0 or more");
+  const reading = readingOf(metric, replicas);
+  const target = targetOf({ type: metric.type, target: storedTarget(metric) });
+  const outcome = propose(reading, target, { replicas, activePods: replicas }, tolerance);
+  if (isFailure(outcome)) throw new MetricError(PROBLEMS[outcome.problem] ?? "no ready pod has a sample");
+  return outcome;
+}
+
+/** The count that one metric asks for, with no bounds, window or rate limit. Throws `MetricError`. */
+export function evaluateMetric(metric: GatheredMetric, currentReplicas: number, options: EvaluateOptions = {}): number {
+  return proposalOf(metric, currentReplicas, options).replicas;
+}
+
+/** The highest count that any of the metrics asks for; 0 for none. Throws `MultiMetricError` if any fails. */
+export function evaluateMetrics(
+  metrics: readonly GatheredMetric[],
+  currentReplicas: number,
+  options: EvaluateOptions = {},
+): number {
+  const proposals: Proposal[] = [];
+  const errors: MetricError[] = [];
+  for (const metric of metrics) {
+    try {
+      proposals.push(proposalOf(metric, currentReplicas, options));
+    } catch (error) {
+      if (!(error instanceof MetricError)) throw error;
+      errors.push(error);
+    }
+  }
+  const replicas = highestProposal(proposals)?.replicas ?? 0;
+  if (errors.length > 0) throw new MultiMetricError(errors, proposals.length > 0, replicas);
+  return replicas;
+}

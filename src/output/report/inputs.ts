@@ -1,12 +1,13 @@
+import type { Evaluation } from "../../analysis/evaluate.js";
 import type { Diagnostic } from "../../model/diagnostics.js";
 import type { Finding } from "../../model/finding.js";
-import type { Run } from "../../model/run.js";
+import type { SweepRow } from "./page-data.js";
 import type { ReportRecording } from "./recording.js";
 
 export interface ReportedRun {
   recording: ReportRecording;
   /** From a run that was given `recording.plan`. */
-  evaluation: { run: Run; expectations: readonly object[]; passed: boolean };
+  evaluation: Evaluation;
   findings: readonly Finding[];
   warnings: readonly Diagnostic[];
 }
@@ -18,24 +19,12 @@ export interface ReportedComparison {
   notes: readonly string[];
 }
 
-/** One combination, with the mean of its figures where it ran on several seeds. */
-export interface SweepRow {
-  /** As text, in the order of `ReportedSweep.paths`. */
-  values: readonly string[];
-  /** In the order of `ReportedSweep.figures`. Empty when the combination is invalid. */
-  figures: readonly (number | null)[];
-  /** Null when there is no expectation, or the combination is invalid. */
-  passed: boolean | null;
-  onFront: boolean;
-  /** Why the combination is invalid. */
-  problem: string | null;
-}
-
 export interface ReportedSweep {
   name: string;
   paths: readonly string[];
   /** Full names, such as `summary.cost`. The front trades the first against the second. */
   figures: readonly string[];
+  /** One for each combination, with the mean of its figures where it ran on several seeds. */
   rows: readonly SweepRow[];
   /** Sentences for the top of the page: the number of seeds, or that the sweep was interrupted. */
   notes: readonly string[];

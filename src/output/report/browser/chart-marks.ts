@@ -1,0 +1,100 @@
+import type uPlot from "uplot";
+import { formatDuration } from "../../../model/duration.js";
+import type { Span } from "../page-data.js";
+import { toneClass } from "../tones.js";
+import { idOf, type LoggedDecision } from "./decisions.js";
+import { element } from "./dom.js";
+import { colourOf } from "./theme.js";
+import type { TimeView } from "./time-view.js";
+
+/** The strip above a plot that holds the decisions. */
+export const MARK_STRIP_PX = 16;
+const MARK_RADIUS_PX = 3.5;
+const REACH_PX = 5;
+const MOST_TOLD = 4;
+
+export interface Marks {
+  spans: readonly Span[];
+  decisions: readonly LoggedDecision[];
+  /** Empty for a single run. */
+  runs: readonly string[];
+}
+
+function toneOf({ runs }: Marks, { run, direction }: LoggedDecision): string | number {
+  return runs.length > 0 ? run : direction;
+}
+
+function pixelOf({ bbox }: uPlot, view: TimeView, timeMs: number): number {
+  return bbox.left + Math.min(1, Math.max(0, view.fractionOf(timeMs))) * bbox.width;
+}
+
+export function drawSpans(plot: uPlot, view: TimeView, { spans }: Marks): void {
+  const { ctx, bbox } = plot;
+  ctx.save();
+  for (const { kind, fromMs, toMs } of spans) {
+    if (toMs < view.fromMs || fromMs > view.toMs) continue;
+    const left = pixelOf(plot, view, fromMs);
+    const width = Math.max(devicePixelRatio * 1.5, pixelOf(plot, view, toMs) - left);
+    ctx.fillStyle = colourOf(kind, fromMs === toMs ? 0.8 : 0.11);
+    ctx.fillRect(left, bbox.top, width, bbox.height);
+    ctx.fillStyle = colourOf(kind, 0.9);
+    // Failures go along the foot, so that one which overlaps a fault hides neither.
+    ctx.fillRect(left, kind === "failure" ? bbox.top + bbox.height : bbox.top, width, 2 * devicePixelRatio);
+  }
+  ctx.restore();
+}
+
+function drawMark(ctx: CanvasRenderingContext2D, x: number, y: number, direction: LoggedDecision["direction"]): void {
+  const radius = MARK_RADIUS_PX * devicePixelRatio;
+  const pointing = direction === "up" ? -radius : radius;
+  ctx.beginPath();
+  if (direction === "other") {
+    ctx.arc(x, y, radius * 0.6, 0, 2 * Math.PI);
+  } else {
+    ctx.moveTo(x, y + pointing * 0.85);
+    ctx.lineTo(x - radius, y - pointing * 0.85);
+    ctx.lineTo(x + radius, y - pointing * 0.85);
+  }
+  ctx.fill();
+}
+
+/** Rises sit a little higher than falls. A mark that would cover the last of its kind is left to a closer zoom. */
+export function drawDecisions(plot: uPlot, view: TimeView, marks: Marks): void {
+  const heightsPx = { up: 4, other: 7.5, down: 11 };
+  const lastDrawn = new Map<string, number>();
+  plot.ctx.save();
+  for (const decision of marks.decisions) {
+    if (decision.atMs < view.fromMs || decision.atMs > view.toMs) continue;
+    const { direction, run } = decision;
+    const x = pixelOf(plot, view, decision.atMs);
+    if (x - (lastDrawn.get(direction + run) ?? -Infinity) < 2 * MARK_RADIUS_PX * devicePixelRatio) continue;
+    lastDrawn.set(direction + run, x);
+    plot.ctx.fillStyle = colourOf(toneOf(marks, decision), 0.85);
+    drawMark(plot.ctx, x, heightsPx[direction] * devicePixelRatio, direction);
+  }
+  plot.ctx.restore();
+}
+
+function toldLine(tone: string | number, text: string): HTMLElement {
+  return element("p", { class: `noted ${toneClass(tone)}` }, text);
+}
+
+/** The spans and decisions at or next to a time. */
+export function tellMarks(marks: Marks, timeMs: number, msPerPixel: number): HTMLElement[] {
+  const reachMs = REACH_PX * msPerPixel;
+  const spans = marks.spans.filter(({ fromMs, toMs }) => fromMs - reachMs <= timeMs && timeMs <= toMs + reachMs);
+  const near = marks.decisions.filter(({ atMs }) => Math.abs(atMs - timeMs) <= reachMs);
+  const nearest = near.toSorted((a, b) => Math.abs(a.atMs - timeMs) - Math.abs(b.atMs - timeMs)).slice(0, MOST_TOLD);
+  const untold = near.length - nearest.length + Math.max(0, spans.length - MOST_TOLD);
+  return [
+    ...spans.slice(0, MOST_TOLD).map(({ kind, label }) => toldLine(kind, label)),
+    ...near
+      .filter((decision) => nearest.includes(decision))
+      .map((decision) => {
+        const { atMs, subject, change, action, message } = decision;
+        const text = `${formatDuration(atMs)} ${idOf(subject)} ${change || action}: ${message}`;
+        return toldLine(toneOf(marks, decision), text);
+      }),
+    ...(untold > 0 ? [element("p", { class: "muted" }, `and ${untold} more nearby`)] : []),
+  ];
+}

@@ -1,0 +1,59 @@
+import { formatDuration } from "../../../model/duration.js";
+import { fromGaps } from "../packing.js";
+import type { Lanes, LaneState } from "../page-data.js";
+
+interface Stage {
+  state: LaneState;
+  why: string;
+  pod: string | undefined;
+  fromMs: number;
+  toMs: number;
+}
+
+export interface NodeLife {
+  name: string;
+  /** Without the times at which it did not exist. */
+  stages: Stage[];
+  blockedMs: number;
+  /** When it came and went, and the main reason that it stayed. */
+  story: string;
+}
+
+export function describeStage({ why, pod }: Stage): string {
+  return pod === undefined ? why : `${why} (${pod})`;
+}
+
+function lengthOf(stages: readonly Stage[]): number {
+  return stages.reduce((sumMs, { fromMs, toMs }) => sumMs + toMs - fromMs, 0);
+}
+
+/** The reason that held for longest, with its longest stage's pod. A reason to keep an underused node comes first. */
+function mainReason(stages: readonly Stage[]): string {
+  const states: LaneState[] = ["blocked", "unready", "floor", "used", "unneeded", "starting"];
+  const state = states.find((each) => stages.some((stage) => stage.state === each));
+  const candidates = stages.filter((stage) => stage.state === state);
+  const [main = []] = [...new Set(candidates.map(({ why }) => why))]
+    .map((why) => candidates.filter((stage) => stage.why === why))
+    .sort((a, b) => lengthOf(b) - lengthOf(a));
+  const [longest] = main.toSorted((a, b) => lengthOf([b]) - lengthOf([a]));
+  return longest ? ` · for ${formatDuration(lengthOf(main))} ${describeStage(longest)}` : "";
+}
+
+export function unpackLanes({ phases, nodes }: Lanes, durationMs: number): NodeLife[] {
+  return nodes.map(({ name, steps }) => {
+    const timesMs = fromGaps(steps.map(([gapSeconds]) => gapSeconds));
+    const stages = steps.flatMap(([, index, pod], step) => {
+      const phase = phases[index];
+      if (!phase || phase.state === "absent") return [];
+      return [{ ...phase, pod, fromMs: timesMs[step] ?? 0, toMs: timesMs[step + 1] ?? durationMs }];
+    });
+    const isGone = phases[steps.at(-1)?.[1] ?? -1]?.state === "absent";
+    const end = isGone ? formatDuration(stages.at(-1)?.toMs ?? 0) : "the end";
+    return {
+      name,
+      stages,
+      blockedMs: lengthOf(stages.filter(({ state }) => state === "blocked")),
+      story: `${formatDuration(stages[0]?.fromMs ?? 0)} to ${end}${mainReason(stages)}`,
+    };
+  });
+}

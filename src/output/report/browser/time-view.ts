@@ -1,0 +1,83 @@
+const SHORTEST_WINDOW_MS = 10_000;
+
+type Aspect = "window" | "cursor";
+
+/** The stretch of time on show, the cursor and the selection being dragged, which every part of the page shares. */
+export class TimeView {
+  fromMs = 0;
+  toMs: number;
+  cursorMs: number | null = null;
+  dragFromMs: number | null = null;
+  private readonly listeners = { window: new Set<() => void>(), cursor: new Set<() => void>() };
+
+  constructor(
+    readonly durationMs: number,
+    readonly startEpochMs: number,
+  ) {
+    this.toMs = durationMs;
+  }
+
+  get lengthMs(): number {
+    return this.toMs - this.fromMs;
+  }
+
+  get isZoomed(): boolean {
+    return this.lengthMs < this.durationMs;
+  }
+
+  /** 0 at the left edge, 1 at the right. */
+  fractionOf(timeMs: number): number {
+    return (timeMs - this.fromMs) / this.lengthMs;
+  }
+
+  timeAt(fraction: number): number {
+    return Math.round((this.fromMs + Math.min(1, Math.max(0, fraction)) * this.lengthMs) / 1000) * 1000;
+  }
+
+  /** Returns the way to stop listening. */
+  on(aspect: Aspect, listener: () => void): () => void {
+    this.listeners[aspect].add(listener);
+    return () => this.listeners[aspect].delete(listener);
+  }
+
+  /** A window that reaches outside the run slides back in. */
+  show(fromMs: number, toMs: number): void {
+    const lengthMs = Math.min(this.durationMs, Math.max(SHORTEST_WINDOW_MS, Math.round((toMs - fromMs) / 1000) * 1000));
+    this.fromMs = Math.max(0, Math.min(this.durationMs - lengthMs, Math.round(fromMs / 1000) * 1000));
+    this.toMs = this.fromMs + lengthMs;
+    this.tell("window");
+    const { cursorMs } = this;
+    this.point(cursorMs !== null && cursorMs >= this.fromMs && cursorMs <= this.toMs ? cursorMs : null);
+  }
+
+  showAll(): void {
+    this.show(0, this.durationMs);
+  }
+
+  /** Shows a span with some time on either side, and points at its start. */
+  showAround(fromMs: number, toMs: number): void {
+    const marginMs = Math.max((toMs - fromMs) / 4, Math.min(this.durationMs / 6, 900_000));
+    this.show(fromMs - marginMs, toMs + marginMs);
+    this.point(fromMs);
+  }
+
+  /** A factor below 1 zooms in. The cursor, or else the middle, stays where it is. */
+  zoom(factor: number): void {
+    const anchorMs = this.cursorMs ?? this.timeAt(0.5);
+    this.show(anchorMs - (anchorMs - this.fromMs) * factor, anchorMs + (this.toMs - anchorMs) * factor);
+  }
+
+  pan(windows: number): void {
+    this.show(this.fromMs + windows * this.lengthMs, this.toMs + windows * this.lengthMs);
+  }
+
+  point(cursorMs: number | null, dragFromMs: number | null = null): void {
+    this.cursorMs = cursorMs;
+    this.dragFromMs = dragFromMs;
+    this.tell("cursor");
+  }
+
+  private tell(aspect: Aspect): void {
+    for (const listener of this.listeners[aspect]) listener();
+  }
+}

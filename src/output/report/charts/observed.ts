@@ -1,0 +1,26 @@
+import { observedTrack } from "../../../analysis/expectations/observed.js";
+import { subjectOf } from "../../../analysis/tracks.js";
+import { signalFinder } from "../../../model/signals.js";
+import { type ChartSource, type DraftChart, type DraftSection, signalTrack } from "./draft.js";
+
+export function observedSection(source: ChartSource): DraftSection {
+  const { scenario } = source;
+  const findSignal = signalFinder(scenario);
+  const subjects = scenario.observed.map((observation) => {
+    const { signal } = observation;
+    const subject = `observed.${signal}`;
+    // With a lag allowed, the track would run on past the end.
+    const observed = observedTrack({ ...observation, within: null }, scenario);
+    const chart: DraftChart = {
+      title: "Simulated against observed",
+      unit: findSignal(signal)?.unit ?? "number",
+      about: [subject, subjectOf(signal)],
+      lines: [
+        { label: "observed", tone: "observed", style: "area", track: observed, compared: true },
+        { label: "simulated", tone: "demand", style: "line", track: signalTrack(source, signal), compared: true },
+      ],
+    };
+    return { subject, label: signal, charts: [chart] };
+  });
+  return { title: "Against the real cluster", noun: "signal", charts: [], subjects };
+}

@@ -1,0 +1,80 @@
+import type { SignalValue } from "../../../engine/track.js";
+import { toGaps } from "../packing.js";
+import type { Chart } from "../page-data.js";
+import type { DraftChart } from "./draft.js";
+import { changeTimes, valuesAt } from "./tracks.js";
+
+/** Whole numbers stay exact. */
+function plotted(value: SignalValue | undefined): number | null {
+  if (value === null || value === undefined) return null;
+  const number = Number(value);
+  return Math.abs(number) >= 1000 ? Math.round(number) : Number(number.toPrecision(4));
+}
+
+/** Marks where a column is lowest and highest from `start` up to `end`, and where it first has no value. */
+function markExtremes(column: readonly SignalValue[], start: number, end: number, kept: Set<number>): void {
+  const found = { lowest: Infinity, highest: -Infinity, low: -1, high: -1, gap: -1 };
+  for (let index = start; index < end; index++) {
+    const value = Number(column[index] ?? NaN);
+    if (Number.isNaN(value) && found.gap < 0) found.gap = index;
+    if (value < found.lowest) [found.lowest, found.low] = [value, index];
+    if (value > found.highest) [found.highest, found.high] = [value, index];
+  }
+  for (const index of [found.low, found.high, found.gap]) if (index >= 0) kept.add(index);
+}
+
+/** Keeps each column's extremes in every stretch, and the stretch's last instant, whose values may hold for long. */
+function extremeIndexes(timesMs: readonly number[], columns: readonly SignalValue[][], stretchMs: number): number[] {
+  const kept = new Set([0]);
+  let start = 0;
+  timesMs.forEach((timeMs, index) => {
+    if (Math.floor((timesMs[index + 1] ?? Infinity) / stretchMs) === Math.floor(timeMs / stretchMs)) return;
+    for (const column of columns) markExtremes(column, start, index + 1, kept);
+    kept.add(index);
+    start = index + 1;
+  });
+  return [...kept].sort((a, b) => a - b);
+}
+
+function roundStretchMs(atLeastMs: number): number {
+  const unitMs = [3_600_000, 60_000].find((each) => atLeastMs > 2 * each) ?? 1000;
+  return Math.max(1, Math.ceil(atLeastMs / unitMs)) * unitMs;
+}
+
+function thinned(
+  timesMs: readonly number[],
+  columns: readonly SignalValue[][],
+  mostRows: number,
+): { indexes: number[]; stretchMs: number | null } {
+  if (timesMs.length <= mostRows) return { indexes: [...timesMs.keys()], stretchMs: null };
+  const lastMs = timesMs.at(-1) ?? 0;
+  let stretchMs = roundStretchMs((3 * lastMs) / mostRows);
+  for (;;) {
+    const indexes = extremeIndexes(timesMs, columns, stretchMs);
+    if (indexes.length <= mostRows || stretchMs > lastMs) return { indexes, stretchMs };
+    stretchMs = roundStretchMs((1.1 * stretchMs * indexes.length) / mostRows);
+  }
+}
+
+/** The room that a chart would take whole. */
+export function countCells({ lines }: DraftChart): number {
+  return changeTimes(lines.map(({ track }) => track)).length * (lines.length + 1);
+}
+
+/** Thinning drops whole instants, so the values that remain were all true together. */
+export function thinChart({ lines, ...heading }: DraftChart, mostCells: number): Chart {
+  const timesMs = changeTimes(lines.map(({ track }) => track));
+  const columns = lines.map(({ track }) => valuesAt(track, timesMs));
+  const { indexes, stretchMs } = thinned(timesMs, columns, Math.max(1, mostCells / (lines.length + 1)));
+  return {
+    ...heading,
+    gapsSeconds: toGaps(indexes.map((index) => timesMs[index] ?? 0)),
+    lines: lines.map(({ label, tone, style }, line) => ({
+      label,
+      tone,
+      style,
+      values: indexes.map((index) => plotted(columns[line]?.[index])),
+    })),
+    thinnedToMs: stretchMs,
+  };
+}

@@ -1,0 +1,94 @@
+import type { Track } from "../../../engine/track.js";
+import type { HpaSpec } from "../../../model/hpa/spec.js";
+import type { WorkloadSpec } from "../../../model/workloads.js";
+import { SUBJECTS_ON_SHOW } from "../page-data.js";
+import { demandCharts, totalDemandChart } from "./demand.js";
+import {
+  type ChartSource,
+  type DraftChart,
+  type DraftLine,
+  type DraftSection,
+  signalTrack,
+  unlessEmpty,
+  unlessFlat,
+} from "./draft.js";
+import { peakOf, settingTrack, sumTracks } from "./tracks.js";
+
+type HpaSetting = (read: (hpa: HpaSpec) => number | null) => Track;
+
+function replicaLines(trackOf: (field: string) => Track): DraftLine[] {
+  return [
+    { label: "ready", tone: "supply", style: "area", track: trackOf("ready"), compared: true },
+    { label: "wanted", tone: "wanted", style: "line", track: trackOf("replicas") },
+    ...unlessFlat({ label: "pending", tone: "trouble", style: "line", track: trackOf("pending") }),
+  ];
+}
+
+function hpaSettingOf({ scenario }: ChartSource, id: string): HpaSetting {
+  const first = scenario.hpas.find(({ target }) => target === id);
+  const changes = scenario.events.filter((event) => event.kind === "setHpa").filter(({ hpa }) => hpa.target === id);
+  return (read) =>
+    settingTrack(
+      first ? read(first) : null,
+      changes.map(({ atMs, hpa }) => [atMs, read(hpa)]),
+    );
+}
+
+function cpuTarget({ metrics }: HpaSpec): number | null {
+  const percent = metrics.find(({ type, name }) => type === "Resource" && name === "cpu")?.target.averageUtilization;
+  return typeof percent === "number" ? percent / 100 : null;
+}
+
+function workloadCharts(source: ChartSource, workload: WorkloadSpec): DraftChart[] {
+  const subject = `workloads.${workload.id}`;
+  const trackOf = (field: string): Track => signalTrack(source, `${subject}.${field}`);
+  const setting = hpaSettingOf(source, workload.id);
+  const maxReplicas = setting((hpa) => hpa.maxReplicas);
+  const limit = unlessFlat({ label: "maxReplicas", tone: "neutral", style: "limit", track: maxReplicas });
+  return [
+    ...demandCharts(source, workload),
+    ...unlessEmpty({
+      title: "Cpu use against requests",
+      unit: "fraction",
+      about: [subject],
+      lines: [
+        { label: "utilization", tone: "demand", style: "line", track: trackOf("cpuUtilization"), compared: true },
+        ...unlessFlat({ label: "HPA target", tone: "neutral", style: "limit", track: setting(cpuTarget) }),
+      ],
+    }),
+    { title: "Replicas", unit: "count", about: [subject], lines: [...replicaLines(trackOf), ...limit] },
+  ];
+}
+
+function totalCharts(source: ChartSource): DraftChart[] {
+  const total = (field: string): Track =>
+    sumTracks(source.scenario.workloads.map(({ id }) => signalTrack(source, `workloads.${id}.${field}`)));
+  return [
+    ...totalDemandChart(source),
+    { title: "Replicas of all workloads", unit: "count", about: ["workloads"], lines: replicaLines(total) },
+  ];
+}
+
+/** Those with the most unmet demand come first, then those that changed most. */
+export function workloadSection(source: ChartSource): DraftSection {
+  const { workloads } = source.scenario;
+  const ranked = workloads
+    .map((workload) => ({
+      workload,
+      secondsUnmet: source.run.summary.workloads[workload.id]?.secondsUnmet ?? 0,
+      replicas: signalTrack(source, `workloads.${workload.id}.replicas`),
+    }))
+    .map(({ replicas, ...rest }) => ({ ...rest, size: replicas.values.length > 1 ? peakOf(replicas) : 0 }))
+    .map((entry) => (entry.workload.kind === "DaemonSet" ? { ...entry, size: -1 } : entry))
+    .sort((a, b) => b.secondsUnmet - a.secondsUnmet || b.size - a.size);
+  return {
+    title: "Workloads",
+    noun: "workload",
+    charts: workloads.length > SUBJECTS_ON_SHOW ? totalCharts(source) : [],
+    subjects: ranked.map(({ workload }) => ({
+      subject: `workloads.${workload.id}`,
+      label: workload.id,
+      charts: workloadCharts(source, workload),
+    })),
+  };
+}

@@ -1,0 +1,121 @@
+import type { SignalValue, Track } from "../../engine/track.js";
+import { trackOf } from "../../analysis/tracks.js";
+import type { Run } from "../../model/run.js";
+import { BUDGET, fairShare } from "./budget.js";
+import { changeTimes, valuesAt } from "./charts/tracks.js";
+import { interner, toGaps } from "./packing.js";
+import type { Lanes, LaneState } from "./page-data.js";
+
+type Phase = Lanes["phases"][number];
+
+interface Step extends Phase {
+  atMs: number;
+  lengthMs: number;
+  pod: string | null;
+}
+
+const FIELDS = ["status", "unneeded", "unremovable", "blockingReason", "blockingPod"];
+const BY_STATUS = new Map<SignalValue | undefined, Phase>([
+  ["absent", { state: "absent", why: "" }],
+  ["starting", { state: "starting", why: "starting" }],
+  ["draining", { state: "draining", why: "draining" }],
+  ["unready", { state: "unready", why: "unready" }],
+]);
+const BY_REASON = new Map<SignalValue | undefined, [LaneState, string]>([
+  [null, ["used", "in use"]],
+  ["NotUnderutilized", ["used", "in use, above the scale-down threshold"]],
+  ["NodeGroupMinSizeReached", ["floor", "held by its group's minSize"]],
+  ["MinimalResourceLimitExceeded", ["floor", "held by the cluster's minimum of cores or memory"]],
+  ["NotAutoscaled", ["floor", "in no autoscaled group"]],
+  ["ScaleDownDisabledAnnotation", ["blocked", "kept by its scale-down-disabled annotation"]],
+  ["NoPlaceToMovePods", ["blocked", "kept because its pods fit on no other node"]],
+  ["NotReplicated", ["blocked", "kept by a pod with no controller"]],
+  ["LocalStorageRequested", ["blocked", "kept by a pod with local storage"]],
+  ["NotSafeToEvictAnnotation", ["blocked", "kept by a pod marked not safe to evict"]],
+  ["UnmovableKubeSystemPod", ["blocked", "kept by a kube-system pod with no budget"]],
+  ["NotEnoughPdb", ["blocked", "kept by a pod's disruption budget"]],
+  ["CurrentlyBeingDeleted", ["draining", "draining"]],
+]);
+
+function phaseOf([status, unneeded, unremovable, blockingReason]: (SignalValue | undefined)[]): Phase {
+  const byStatus = BY_STATUS.get(status);
+  if (byStatus) return byStatus;
+  const reason = blockingReason ?? unremovable;
+  const [state, why] = BY_REASON.get(reason) ?? ["blocked", `kept: ${String(reason)}`];
+  const isWaiting = unneeded === true && state !== "floor";
+  return isWaiting ? { state: "unneeded", why: "unneeded, waiting to be removed" } : { state, why };
+}
+
+/** Joins each step to the one before where they are alike. */
+function joined(steps: readonly Omit<Step, "lengthMs">[], durationMs: number): Step[] {
+  const distinct = steps.filter(
+    ({ why, pod }, index) => why !== steps[index - 1]?.why || pod !== steps[index - 1]?.pod,
+  );
+  return distinct.map((step, index) => ({ ...step, lengthMs: (distinct[index + 1]?.atMs ?? durationMs) - step.atMs }));
+}
+
+function stepsOf(tracks: readonly Track[], durationMs: number): Step[] {
+  const timesMs = changeTimes(tracks);
+  const columns = tracks.map((track) => valuesAt(track, timesMs));
+  const steps = timesMs.map((atMs, index) => {
+    const values = columns.map((column) => column[index]);
+    const phase = phaseOf(values);
+    const pod = values.at(-1);
+    return { ...phase, atMs, pod: phase.state === "blocked" && typeof pod === "string" ? pod : null };
+  });
+  return joined(steps, durationMs);
+}
+
+/** Keeps the node's coming and going, and its longest steps. */
+function longestSteps(steps: readonly Step[], count: number, durationMs: number): readonly Step[] {
+  if (steps.length <= count) return steps;
+  const weightOf = (step: Step, index: number): number =>
+    step.state === "absent" || (steps[index - 1]?.state ?? "absent") === "absent" ? durationMs + 1 : step.lengthMs;
+  const ranked = steps
+    .map((step, index) => ({ step, weight: weightOf(step, index) }))
+    .sort((a, b) => b.weight - a.weight);
+  const kept = ranked.slice(0, count).map(({ step }) => step);
+  return joined(
+    kept.sort((a, b) => a.atMs - b.atMs),
+    durationMs,
+  );
+}
+
+function blockedMs(steps: readonly Step[]): number {
+  return steps.reduce((sumMs, { state, lengthMs }) => sumMs + (state === "blocked" ? lengthMs : 0), 0);
+}
+
+/** Each node's life, in the order that the nodes appeared. */
+export function buildLanes({ signals }: Run, durationMs: number): { lanes: Lanes; notes: string[] } {
+  const all = [...signals.keys()]
+    .flatMap((signal) => /^nodes\.(.+)\.status$/s.exec(signal)?.[1] ?? [])
+    .map((name) => {
+      const tracks = FIELDS.map((field) => trackOf(signals, `nodes.${name}.${field}`));
+      return { name, steps: stepsOf(tracks, durationMs) };
+    })
+    .filter(({ steps }) => steps.some(({ state }) => state !== "absent"));
+  const chosen = new Set(all.toSorted((a, b) => blockedMs(b.steps) - blockedMs(a.steps)).slice(0, BUDGET.lanes));
+  const share = fairShare(
+    [...chosen].map(({ steps }) => steps.length),
+    BUDGET.laneSteps,
+  );
+  const phases = interner<Phase>(({ why }) => why);
+  const nodes = all
+    .filter((node) => chosen.has(node))
+    .map(({ name, steps }): Lanes["nodes"][number] => {
+      const kept = longestSteps(steps, share, durationMs);
+      const gaps = toGaps(kept.map(({ atMs }) => atMs));
+      return {
+        name,
+        steps: kept.map(({ state, why, pod }, index) => {
+          const [gap, phase] = [gaps[index] ?? 0, phases.indexOf({ state, why })];
+          return pod === null ? [gap, phase] : [gap, phase, pod];
+        }),
+      };
+    });
+  const notes = [
+    all.length > nodes.length && `Of ${all.length} nodes, the ${nodes.length} that were kept longest have a lane.`,
+    share < Infinity && `A lane keeps its ${share} longest stages; a shorter one counts toward the stage before it.`,
+  ];
+  return { lanes: { phases: phases.items, nodes }, notes: notes.filter((note) => note !== false) };
+}

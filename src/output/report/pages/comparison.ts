@@ -1,0 +1,107 @@
+import { listFigures } from "../../../analysis/summary-figures.js";
+import { formatDuration } from "../../../model/duration.js";
+import type { Unit } from "../../../model/signals.js";
+import { percent } from "../../wording/numbers.js";
+import { formatValue } from "../../wording/units.js";
+import { overlaySections } from "../charts/overlay.js";
+import { draftSections } from "../charts/sections.js";
+import type { ReportedComparison } from "../inputs.js";
+import { toneClass } from "../tones.js";
+import { card, folded, showButton, table } from "./blocks.js";
+import type { Page } from "./frame.js";
+import { headlineFigures } from "./headline.js";
+import { type Content, type Markup, markup } from "./markup.js";
+import { describeSetting, timeline } from "./timeline.js";
+import { expectationsCard, findingItem, findingsCard, verdictBadge, warningsCard } from "./verdicts.js";
+
+type Runs = ReportedComparison["runs"];
+
+interface NamedFigure {
+  name: string;
+  unit: Unit;
+  value: number | null;
+}
+
+interface FigureRow {
+  name: string;
+  unit: Unit;
+  values: (number | null)[];
+}
+
+function sideBySide(figuresByRun: readonly (readonly NamedFigure[])[]): FigureRow[] {
+  const rows = new Map<string, FigureRow>();
+  figuresByRun.forEach((figures, run) => {
+    for (const { name, unit, value } of figures) {
+      const row = rows.get(name) ?? { name, unit, values: figuresByRun.map(() => null) };
+      row.values[run] = value;
+      rows.set(name, row);
+    }
+  });
+  return [...rows.values()];
+}
+
+function figureCells({ name, unit, values }: FigureRow): Content[] {
+  const [baseline = null] = values;
+  const cells = values.map((value) => {
+    if (value === null || baseline === null || value === baseline) return formatValue(value, unit);
+    const sign = value > baseline ? "+" : "";
+    const relative = baseline === 0 ? "" : `, ${sign}${percent(value / baseline - 1, 1)}`;
+    return markup`<b>${formatValue(value, unit)}</b> <small>${sign}${formatValue(value - baseline, unit)}${relative}</small>`;
+  });
+  return [name, ...cells];
+}
+
+function runName(label: string, index: number): Markup {
+  return markup`<span class="run"><i class="swatch dot ${toneClass(index)}"></i>${label}</span>`;
+}
+
+function figuresCard(runs: Runs): Markup {
+  const headings = ["", ...runs.map(({ label }, index) => runName(label, index))];
+  const headline = runs.map(({ recording, evaluation }) =>
+    headlineFigures(evaluation.run.summary, recording.scenario).map((figure) => ({ ...figure, name: figure.label })),
+  );
+  const verdicts = runs.map(({ evaluation }) => verdictBadge(evaluation.expectations));
+  const partings = runs.map(({ partsAtMs }, index) => {
+    if (index === 0) return "baseline";
+    return partsAtMs === null ? "never" : showButton(`at ${formatDuration(partsAtMs)}`, "", partsAtMs);
+  });
+  const rows = [
+    ...(verdicts.some(Boolean) ? [["Expectations", ...verdicts]] : []),
+    ...sideBySide(headline).map(figureCells),
+    ["Decisions first differ", ...partings],
+  ];
+  const all = sideBySide(runs.map(({ evaluation }) => listFigures(evaluation.run.summary)));
+  const differing = all.filter(({ values }) => values.some((value) => value !== values[0]));
+  const title = `${differing.length} of all ${all.length} figures differ`;
+  return card("Side by side", [
+    table("Headline figures", headings, rows),
+    differing.length > 0 && folded(title, table(title, headings, differing.map(figureCells))),
+  ]);
+}
+
+export function comparisonPage({ runs, notes }: ReportedComparison): Page {
+  const overlaid = runs.map(({ label, recording: { scenario }, evaluation: { run } }) => ({
+    label,
+    durationMs: scenario.durationMs,
+    sections: draftSections({ scenario, run }),
+  }));
+  const { data, content } = timeline(runs, overlaySections(overlaid));
+  const owned = runs.map((run, index) => ({ ...run, owner: runName(run.label, index) }));
+  const results = owned.flatMap(({ evaluation, owner }) =>
+    evaluation.expectations.map((result) => ({ result, owner })),
+  );
+  const scenarios = runs.map(({ recording }) => recording.scenario);
+  return {
+    title: `Comparison: ${[...new Set(scenarios.map(({ name }) => name))].join(" and ")}`,
+    badge: null,
+    intro: [...new Set(scenarios.map(describeSetting)), ...notes],
+    body: [
+      figuresCard(runs),
+      findingsCard(owned.flatMap(({ findings, owner }) => findings.map((finding) => findingItem(finding, owner)))),
+      expectationsCard(results, "failed"),
+      warningsCard(runs.flatMap(({ warnings }) => warnings)),
+      content,
+    ],
+    data,
+  };
+}

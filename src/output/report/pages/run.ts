@@ -1,0 +1,63 @@
+import { listFigures } from "../../../analysis/summary-figures.js";
+import type { Summary } from "../../../model/run.js";
+import { hasUnlimitedCapacity, type Scenario } from "../../../model/scenario.js";
+import { type SignalDeclaration, signalFinder, SUMMARY_FIGURES } from "../../../model/signals.js";
+import { formatValue } from "../../wording/units.js";
+import { draftSections } from "../charts/sections.js";
+import type { ReportedRun } from "../inputs.js";
+import { card, table, tiles } from "./blocks.js";
+import type { Page } from "./frame.js";
+import { headlineFigures } from "./headline.js";
+import { type Content, markup } from "./markup.js";
+import { describeSetting, timeline } from "./timeline.js";
+import { expectationsCard, findingItem, findingsCard, verdictBadge, warningsCard } from "./verdicts.js";
+
+function summaryTables(summary: Summary, scenario: Scenario): Content {
+  const values = new Map(listFigures(summary).map(({ name, value }) => [name, value]));
+  const findSignal = signalFinder(scenario);
+  const tableOf = (scope: keyof typeof SUMMARY_FIGURES, ids: readonly string[]): Content => {
+    const fields = Object.entries<SignalDeclaration>(SUMMARY_FIGURES[scope]);
+    const headings = fields.map(([field, { meaning }]) => markup`<abbr title="${meaning}">${field}</abbr>`);
+    const rows = ids.map((id) => {
+      const prefix = scope === "cluster" ? "summary" : `summary.${scope}.${id}`;
+      // An error is in the unit of the signal that was observed.
+      const observedUnit = scope === "observed" ? findSignal(id)?.unit : undefined;
+      return [
+        id,
+        ...fields.map(([field, { unit }]) =>
+          formatValue(values.get(`${prefix}.${field}`) ?? null, observedUnit ?? unit),
+        ),
+      ];
+    });
+    return rows.length > 0 && table(`Figures: ${scope}`, [scope, ...headings], rows);
+  };
+  const scopes = ["nodeGroups", "workloads", "runners", "observed"] as const;
+  return [
+    tableOf("cluster", hasUnlimitedCapacity(scenario) ? [] : ["all nodes"]),
+    scopes.map((scope) => tableOf(scope, Object.keys(summary[scope] ?? {}))),
+  ];
+}
+
+export function runPage(reported: ReportedRun): Page {
+  const { recording, evaluation, findings, warnings } = reported;
+  const { scenario } = recording;
+  const { run, expectations } = evaluation;
+  const { data, content } = timeline([reported], draftSections({ scenario, run }));
+  const headline = headlineFigures(run.summary, scenario);
+  const results = expectations.map((result) => ({ result }));
+  return {
+    title: scenario.name,
+    badge: verdictBadge(expectations),
+    intro: [scenario.description.replace(/\s+/g, " ").trim(), describeSetting(scenario)],
+    body: [
+      tiles(headline.map((figure) => ({ ...figure, value: formatValue(figure.value, figure.unit) }))),
+      findingsCard(findings.map((finding) => findingItem(finding))),
+      expectationsCard(results, "failed"),
+      warningsCard(warnings),
+      content,
+      card("All figures", summaryTables(run.summary, scenario)),
+      expectationsCard(results, "met"),
+    ],
+    data,
+  };
+}

@@ -1,0 +1,108 @@
+import { findLapses } from "../../analysis/expectations/lapses.js";
+import type { ExpectationResult } from "../../analysis/expectations/result.js";
+import { subjectOf } from "../../analysis/tracks.js";
+import { trackValueAt } from "../../engine/track.js";
+import type { NodeChoice, ScenarioEvent } from "../../model/events.js";
+import type { MetricSpec } from "../../model/metrics.js";
+import { describeSubject, describeWanted } from "../wording/expectations.js";
+import { counted, listed } from "../wording/numbers.js";
+import { BUDGET, evenSample, fairShare } from "./budget.js";
+import type { ReportedRun } from "./inputs.js";
+import type { Span } from "./page-data.js";
+
+export function subjectOfResult({ signal, wanted }: ExpectationResult): string {
+  return wanted.kind === "within" ? `observed.${signal}` : subjectOf(signal);
+}
+
+function describeNodes({ names, group, count }: NodeChoice): string {
+  if (names && count === null) return listed(names);
+  return `${count === null ? "the chosen nodes" : counted(count, "node")}${group === null ? "" : ` of ${group}`}`;
+}
+
+function describeEvent(event: ScenarioEvent): [kind: Span["kind"], subject: string | null, label: string] {
+  switch (event.kind) {
+    case "setReplicas":
+      return ["change", `workloads.${event.workload}`, `${event.workload}: replicas set to ${event.replicas}`];
+    case "setHpa":
+      return ["change", `workloads.${event.hpa.target}`, `${event.hpa.target}: HPA changed`];
+    case "rollout":
+      return ["change", `workloads.${event.workload}`, `${event.workload}: rollout`];
+    case "setGroupSize":
+      return ["change", `nodeGroups.${event.group}`, `${event.group}: size set to ${event.minSize}–${event.maxSize}`];
+    case "setRunnerReplicas":
+      return ["change", `runners.${event.pool}`, `${event.pool}: replicas set to ${event.replicas}`];
+    case "setRunnerAutoscaler":
+    case "setScaleSet":
+      return ["change", `runners.${event.pool}`, `${event.pool}: scaling changed`];
+    case "nodeFailure":
+      return ["fault", null, `Node failure: ${describeNodes(event.nodes)}`];
+    case "nodeLoss":
+      return ["fault", null, `Node loss: ${describeNodes(event.nodes)}`];
+    case "provisioningFailure":
+      return ["fault", null, `Provisioning failure in ${event.group}: ${event.mode}`];
+    case "scaleApiFailure":
+      return ["fault", `workloads.${event.workload}`, `${event.workload}: the scale API's ${event.verb} fails`];
+    case "githubApiFailure":
+      return ["fault", null, `GitHub's ${event.call} fails`];
+  }
+}
+
+function eventSpans({ recording: { scenario } }: ReportedRun): Span[] {
+  return scenario.events.map((event) => {
+    const [kind, subject, label] = describeEvent(event);
+    const toMs = Math.min(scenario.durationMs, event.atMs + ("forMs" in event ? event.forMs : 0));
+    return { kind, subject, label, fromMs: event.atMs, toMs };
+  });
+}
+
+function outageSpans({ recording: { scenario }, evaluation }: ReportedRun): Span[] {
+  const hasValue = (metric: MetricSpec): boolean => metric.kind !== "pods" || metric.total !== null;
+  return scenario.metrics.filter(hasValue).flatMap((metric) => {
+    const track = evaluation.run.signals.get(`metrics.${metric.id}.value`);
+    if (!track?.values.includes(null)) return [];
+    const outages = findLapses(track.timesMs, scenario.durationMs, (timeMs) => trackValueAt(track, timeMs) !== null);
+    const subject = metric.kind === "value" ? `metrics.${metric.id}` : `workloads.${metric.workload}`;
+    return outages.map((outage): Span => ({ kind: "fault", subject, label: `Metric outage: ${metric.id}`, ...outage }));
+  });
+}
+
+function failureSpans({ evaluation }: ReportedRun): Span[] {
+  return evaluation.expectations
+    .filter(({ passed }) => !passed)
+    .flatMap((result) => {
+      const label = `Failed: ${describeSubject(result)}, wanted ${describeWanted(result)}`;
+      return result.lapses.map((lapse): Span => ({
+        kind: "failure",
+        subject: subjectOfResult(result),
+        label,
+        ...lapse,
+      }));
+    });
+}
+
+/** Faults, scheduled changes and failed expectations. One that only some of several runs have names them. */
+export function buildSpans(runs: readonly (ReportedRun & { label?: string })[]): { spans: Span[]; notes: string[] } {
+  const distinct = new Map<string, { span: Span; owners: Set<string> }>();
+  for (const run of runs) {
+    for (const span of [...eventSpans(run), ...outageSpans(run), ...failureSpans(run)]) {
+      const key = JSON.stringify(span);
+      distinct.set(key, { span, owners: (distinct.get(key)?.owners ?? new Set<string>()).add(run.label ?? "") });
+    }
+  }
+  const byLabel = new Map<string, Span[]>();
+  for (const { span, owners } of distinct.values()) {
+    const label = owners.size < runs.length ? `${span.label} (${[...owners].join("; ")})` : span.label;
+    const alike = byLabel.get(label) ?? [];
+    alike.push({ ...span, label });
+    byLabel.set(label, alike);
+  }
+  const lists = [...byLabel.values()];
+  const share = fairShare(
+    lists.map(({ length }) => length),
+    BUDGET.spans,
+  );
+  const sampled = lists.flatMap((alike) => evenSample(alike, Math.max(1, share)));
+  const spans = [...evenSample(sampled, BUDGET.spans)];
+  const note = `Of ${distinct.size} faults, changes and failed stretches, an evenly spaced ${spans.length} are marked.`;
+  return { spans, notes: spans.length < distinct.size ? [note] : [] };
+}

@@ -1,0 +1,73 @@
+import { stat } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
+import { loadAll } from "js-yaml";
+import { readText } from "../../input/data/text.js";
+import { parseDuration } from "../../model/duration.js";
+import { LIMITS } from "../../model/limits.js";
+
+/** Only a scenario has one of the first; any of the second marks one too, unless the file is a Kubernetes object. */
+const CHECKING_KEYS = ["expect", "observed", "extends"];
+const DESCRIBING_KEYS = ["duration", "manifests", "workloads", "nodeGroups", "runners"];
+const OBJECT_KEYS = ["apiVersion", "kind"];
+const QUICK = { characters: 20_000, durationMs: 6 * 3_600_000 };
+
+/** What a file's top level tells, without reading what it refers to. */
+export interface Glance {
+  isScenario: boolean;
+  name: string | null;
+  /** The absolute paths of the files that it extends. */
+  bases: string[];
+  looksQuick: boolean;
+}
+
+function hasAny(keys: readonly string[], wanted: readonly string[]): boolean {
+  return wanted.some((key) => keys.includes(key));
+}
+
+function isManifest(keys: readonly string[]): boolean {
+  return hasAny(keys, OBJECT_KEYS) && !hasAny(keys, CHECKING_KEYS);
+}
+
+function isScenario(keys: readonly string[]): boolean {
+  return hasAny(keys, [...CHECKING_KEYS, ...DESCRIBING_KEYS]) && !isManifest(keys);
+}
+
+/** Null if the text cannot be parsed. */
+function topLevelOf(text: string): Map<string, unknown> | null {
+  try {
+    const document = loadAll(text, null, { json: true }).find((value) => value !== null);
+    return new Map(typeof document === "object" && !Array.isArray(document) ? Object.entries(document) : []);
+  } catch {
+    return null;
+  }
+}
+
+function keysIn(text: string, pattern: RegExp): string[] {
+  return [...text.matchAll(pattern)].map(([, key = ""]) => key);
+}
+
+/** A broken scenario must fail, not vanish, so a broken file counts as one unless it is plainly a template or JSON data. */
+function mayBeBrokenScenario(file: string, text: string, writtenKeys: readonly string[]): boolean {
+  if (file.endsWith(".json")) return hasAny(keysIn(text, /"(\w+)"\s*:/g), [...CHECKING_KEYS, "workloads", "manifests"]);
+  return isScenario(writtenKeys) || !text.includes("{{");
+}
+
+export async function glanceAt(file: string): Promise<Glance> {
+  const unread = { isScenario: false, name: null, bases: [], looksQuick: true };
+  const text = await readText(file).catch(() => null);
+  if (text === null) return { ...unread, isScenario: (await stat(file)).size <= LIMITS.documentBytes };
+  const writtenKeys = keysIn(text, /^["']?(\w+)["']?\s*:/gm);
+  // Spares parsing a large dump.
+  if (isManifest(writtenKeys)) return unread;
+  const fields = topLevelOf(text);
+  if (!fields) return { ...unread, isScenario: mayBeBrokenScenario(file, text, writtenKeys) };
+  const name = fields.get("name");
+  const bases = [fields.get("extends")].flat().filter((base) => typeof base === "string");
+  const durationMs = parseDuration(String(fields.get("duration"))) ?? Infinity;
+  return {
+    isScenario: isScenario([...fields.keys()]),
+    name: typeof name === "string" ? name : null,
+    bases: bases.map((base) => resolve(dirname(file), base)),
+    looksQuick: text.length <= QUICK.characters && durationMs <= QUICK.durationMs,
+  };
+}

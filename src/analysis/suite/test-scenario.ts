@@ -1,0 +1,120 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { load } from "../../input/load.js";
+import { resolve } from "../../input/resolve.js";
+import type { Decision } from "../../model/decision.js";
+import { type Diagnostic, InputError } from "../../model/diagnostics.js";
+import { evaluateScenario } from "../evaluate.js";
+import { type Failure, traceFailures } from "../expectations/failures.js";
+import type { ExpectationResult } from "../expectations/result.js";
+import { type Locate, locateError, locateWarnings } from "../located.js";
+import { formatSnapshot, parseSnapshot, refuseNewerSnapshot } from "../snapshots/format.js";
+import { snapshotFileOf } from "../snapshots/location.js";
+import { findMismatch, type SnapshotMismatch } from "../snapshots/mismatch.js";
+import { listFigures, type SummaryFigure } from "../summary-figures.js";
+
+export interface TestSettings {
+  overrides: { path: string; value: string }[];
+  update: boolean;
+}
+
+export interface TestRequest {
+  file: string;
+  /** Another scenario extends it, so it need not be whole, nor check anything. */
+  isBase: boolean;
+}
+
+export type SnapshotVerdict =
+  | { status: "none" | "matched" }
+  /** The caller writes the text. */
+  | { status: "written"; text: string }
+  | { status: "differs"; mismatch: SnapshotMismatch };
+
+export interface ScenarioTest {
+  file: string;
+  name: string;
+  /** `unchecked`: it has neither expectations nor a snapshot. `invalid`: see `errors`. */
+  status: "passed" | "failed" | "unchecked" | "invalid" | "base";
+  errors: readonly Diagnostic[];
+  warnings: readonly Diagnostic[];
+  expectations: readonly ExpectationResult[];
+  failures: readonly Failure[];
+  snapshot: SnapshotVerdict;
+}
+
+/** A test in which nothing was run. */
+export function unplayedTest(
+  file: string,
+  status: ScenarioTest["status"],
+  errors: readonly Diagnostic[] = [],
+): ScenarioTest {
+  const snapshot = { status: "none" } as const;
+  return { file, name: file, status, errors, warnings: [], expectations: [], failures: [], snapshot };
+}
+
+async function readSnapshot(file: string): Promise<string | null> {
+  if (!existsSync(file)) return null;
+  return readFile(file, "utf8").catch((error: NodeJS.ErrnoException) => {
+    throw new InputError([{ position: { file }, message: `cannot read this snapshot (${error.code}).` }]);
+  });
+}
+
+type SnapshotJudge = (decisions: readonly Decision[], figures: readonly SummaryFigure[]) => SnapshotVerdict;
+
+/** Reads the stored snapshot first, so that a bad one is refused before the run. Null if there is nothing to judge. */
+async function snapshotJudge(file: string, update: boolean): Promise<SnapshotJudge | null> {
+  const stored = await readSnapshot(file);
+  if (update) {
+    refuseNewerSnapshot(stored ?? "", file);
+    return (decisions, figures) => {
+      const text = formatSnapshot(decisions, figures);
+      return text === stored?.replaceAll("\r\n", "\n") ? { status: "matched" } : { status: "written", text };
+    };
+  }
+  if (stored === null) return null;
+  const snapshot = parseSnapshot(stored, file);
+  return (decisions, figures) => {
+    const mismatch = findMismatch(snapshot, decisions, figures);
+    return mismatch ? { status: "differs", mismatch } : { status: "matched" };
+  };
+}
+
+async function play(file: string, resolved: ReturnType<typeof resolve>, update: boolean): Promise<ScenarioTest> {
+  const { scenario } = resolved;
+  const locate: Locate = (path) => resolved.locate(path) ?? { file };
+  const judgeSnapshot = await snapshotJudge(snapshotFileOf(file), update);
+  const decisions: Decision[] = [];
+  const onDecision = (decision: Decision): void => void (decision.routine || decisions.push(decision));
+  try {
+    const { run, expectations, passed } = evaluateScenario(scenario, judgeSnapshot ? { onDecision } : {});
+    const snapshot = judgeSnapshot?.(decisions, listFigures(run.summary)) ?? { status: "none" };
+    const verdict = passed && snapshot.status !== "differs" ? "passed" : "failed";
+    return {
+      file,
+      name: scenario.name,
+      status: expectations.length > 0 || judgeSnapshot ? verdict : "unchecked",
+      errors: [],
+      warnings: [...resolved.warnings, ...locateWarnings(run, locate)],
+      expectations,
+      failures: traceFailures(scenario, expectations, locate),
+      snapshot,
+    };
+  } catch (error) {
+    throw locateError(error, locate);
+  }
+}
+
+/** Holds one scenario against its expectations and its snapshot. Writes nothing, and returns bad input as a result. */
+export async function testScenario({ file, isBase }: TestRequest, settings: TestSettings): Promise<ScenarioTest> {
+  let resolved: ReturnType<typeof resolve> | undefined;
+  try {
+    resolved = resolve(await load(file, settings.overrides), settings.overrides);
+    const { expectations, observed } = resolved.scenario;
+    if (isBase && expectations.length === 0 && !observed.some(({ within }) => within))
+      return unplayedTest(file, "base");
+    return await play(file, resolved, settings.update);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return isBase && !resolved ? unplayedTest(file, "base") : unplayedTest(file, "invalid", error.diagnostics);
+  }
+}

@@ -1,0 +1,72 @@
+import { decisionLine } from "../../analysis/snapshots/format.js";
+import type { FigureChange, SnapshotMismatch } from "../../analysis/snapshots/mismatch.js";
+import { formatDuration } from "../../model/duration.js";
+import { terminalText } from "../escape.js";
+import { alignColumns, hanging, wrap } from "../terminal/columns.js";
+import { indented, type TerminalStyle } from "../terminal/style.js";
+import { describeDecision } from "../wording/decision.js";
+import { counted, percent } from "../wording/numbers.js";
+import { formatValue } from "../wording/units.js";
+
+const MOST_DECISIONS = 4;
+const MOST_FIGURES = 14;
+
+function andMore(items: readonly unknown[], most: number): string[] {
+  return items.length > most ? [`  and ${items.length - most} more`] : [];
+}
+
+function divergenceLines(mismatch: SnapshotMismatch, { paint, columns }: TerminalStyle): string[] {
+  const { divergence, lastShared, decisionsGone, decisionsNew } = mismatch;
+  if (!divergence) return ["The decisions are the same."];
+  const { atMs, onlyLeft, onlyRight } = divergence;
+  return [
+    `First difference, at ${formatDuration(atMs)} (${paint.red("- snapshot")}, ${paint.green("+ this run")}):`,
+    ...(lastShared ? [paint.dim(` ${decisionLine(lastShared)}`)] : []),
+    ...onlyLeft.slice(0, MOST_DECISIONS).map((decision) => paint.red(`-${decisionLine(decision)}`)),
+    ...andMore(onlyLeft, MOST_DECISIONS),
+    ...onlyRight
+      .slice(0, MOST_DECISIONS)
+      .flatMap((decision) => [
+        paint.green(`+${decisionLine(decision)}`),
+        ...hanging(" ".repeat(12), terminalText(describeDecision(decision)), columns),
+      ]),
+    ...andMore(onlyRight, MOST_DECISIONS),
+    `From there on: ${counted(decisionsGone, "decision")} gone, ${decisionsNew} new.`,
+  ];
+}
+
+function relativeChange({ before, after }: FigureChange): number | null {
+  return before && typeof after === "number" ? (after - before) / before : null;
+}
+
+function figureRow(change: FigureChange): string[] {
+  const { name, unit, before, after } = change;
+  const [was, now] = [before, after].map((value) => (value === undefined ? "absent" : formatValue(value, unit)));
+  const relative = relativeChange(change);
+  const digits = Math.abs(relative ?? 1) < 0.01 ? 4 : 0;
+  const trend = relative === null ? "" : `${relative > 0 ? "+" : ""}${percent(relative, digits)}`;
+  return [terminalText(name), was ?? "", "→", now ?? "", trend];
+}
+
+/** The cluster's own figures come first, then those that moved most. */
+function figureLines(figures: readonly FigureChange[]): string[] {
+  if (figures.length === 0) return ["The summary is the same."];
+  const weight = (change: FigureChange): number =>
+    /^summary\.\w+$/.test(change.name) ? Number.MAX_VALUE : Math.abs(relativeChange(change) ?? 1);
+  const shown = new Set(figures.toSorted((a, b) => weight(b) - weight(a)).slice(0, MOST_FIGURES));
+  const rows = figures.filter((change) => shown.has(change)).map(figureRow);
+  return [
+    "Changes in the summary:",
+    ...indented(alignColumns(rows, (column) => column > 0)),
+    ...andMore(figures, MOST_FIGURES),
+  ];
+}
+
+/** The first point of divergence and the change in the summary. */
+export function mismatchLines(mismatch: SnapshotMismatch, style: TerminalStyle): string[] {
+  return [
+    ...divergenceLines(mismatch, style),
+    ...figureLines(mismatch.figures),
+    ...wrap("If the change is intended, run simulate test --update and commit the snapshot.", style.columns),
+  ];
+}

@@ -1,0 +1,69 @@
+import { idOf } from "../../analysis/tracks.js";
+import type { Decision } from "../../model/decision.js";
+import { formatDuration } from "../../model/duration.js";
+import { terminalText } from "../escape.js";
+import { describeDecision } from "../wording/decision.js";
+import { alignLeft, alignRight, hanging, widest, widthOf, wrap } from "./columns.js";
+import type { TerminalStyle } from "./style.js";
+
+/** With less room than this beside the columns, a message reads better on lines of its own. */
+const MIN_MESSAGE_WIDTH = 32;
+
+/** The cells of one row, escaped but not yet coloured. */
+export interface TimelineRow {
+  time: string;
+  source: string;
+  subject: string;
+  change: string;
+  message: string;
+  tone: "up" | "down" | "trouble" | "plain" | "faint";
+}
+
+export type RowWidths = Record<"time" | "source" | "subject" | "change", number>;
+
+type Change = Pick<Decision, "from" | "to"> & { action: string };
+
+/** `4 → 8`; for a decision that moves no count, its action. */
+function changeOf({ from, to, action }: Change): string {
+  return from !== null && to !== null && from !== to ? `${from} → ${to}` : action.replace("no-change", "hold");
+}
+
+function toneOf({ from, to, action, controller, routine }: Decision): TimelineRow["tone"] {
+  if (routine) return "faint";
+  if (controller === "event" || /fail|backoff/.test(action)) return "trouble";
+  if (from === null || to === null || from === to) return "plain";
+  return to > from ? "up" : "down";
+}
+
+export function decisionRow(decision: Decision): TimelineRow {
+  return {
+    time: formatDuration(decision.atMs),
+    source: decision.controller,
+    subject: terminalText(idOf(decision.subject)),
+    change: changeOf(decision),
+    message: terminalText(describeDecision(decision)),
+    tone: toneOf(decision),
+  };
+}
+
+export function fittingWidths(rows: readonly TimelineRow[]): RowWidths {
+  const of = (cell: keyof RowWidths): number => widest(rows.map((row) => row[cell]));
+  return { time: of("time"), source: of("source"), subject: of("subject"), change: of("change") };
+}
+
+export function rowLines(row: TimelineRow, widths: RowWidths, { paint, columns }: TerminalStyle): string[] {
+  const { green, cyan, red, dim, bold } = paint;
+  const tint = { up: green, down: cyan, trouble: red, plain: String, faint: dim }[row.tone];
+  const isFaint = row.tone === "faint";
+  const time = alignRight(row.time, widths.time);
+  const source = alignLeft(row.source, widths.source);
+  const subject = alignLeft(row.subject, widths.subject);
+  const change = alignLeft(row.change, widths.change);
+  const lead = `${time}  ${dim(source)}  ${(isFaint ? dim : bold)(subject)}  ${tint(change)}  `;
+  const indent = " ".repeat(widths.time + 4);
+  const lines =
+    columns === Infinity || columns - widthOf(lead) >= MIN_MESSAGE_WIDTH
+      ? hanging(lead, row.message, columns)
+      : [lead.trimEnd(), ...wrap(row.message, columns - indent.length).map((line) => indent + line)];
+  return isFaint ? lines.map((line) => dim(line)) : lines;
+}

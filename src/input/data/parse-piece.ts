@@ -35,11 +35,14 @@ const UNRENDERED =
 const TEMPLATE_KEY = "[object Object]";
 const TEMPLATE_ACTION = /^[ \t]*(?:- +)?(?:[^\s#"']+: +)?\{\{/m;
 
+const TOO_DEEP = `nesting is deeper than the limit of ${LIMITS.nesting} levels. Look for an alias inside its own anchor`;
+const TOO_MANY_ALIASED = `aliases add more than the limit of ${LIMITS.aliasedValues} values. Use fewer within anchors`;
+
 const EXPLANATIONS: readonly (readonly [RegExp, string])[] = [
   [/^duplicated mapping key/, "this key is repeated. Remove one, or put --- between two objects"],
   [/^tab characters/, "a tab is used for indentation. Use spaces"],
-  [/^nesting exceeded/, `nesting is deeper than the limit of ${LIMITS.nesting} levels`],
-  [/^merge keys exceeded/, `aliases add more than the limit of ${LIMITS.aliasedValues} values`],
+  [/^nesting exceeded/, TOO_DEEP],
+  [/^merge keys exceeded/, TOO_MANY_ALIASED],
 ];
 
 /** JSON.parse is fast but keeps the last of a repeated key and gives no line, so YAML's parser takes the doubtful. */
@@ -69,7 +72,7 @@ export function parseYamlPiece(source: ItemSource, scope: AliasScope): unknown {
   } catch (error) {
     throw error instanceof yaml.YAMLException ? explain(error, source) : error;
   }
-  if (mayAlias || source.text.includes("{{")) checkExpansion(value, source, scope);
+  checkExpansion(value, source, scope);
   return value;
 }
 
@@ -90,18 +93,24 @@ function unrendered(source: ItemSource): Error {
 /** Walks the value as a reader of it would, so that aliases count each time that they are followed. */
 function checkExpansion(root: unknown, source: ItemSource, scope: AliasScope): void {
   const position = { file: source.file, line: source.line };
+  const seen = hasKeys(scope.anchors) ? scope.seen : null;
   const visit = (value: unknown, depth: number, aliased: boolean): void => {
     if (aliased && ++scope.aliasedValues > LIMITS.aliasedValues) {
-      throw errorAt(position, `aliases add more than the limit of ${LIMITS.aliasedValues} values.`);
+      throw errorAt(position, `${TOO_MANY_ALIASED}.`);
     }
     if (typeof value !== "object" || value === null) return;
     if (depth > LIMITS.nesting) {
-      throw errorAt(position, `aliases make nesting deeper than the limit of ${LIMITS.nesting} levels.`);
+      throw errorAt(position, `${TOO_DEEP}.`);
     }
     if (Object.hasOwn(value, TEMPLATE_KEY)) throw unrendered(source);
-    const repeated = aliased || scope.seen.has(value);
-    scope.seen.add(value);
+    const repeated = aliased || seen?.has(value) === true;
+    seen?.add(value);
     for (const child of Object.values(value)) visit(child, depth + 1, repeated);
   };
   visit(root, 1, false);
+}
+
+function hasKeys(record: object): boolean {
+  for (const key in record) if (Object.hasOwn(record, key)) return true;
+  return false;
 }

@@ -16,7 +16,7 @@ export interface Named {
 
 /** Those with just this name, or failing that, with this name in another case. */
 export function withName<T extends { name: string }>(candidates: readonly T[], name: string): T[] {
-  const wanted = name.trim();
+  const wanted = name.trim().normalize();
   const exact = candidates.filter((candidate) => candidate.name === wanted);
   return exact.length > 0 ? exact : candidates.filter((other) => other.name.toLowerCase() === wanted.toLowerCase());
 }

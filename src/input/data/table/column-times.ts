@@ -117,12 +117,16 @@ function inZone(sheet: Sheet, written: Float64Array, zoned: Column["zoned"]): Fl
   }
   if (zoned === true) return written;
   const newestFirst = (written[0] ?? 0) > (written.at(-1) ?? 0);
+  const sharesTimes = written[0] === written[1];
   let previousMs = newestFirst ? Infinity : -Infinity;
   return written.map((timeMs, row) => {
     if (Number.isNaN(timeMs) || (zoned && zoned[row])) return timeMs;
     // In the hour that the clocks repeat, the order of the rows says which pass a row is in.
     const [earlier = NaN, later = earlier] = instantsOf(timeMs, zone);
-    const secondPass = newestFirst ? later <= previousMs : earlier < previousMs && previousMs <= later;
+    const again = !sharesTimes && timeMs === written[row - 1];
+    const secondPass = newestFirst
+      ? later <= previousMs && !again
+      : (earlier < previousMs && previousMs <= later) || again;
     return (previousMs = secondPass ? later : earlier);
   });
 }

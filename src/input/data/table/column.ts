@@ -108,6 +108,7 @@ export class ColumnBuilder {
     const kinds = ["empty", "date", "number", "elapsed", "text"] as const;
     // A count such as 20260317 is a date only if all the others are too.
     if (this.numbers.open && !this.dates.open) return "number";
+    if (this.elapsed.open && !this.numbers.open) return "elapsed";
     return kinds.reduce((best, kind) => (count(kind) > count(best) ? kind : best));
   }
 

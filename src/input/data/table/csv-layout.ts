@@ -19,7 +19,7 @@ export const CSV_OPTIONS = { relax_quotes: true, relax_column_count: true, recor
 
 /** Trims a cell, and takes off what survives of quotes after a space and of the marks that keep a spreadsheet's cell text. */
 export function cleanCell(cell: string): string {
-  const text = cell.trim();
+  const text = cell.trim().normalize();
   if (text.endsWith('"')) return text.replace(/^=?"\s*(.*?)\s*"$/s, "$1");
   return text.startsWith("'") ? text.replace(/^'(.*?)'?$/s, "$1") : text;
 }
@@ -80,7 +80,7 @@ function findData(records: readonly string[][]): Omit<CsvLayout, "delimiter"> {
     isHeading(cells) && filledCount(cells) >= usualFill - 1 && !cells.some(isTyped);
   // A title may hold a date, but it is thinner than the data or stands right above a header.
   const isTitle = (cells: readonly string[], index: number): boolean =>
-    !rows.slice(0, index).some(isHeader) &&
+    rows.slice(0, index).every((above) => !isHeader(above) || !TIME_NAME.test(above[key] ?? "")) &&
     rows.slice(index + 1, index + 4).some(isHeader) &&
     (filledCount(cells) < usualFill || !cells.every((cell) => cell === "" || isTyped(cell)));
   const firstData = rows.findIndex((cells, index) => looksLikeData(cells) && !isTitle(cells, index));

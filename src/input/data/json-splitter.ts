@@ -20,8 +20,16 @@ export interface JsonPiece extends Piece {
   hadList: boolean;
 }
 
-const [NEWLINE, SPACE, QUOTE, COMMA, COLON, BACKSLASH] = [10, 32, 34, 44, 58, 92];
-const [OPEN_LIST, CLOSE_LIST, OPEN_MAP, CLOSE_MAP] = [91, 93, 123, 125];
+const NEWLINE = 10;
+const SPACE = 32;
+const QUOTE = 34;
+const COMMA = 44;
+const COLON = 58;
+const OPEN_LIST = 91;
+const BACKSLASH = 92;
+const CLOSE_LIST = 93;
+const OPEN_MAP = 123;
+const CLOSE_MAP = 125;
 const LONGEST_LIST_KEY = 80;
 
 /** Whether the text starts as JSON does, rather than as YAML in flow style or as CSV. */
@@ -63,7 +71,9 @@ export class JsonSplitter {
     const pieces: JsonPiece[] = [];
     this.taken = 0;
     for (let at = this.inString ? this.skipString(chunk, 0) + 1 : 0; at < chunk.length; at++) {
-      const code = chunk.charCodeAt(at);
+      let code = chunk.charCodeAt(at);
+      // Half of what kubectl prints is indentation.
+      while (code === SPACE && at + 1 < chunk.length) code = chunk.charCodeAt(++at);
       if (code <= SPACE) {
         if (code === NEWLINE) this.startLine(at);
         continue;

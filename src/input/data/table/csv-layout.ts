@@ -19,7 +19,7 @@ export const CSV_OPTIONS = { relax_quotes: true, relax_column_count: true, recor
 
 /** Trims a cell, and takes off what survives of quotes after a space and of the marks that keep a spreadsheet's cell text. */
 export function cleanCell(cell: string): string {
-  const text = cell.trim().normalize();
+  const text = (/[\u0300-\u036f]/.test(cell) ? cell.normalize() : cell).trim();
   if (text.endsWith('"')) return text.replace(/^=?"\s*(.*?)\s*"$/s, "$1");
   return text.startsWith("'") ? text.replace(/^'(.*?)'?$/s, "$1") : text;
 }

@@ -54,7 +54,8 @@ function onDay(yearText = "", month: number, day: number, rest = ""): DateCell |
   const century = yearText.length > 2 ? 0 : Number(yearText) < 70 ? 2000 : 1900;
   const year = century + Number(yearText);
   const midnightMs = Date.UTC(year, month - 1, day);
-  if (year < 1900 || month < 1 || month > 12 || day < 1 || midnightMs >= Date.UTC(year, month, 1)) return null;
+  if (year < 1900 || month < 1 || month > 12 || day < 1 || (day > 28 && midnightMs >= Date.UTC(year, month, 1)))
+    return null;
   if (rest === "") return { dmy: midnightMs, mdy: midnightMs, zoned: false };
   const time = TIME_OF_DAY.exec(rest);
   if (!time) return null;

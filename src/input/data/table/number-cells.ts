@@ -9,7 +9,9 @@ export interface NumberCell {
 }
 
 const GAP = /^(?:|null|nan|none|nil|undefined|n\/a|#n\/a|na|no data|-|–|—|[+-]?inf(?:inity)?|\\N)$/i;
-const WHOLE = /^-?\d+$/;
+const WHOLE = /^-?\d{1,20}$/;
+/** Three digits after the point could be a group of thousands. */
+const PLAIN_DECIMAL = /^-?\d{1,20}\.(?:\d\d?|\d{4,})$/;
 const PARTS = /^([+-]?)([$€£]?)([\d.,](?:[\d.,'’]|\s(?=\d{3}))*(?:e[+-]?\d+)?)\s*([\p{L}%°$€£/][\p{L}%/. ]*)?$/iu;
 const WITH_POINT = /^(?:\d+|[1-9]\d{0,2}(?:[,'’\s]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}|(?=\.\d))(?:\.\d*)?(?:e[+-]?\d+)?$/i;
 const WITH_COMMA = /^(?:\d+|[1-9]\d{0,2}(?:[.'’\s]\d{3})+|(?=,\d))(?:,\d+)?(?:e[+-]?\d+)?$/i;
@@ -34,9 +36,10 @@ export function isGap(text: string): boolean {
 
 /** A number as exports and spreadsheets write it, with any grouping and unit; null for anything else. */
 export function parseNumberCell(text: string): NumberCell | null {
-  if (WHOLE.test(text) && text.length < 300) {
+  if (WHOLE.test(text)) {
     return { point: Number(text), comma: Number(text), unit: "", suffixed: false };
   }
+  if (PLAIN_DECIMAL.test(text)) return { point: Number(text), comma: undefined, unit: "", suffixed: false };
   const parts = PARTS.exec(text.replace("−", "-"));
   if (!parts) return null;
   const [, sign, currency = "", digits = "", suffix = ""] = parts;

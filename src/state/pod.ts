@@ -1,4 +1,5 @@
 import type { PodTemplate } from "../model/pod-template.js";
+import type { OwnerPods } from "../model/world-decisions.js";
 import type { Node } from "./node.js";
 import type { PodShape } from "./placement/pod-shape.js";
 
@@ -33,6 +34,8 @@ export class Pod {
   phase: "pending" | "running" | "terminating" | "gone" = "pending";
   /** Null while pending, and always where capacity is unlimited. */
   node: Node | null = null;
+  /** Its start-up time has passed, so it is ready unless its node has failed. */
+  started = false;
   ready = false;
   /** Times are negative for what exists at 0s. */
   boundAtMs: number | null = null;
@@ -65,4 +68,11 @@ export class Pod {
 /** Its name, with the namespace in front outside `default`. */
 export function podId({ name, template }: Pod): string {
   return template.namespace === "default" ? name : `${template.namespace}/${name}`;
+}
+
+/** How many of the pods each owner has, in order of first appearance. */
+export function countByOwner(pods: Iterable<Pod>): OwnerPods[] {
+  const counts = new Map<string, number>();
+  for (const { owner } of pods) counts.set(owner.subject, (counts.get(owner.subject) ?? 0) + 1);
+  return [...counts].map(([subject, count]) => ({ subject, pods: count }));
 }

@@ -1,5 +1,99 @@
-import type { WorldDecision } from "../../model/world-decisions.js";
+import { formatDuration } from "../../model/duration.js";
+import type { ProvisioningFailureMode } from "../../model/events.js";
+import type { OwnerPods, RefusalCount, WorldDecision } from "../../model/world-decisions.js";
+import { counted, listed } from "./numbers.js";
 
-export function describeWorldDecision(decision: WorldDecision): string {
-  return decision.reason;
+const PROVISIONING_FAILURES: Record<ProvisioningFailureMode, string> = {
+  rejected: "the cloud rejects requests for more nodes",
+  stockout: "new machines are out of stock",
+  neverRegisters: "new machines never register",
+  neverReady: "new nodes never turn ready",
+};
+
+const SHORT_REFUSALS: [RegExp, string][] = [
+  [/^Insufficient (.*)/s, "not enough $1"],
+  [/^Too many pods/, "no pod slot left"],
+  [/^node\(s\) were unschedulable/, "a cordon"],
+  [/^node\(s\) had untolerated taint \{node\.kubernetes\.io\/not-ready: \}/, "not ready yet"],
+  [/^node\(s\) had untolerated taint \{node\.kubernetes\.io\/unreachable: \}/, "a failure"],
+  [/^node\(s\) had untolerated taint \{ToBeDeletedByClusterAutoscaler: .*/, "a drain"],
+  [/^node\(s\) had untolerated taint \{(.*): \}/s, "taint $1"],
+  [/^node\(s\) had untolerated taint \{(.*): (.*)\}/s, "taint $1=$2"],
+  [/^node\(s\) didn't match Pod's node affinity.*/, "node selector or affinity not met"],
+  [/^node\(s\) didn't have free ports.*/, "host port taken"],
+  [/.*missing required label.*/, "no label for its topology spread"],
+  [/.*topology spread.*/, "topology spread too uneven"],
+  [/.*existing pods anti-affinity.*/, "another pod's anti-affinity"],
+  [/.*pod anti-affinity.*/, "its anti-affinity"],
+  [/.*pod affinity.*/, "pod affinity not met"],
+];
+
+/** The scheduler's reason in fewer words. */
+export function shortRefusal(reason: string): string {
+  const rule = SHORT_REFUSALS.find(([pattern]) => pattern.test(reason));
+  return rule ? reason.replace(...rule) : reason;
+}
+
+export function describeRefusals(refusals: readonly RefusalCount[]): string {
+  return listed(refusals.map(({ reason, nodes }) => `${shortRefusal(reason)} on ${counted(nodes, "node")}`));
+}
+
+/** `web` for `workloads.web`. */
+export function subjectName(subject: string): string {
+  return subject.slice(subject.indexOf(".") + 1);
+}
+
+/** `2 pods of web`, or `3 pods (2 of web, 1 of api)`. */
+export function describePods(owners: readonly OwnerPods[]): string {
+  const pods = counted(
+    owners.reduce((sum, owner) => sum + owner.pods, 0),
+    "pod",
+  );
+  const [only, second] = owners;
+  if (!only) return pods;
+  if (!second) return `${pods} of ${subjectName(only.subject)}`;
+  return `${pods} (${listed(owners.map((owner) => `${owner.pods} of ${subjectName(owner.subject)}`))})`;
+}
+
+function until(untilMs: number | null): string {
+  return untilMs === null ? "from now on" : `until ${formatDuration(untilMs)}`;
+}
+
+export function describeWorldDecision({ reason, details, atMs }: WorldDecision): string {
+  switch (reason) {
+    case "Unschedulable": {
+      const why = details.nodes === 0 ? "there is no node" : describeRefusals(details.refusals);
+      return `${counted(details.pods, "pod")} pending: ${why || "the room is kept for a pod that preempted"}`;
+    }
+    case "Preempted":
+      return `${details.pod} preempts ${describePods(details.victims)} on ${details.node}`;
+    case "ReplicasSet":
+      return details.by === "series" ? "the scenario's replicas changed" : "replicas set by an event";
+    case "RolloutStarted":
+      return `rollout ${details.revision} starts`;
+    case "RolloutComplete":
+      return `rollout ${details.revision} is complete after ${formatDuration(details.tookMs)}`;
+    case "NodeReady": {
+      const replacing = details.replaces === null ? "" : ` in place of ${details.replaces}`;
+      return `ready ${formatDuration(atMs - details.requestedAtMs)} after it was requested${replacing}`;
+    }
+    case "TolerationExpired":
+      return `${describePods(details.pods)} deleted after ${formatDuration(details.unreadyForMs)} on an unready node`;
+    case "NodeFailed":
+      return `unready ${until(details.untilMs)}, with ${counted(details.pods, "pod")}`;
+    case "NodeRecovered":
+      return `recovered, with ${counted(details.pods, "pod")}`;
+    case "NodeLost":
+      return `lost with ${counted(details.pods, "pod")}${details.replaced ? "; the cloud replaces it" : ""}`;
+    case "NoNodeMatched":
+      return `${details.event} asks for ${counted(details.wanted, "node")} and finds ${details.found}`;
+    case "ProvisioningFailure":
+      return `${PROVISIONING_FAILURES[details.mode]} ${until(details.untilMs)}`;
+    case "ScaleApiFailure":
+      return `the HPA's ${details.verb} of the scale fails ${until(details.untilMs)}`;
+    case "GithubApiFailure":
+      return `GitHub's ${details.call} fails ${until(details.untilMs)}`;
+    case "SettingChanged":
+      return `${details.setting} changed; its limits are ${details.min ?? "unset"} to ${details.max ?? "unset"}`;
+  }
 }

@@ -1,0 +1,38 @@
+import { readSeries } from "../model/series-reader.js";
+import { followSeries } from "../world/follow-series.js";
+import { placeInitialPods } from "../world/pods/initial-placement.js";
+import type { Workload } from "../world/workloads/workload.js";
+import { initialReplicas } from "./wire-hpas.js";
+import type { World } from "./world.js";
+
+function setReplicas({ reporter }: World, workload: Workload, to: number, by: "series" | "event"): void {
+  const { subject, replicas: from } = workload;
+  if (to === from) return;
+  const action = to > from ? "scale-up" : "scale-down";
+  reporter.report({ controller: "workload", subject, action, from, to, reason: "ReplicasSet", details: { by } });
+  workload.scaleTo(to);
+}
+
+function start(world: World, workload: Workload): void {
+  const { scenario, clock } = world;
+  const { spec } = workload;
+  if (spec.replicas === null) return workload.start(spec.kind === "DaemonSet" ? 0 : initialReplicas(scenario, spec));
+  const series = readSeries(spec.replicas, scenario.seed);
+  let stated = Math.ceil(series.heldValueAt(0));
+  workload.start(stated);
+  followSeries(clock, series, (value) => {
+    // A count that an event has set holds until the series really moves.
+    if (Math.ceil(value) !== stated) setReplicas(world, workload, (stated = Math.ceil(value)), "series");
+  });
+}
+
+/** Makes and places the pods that exist at 0s, and has each workload follow the counts that the scenario states. */
+export function startWorkloads(world: World): void {
+  for (const workload of world.workloads.values()) start(world, workload);
+  placeInitialPods(world.cluster, world.pods, (pod) => world.scheduler.chooseNode(pod));
+  world.podAccounts.start();
+  world.onEvent("setReplicas", ({ workload: id, replicas }) => {
+    const workload = world.workloads.get(id);
+    if (workload) setReplicas(world, workload, replicas, "event");
+  });
+}

@@ -1,0 +1,73 @@
+import { ScenarioProblem } from "../model/diagnostics.js";
+import type { ScenarioEvent } from "../model/events.js";
+import type { WorldDecision } from "../model/world-decisions.js";
+import type { Node } from "../state/node.js";
+import { chooseNodes } from "../world/cloud/node-choice.js";
+import { RevisionedWorkload } from "../world/workloads/revisioned-workload.js";
+import type { World } from "./world.js";
+
+type Setting = Extract<WorldDecision, { reason: "SettingChanged" }>["details"];
+
+function endOf({ atMs, forMs }: { atMs: number; forMs: number }): number | null {
+  return forMs === Infinity ? null : atMs + forMs;
+}
+
+function struckNodes({ cluster, reporter }: World, event: ScenarioEvent<"nodeFailure" | "nodeLoss">): Node[] {
+  const nodes = chooseNodes(cluster.nodes, event.nodes);
+  const wanted = event.nodes.count ?? event.nodes.names?.length ?? 1;
+  if (nodes.length < wanted) {
+    const details = { event: event.kind, wanted, found: nodes.length };
+    reporter.report({ controller: "event", subject: "cluster", action: "none", reason: "NoNodeMatched", details });
+  }
+  return nodes;
+}
+
+function wireFaults(world: World): void {
+  const { onEvent, reporter, cloud } = world;
+  const fault = { controller: "event", action: "fault" } as const;
+  onEvent("nodeFailure", (event) => struckNodes(world, event).forEach((node) => world.nodes.fail(node, event.forMs)));
+  onEvent("nodeLoss", (event) => struckNodes(world, event).forEach((node) => cloud.lose(node)));
+  onEvent("provisioningFailure", (event) => {
+    cloud.groups.get(event.group)?.failProvisioning(event.mode, event.forMs);
+    const details = { mode: event.mode, untilMs: endOf(event) };
+    reporter.report({ ...fault, subject: `nodeGroups.${event.group}`, reason: "ProvisioningFailure", details });
+  });
+  onEvent("scaleApiFailure", (event) => {
+    const details = { verb: event.verb, untilMs: endOf(event) };
+    reporter.report({ ...fault, subject: `workloads.${event.workload}`, reason: "ScaleApiFailure", details });
+  });
+  onEvent("githubApiFailure", (event) => {
+    const details = { call: event.call, untilMs: endOf(event) };
+    reporter.report({ ...fault, subject: "cluster", reason: "GithubApiFailure", details });
+  });
+}
+
+function wireSettings({ onEvent, reporter, cloud }: World): void {
+  const report = (subject: string, details: Setting): void =>
+    reporter.report({ controller: "event", subject, action: "set", reason: "SettingChanged", details });
+  onEvent("setGroupSize", ({ group: name, minSize, maxSize }) => {
+    const group = cloud.groups.get(name);
+    if (group) Object.assign(group, { minSize, maxSize });
+    report(`nodeGroups.${name}`, { setting: "size", min: minSize, max: maxSize });
+  });
+  onEvent("setHpa", ({ hpa }) => {
+    report(`workloads.${hpa.target}`, { setting: "hpa", min: hpa.minReplicas, max: hpa.maxReplicas });
+  });
+  onEvent("setRunnerAutoscaler", ({ pool, autoscaler }) => {
+    report(`runners.${pool}`, { setting: "autoscaler", min: autoscaler.minReplicas, max: autoscaler.maxReplicas });
+  });
+  onEvent("setScaleSet", ({ pool, scaleSet }) => {
+    report(`runners.${pool}`, { setting: "scaleSet", min: scaleSet.minRunners, max: scaleSet.maxRunners });
+  });
+}
+
+/** Applies the events that change the world, and puts every fault and new setting in the decision log. */
+export function wireEvents(world: World): void {
+  wireFaults(world);
+  wireSettings(world);
+  world.onEvent("rollout", ({ workload: id, path }) => {
+    const workload = world.workloads.get(id);
+    if (workload instanceof RevisionedWorkload) return workload.rollOut();
+    throw new ScenarioProblem(path, `a rollout of "${id}" is not simulated. Name a Deployment or a StatefulSet.`);
+  });
+}

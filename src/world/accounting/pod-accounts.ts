@@ -1,0 +1,137 @@
+import { Gauge } from "../../engine/gauge.js";
+import { percentile } from "../../engine/percentile.js";
+import type { SignalSource } from "../../engine/signal-recorder.js";
+import type { Figures, PodStart } from "../../model/run.js";
+import type { Pod, PodChange, PodOwner } from "../../state/pod.js";
+import type { PendingReports } from "../scheduler/pending-reports.js";
+import type { Workload } from "../workloads/workload.js";
+import type { AccountServices } from "./node-accounts.js";
+
+type PodFigures = Omit<Figures<"workloads">, "secondsAtMax" | "secondsUnmet" | "unmetFraction">;
+
+interface WorkloadAccount {
+  id: string;
+  replicas: Gauge;
+  running: Gauge;
+  scaleUps: number;
+  scaleDowns: number;
+  evictions: number;
+  /** How long its pods waited for a node, in milliseconds. */
+  waitsMs: number[];
+  source: SignalSource;
+  reasonSource: SignalSource;
+}
+
+/** The signals and summary figures of workloads and their pods. */
+export class PodAccounts {
+  /** By subject. */
+  readonly slowestStarts = new Map<string, PodStart>();
+  private readonly pending: Gauge;
+  private evictions = 0;
+  private readonly accounts = new Map<PodOwner, WorkloadAccount>();
+  private readonly source: SignalSource;
+
+  constructor(
+    private readonly services: AccountServices,
+    workloads: Iterable<Workload>,
+    private readonly reports: PendingReports,
+  ) {
+    const { clock, cluster, signals, measureFromMs } = services;
+    this.pending = new Gauge(clock, measureFromMs);
+    this.source = signals.offer("cluster", { pendingPods: () => cluster.pendingPods.size });
+    for (const workload of workloads) this.open(workload);
+    cluster.onPodChange((pod, change) => this.podChanged(pod, change));
+    if (![...this.accounts.values()].some(({ reasonSource }) => reasonSource.recorded)) return;
+    reports.onPass(() => this.touchPendingReasons());
+  }
+
+  /** Call once the workloads have their first counts. */
+  start(): void {
+    for (const [{ replicas }, account] of this.accounts) account.replicas.set(replicas);
+  }
+
+  clusterFigures(): Pick<Figures<"cluster">, "pendingPodMinutes" | "evictions"> {
+    return { pendingPodMinutes: this.pending.seconds() / 60, evictions: this.evictions };
+  }
+
+  /** Call once, at the end: pods that are still pending count with their wait so far. */
+  finish(): { id: string; figures: PodFigures }[] {
+    for (const pod of this.services.cluster.pendingPods) this.countWait(pod);
+    return [...this.accounts.values()].map((account) => ({ id: account.id, figures: figuresOf(account) }));
+  }
+
+  private get measuring(): boolean {
+    return this.services.clock.nowMs >= this.services.measureFromMs;
+  }
+
+  private open(workload: Workload): void {
+    const { clock, signals, measureFromMs } = this.services;
+    const account: WorkloadAccount = {
+      id: workload.spec.id,
+      replicas: new Gauge(clock, measureFromMs),
+      running: new Gauge(clock, measureFromMs),
+      scaleUps: 0,
+      scaleDowns: 0,
+      evictions: 0,
+      waitsMs: [],
+      source: signals.offer(workload.subject, {
+        replicas: () => workload.replicas,
+        ready: () => workload.readyPods,
+        pending: () => workload.pendingPods,
+      }),
+      reasonSource: signals.offer(workload.subject, { pendingReason: () => this.reports.messageFor(workload) }),
+    };
+    this.accounts.set(workload, account);
+    workload.onScale((from, to) => {
+      account.replicas.set(to);
+      account.source.touch();
+      if (this.measuring) account[to > from ? "scaleUps" : "scaleDowns"]++;
+    });
+  }
+
+  private touchPendingReasons(): void {
+    for (const owner of this.reports.waitingOwners()) this.accounts.get(owner)?.reasonSource.touch();
+  }
+
+  private podChanged(pod: Pod, change: PodChange): void {
+    const account = this.accounts.get(pod.owner);
+    account?.source.touch();
+    const wasBound = pod.boundAtMs !== null;
+    if (change === "created" || change === "bound" || (change === "terminating" && !wasBound)) {
+      this.pending.set(this.services.cluster.pendingPods.size);
+      this.source.touch();
+      account?.reasonSource.touch();
+      if (change !== "created") this.countWait(pod);
+    }
+    if (change === "bound") account?.running.add(1);
+    else if (change === "gone" && wasBound) account?.running.add(-1);
+    else if (change === "ready") this.noteStart(pod);
+    else if (change === "terminating" && pod.deletionCause === "evicted" && this.measuring) {
+      if (account) account.evictions++;
+      if (!pod.shape.daemon) this.evictions++;
+    }
+  }
+
+  private countWait(pod: Pod): void {
+    if (pod.createdAtMs < this.services.measureFromMs) return;
+    this.accounts.get(pod.owner)?.waitsMs.push(this.services.clock.nowMs - pod.createdAtMs);
+  }
+
+  private noteStart({ owner, node, createdAtMs, boundAtMs, readyChangedAtMs: readyAtMs }: Pod): void {
+    // A pod that turns ready at any other time is coming back with its node.
+    if (boundAtMs === null || readyAtMs !== boundAtMs + owner.startupMs) return;
+    if (createdAtMs < this.services.measureFromMs) return;
+    const slowest = this.slowestStarts.get(owner.subject);
+    if (readyAtMs - createdAtMs <= (slowest ? slowest.readyAtMs - slowest.createdAtMs : 0)) return;
+    const awaited = node && node.requestedAtMs !== null && node.conditionSinceMs > createdAtMs ? node : null;
+    const nodeRequestedAtMs = awaited?.requestedAtMs ?? null;
+    const nodeReadyAtMs = awaited && Math.min(boundAtMs, awaited.conditionSinceMs);
+    this.slowestStarts.set(owner.subject, { createdAtMs, nodeRequestedAtMs, nodeReadyAtMs, boundAtMs, readyAtMs });
+  }
+}
+
+function figuresOf({ replicas, running, scaleUps, scaleDowns, evictions, waitsMs }: WorkloadAccount): PodFigures {
+  const waitMs = percentile(Float64Array.from(waitsMs).sort(), 95);
+  const pendingP95 = waitMs === null ? null : waitMs / 1000;
+  return { peakReplicas: replicas.peak(), podHours: running.hours(), scaleUps, scaleDowns, pendingP95, evictions };
+}

@@ -1,0 +1,76 @@
+import type { RandomStream } from "../../engine/random.js";
+import { ZONE_LABEL } from "../../model/labels.js";
+import type { SchedulerSpec } from "../../model/scenario.js";
+import type { Cluster } from "../../state/cluster.js";
+import type { Host } from "../../state/placement/host.js";
+import type { Pod } from "../../state/pod.js";
+import { interleaveZones, nodesToFind } from "./scan-order.js";
+import { ScoreSheet } from "./score-sheet.js";
+import { NodeScores, scorePodAffinity, scoreResources } from "./scores.js";
+import { SiblingCounts } from "./sibling-counts.js";
+import { scoreDefaultSpread, scoreOwnSpread } from "./spread-score.js";
+
+/** The scheduler's choice of node for one pod: filter, sample, score, and break the tie at random. */
+export class NodePicker {
+  private order: Host[] | null = null;
+  private cursor = 0;
+  private readonly sheet = new ScoreSheet();
+  private readonly nodeScores = new NodeScores();
+  private readonly siblings: SiblingCounts;
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly spec: SchedulerSpec,
+    private readonly random: RandomStream,
+  ) {
+    this.siblings = new SiblingCounts(cluster.placement.topologies.topology(ZONE_LABEL));
+    cluster.onNodeChange((_, change) => {
+      if (change !== "changed") this.order = null;
+    });
+    cluster.onPodChange((pod, change) => {
+      if (change === "bound") this.siblings.count(pod, 1);
+      else if (change === "terminating") this.siblings.count(pod, -1);
+    });
+  }
+
+  /** Finds the nodes among which `pickFeasible` will choose. Returns whether there are any. */
+  findFeasible({ shape, pinnedNode, nominatedNode }: Pod): boolean {
+    const { placement } = this.cluster;
+    const feasible = this.sheet.hosts;
+    feasible.length = 0;
+    shape.rules.refresh();
+    const favourite = pinnedNode ?? nominatedNode;
+    if (favourite && !favourite.gone && placement.fits(shape, favourite.host)) feasible.push(favourite.host);
+    if (pinnedNode || feasible.length > 0) return feasible.length > 0;
+
+    const order = (this.order ??= interleaveZones(this.cluster.nodes));
+    const enough = nodesToFind(order.length);
+    let index = this.cursor < order.length ? this.cursor : 0;
+    for (let left = order.length; left > 0 && feasible.length < enough; left--) {
+      const host = order[index];
+      if (host && placement.fits(shape, host)) feasible.push(host);
+      if (++index === order.length) index = 0;
+    }
+    this.cursor = index;
+    return feasible.length > 0;
+  }
+
+  pickFeasible(pod: Pod): Host | undefined {
+    const best = this.sheet.hosts.length === 1 ? this.sheet.hosts : this.highestScoring(pod);
+    return best[best.length === 1 ? 0 : Math.floor(this.random() * best.length)];
+  }
+
+  private highestScoring(pod: Pod): Host[] {
+    const { sheet } = this;
+    const { shape } = pod;
+    sheet.clearTotals();
+    scoreResources(sheet, shape, this.cluster.placement.columns, this.spec.scoringStrategy);
+    this.nodeScores.scoreTaints(sheet, shape);
+    this.nodeScores.scoreNodeAffinity(sheet, shape);
+    scorePodAffinity(sheet, shape);
+    const siblings = this.siblings.of(pod);
+    if (siblings) scoreDefaultSpread(sheet, siblings, this.siblings.zones);
+    else if (shape.rules.softSpread.length > 0) scoreOwnSpread(sheet, shape.rules.softSpread);
+    return sheet.best();
+  }
+}

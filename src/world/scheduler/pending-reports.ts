@@ -1,0 +1,75 @@
+import type { Reporter } from "../../model/reporter.js";
+import type { RefusalCount } from "../../model/world-decisions.js";
+import type { Cluster } from "../../state/cluster.js";
+import { countRefusals } from "../../state/placement/refusal-text.js";
+import type { Pod, PodOwner } from "../../state/pod.js";
+
+/** Tells why pods are pending: as a decision when an owner's pods start to wait, and on request. */
+export class PendingReports {
+  private readonly pending = new Map<PodOwner, Set<Pod>>();
+  /** Owners whose wait has been reported, until their last pending pod leaves. */
+  private readonly reported = new Set<PodOwner>();
+  private readonly failedInPass = new Map<PodOwner, Pod>();
+  private readonly passListeners: (() => void)[] = [];
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly reporter: Reporter,
+  ) {
+    cluster.onPodChange((pod, change) => {
+      if (change === "created") this.pending.set(pod.owner, (this.pending.get(pod.owner) ?? new Set<Pod>()).add(pod));
+    });
+  }
+
+  /** Hears of each pass of the scheduler; one follows every change that could alter a message. */
+  onPass(listener: () => void): void {
+    this.passListeners.push(listener);
+  }
+
+  waitingOwners(): Iterable<PodOwner> {
+    return this.pending.keys();
+  }
+
+  /** The scheduler's message for the owner's oldest pending pod, as of now. */
+  messageFor(owner: PodOwner): string | null {
+    const pod = this.pending.get(owner)?.values().next().value;
+    if (!pod) return null;
+    if (pod.template.gated) return "Scheduling is blocked due to non-empty scheduling gates";
+    const nodes = this.cluster.nodes.length;
+    if (nodes === 0) return "no nodes available to schedule pods";
+    const items = this.refusals(pod).map(({ reason, nodes: count }) => `${count} ${reason}`);
+    return `0/${nodes} nodes are available: ${items.sort().join(", ")}.`;
+  }
+
+  failed(pod: Pod): void {
+    this.failedInPass.set(pod.owner, pod);
+  }
+
+  left(pod: Pod): void {
+    const pods = this.pending.get(pod.owner);
+    if (!pods?.delete(pod) || pods.size > 0) return;
+    this.pending.delete(pod.owner);
+    this.reported.delete(pod.owner);
+  }
+
+  /** Call at the end of each pass. */
+  flush(): void {
+    for (const [owner, pod] of this.failedInPass) {
+      if (pod.phase !== "pending") continue;
+      const routine = this.reported.has(owner);
+      if (routine && !this.reporter.traces(owner.subject)) continue;
+      this.reported.add(owner);
+      const pods = this.pending.get(owner)?.size ?? 0;
+      const details = { pods, nodes: this.cluster.nodes.length, refusals: this.refusals(pod) };
+      const { subject } = owner;
+      this.reporter.report({ controller: "scheduler", subject, action: "pending", reason: "Unschedulable", details, routine });
+    }
+    this.failedInPass.clear();
+    for (const listener of this.passListeners) listener();
+  }
+
+  private refusals({ shape, pinnedNode }: Pod): RefusalCount[] {
+    const { placement } = this.cluster;
+    return countRefusals(placement, shape, pinnedNode ? [pinnedNode.host] : placement.hosts);
+  }
+}

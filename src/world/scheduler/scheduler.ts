@@ -1,0 +1,188 @@
+import { Phase, type Clock } from "../../engine/clock.js";
+import { randomStream } from "../../engine/random.js";
+import type { Reporter } from "../../model/reporter.js";
+import { hasUnlimitedCapacity, type Scenario } from "../../model/scenario.js";
+import type { Cluster } from "../../state/cluster.js";
+import type { Node } from "../../state/node.js";
+import type { Host } from "../../state/placement/host.js";
+import { countByOwner, podId, type Pod, type PodChange } from "../../state/pod.js";
+import type { EvictionApi } from "../eviction/eviction-api.js";
+import type { PodLifecycle } from "../pods/pod-lifecycle.js";
+import { NodePicker } from "./node-picker.js";
+import { PendingQueue, type Line } from "./pending-queue.js";
+import { PendingReports } from "./pending-reports.js";
+import { planPreemption, type Preemption, type PreemptionView } from "./preemption.js";
+
+export interface SchedulerServices {
+  clock: Clock;
+  cluster: Cluster;
+  pods: PodLifecycle;
+  evictions: EvictionApi;
+  reporter: Reporter;
+}
+
+/** Binds pending pods, in no time and with no back-off. A pod that fitted nowhere waits for a change that could help. */
+export class Scheduler {
+  readonly reports: PendingReports;
+  private readonly unlimited: boolean;
+  private readonly queue = new PendingQueue();
+  private readonly picker: NodePicker;
+  private readonly preemptionView: PreemptionView;
+  private readonly markDirty: () => void;
+  /** Pending pods for which preemption has made room. */
+  private readonly nominees = new Set<Pod>();
+  private readonly boundByPriority = new Map<number, number>();
+  /** Since the last pass: the hosts that may have gained room, and whether pods or nodes have changed at all. */
+  private readonly freedHosts = new Set<Host>();
+  private topologyChanged = false;
+
+  constructor(
+    scenario: Scenario,
+    private readonly services: SchedulerServices,
+  ) {
+    const { clock, cluster, evictions, reporter } = services;
+    const random = randomStream(scenario.seed, "scheduler");
+    this.unlimited = hasUnlimitedCapacity(scenario);
+    this.picker = new NodePicker(cluster, scenario.scheduler, random);
+    this.reports = new PendingReports(cluster, reporter);
+    this.preemptionView = { placement: cluster.placement, budgetsOf: (pod) => evictions.budgetsOf(pod), random };
+    this.markDirty = clock.reconciler(Phase.Scheduler, () => this.pass());
+    cluster.onPodChange((pod, change) => this.podChanged(pod, change));
+    cluster.onNodeChange((node) => this.noteChange(node));
+  }
+
+  /** Undefined when the pod fits nowhere; null where capacity is unlimited. */
+  chooseNode(pod: Pod): Node | null | undefined {
+    if (pod.template.gated) return undefined;
+    if (this.unlimited) return null;
+    if (!this.besideNominees(pod, () => this.picker.findFeasible(pod))) return undefined;
+    return this.picker.pickFeasible(pod)?.node ?? undefined;
+  }
+
+  private podChanged(pod: Pod, change: PodChange): void {
+    if (change === "created") {
+      if (!pod.template.gated && this.queue.add(pod).stuck) this.reports.failed(pod);
+      this.markDirty();
+    } else if (change === "bound") {
+      this.leaveQueue(pod);
+      this.countBound(pod, 1);
+      this.noteChange(null);
+    } else if (change === "terminating") {
+      this.noteChange(pod.boundAtMs === null ? pod.nominatedNode : null);
+      this.leaveQueue(pod);
+    } else if (change === "gone" && pod.boundAtMs !== null) {
+      this.countBound(pod, -1);
+      this.noteChange(pod.node);
+    }
+  }
+
+  private countBound({ shape: { priority } }: Pod, change: number): void {
+    const count = (this.boundByPriority.get(priority) ?? 0) + change;
+    if (count > 0) this.boundByPriority.set(priority, count);
+    else this.boundByPriority.delete(priority);
+  }
+
+  private leaveQueue(pod: Pod): void {
+    this.queue.remove(pod);
+    this.reports.left(pod);
+    if (!this.nominees.delete(pod)) return;
+    // The room that was kept for it is free for others, wherever it went itself.
+    for (const line of this.queue.lines()) line.stuck = false;
+    this.markDirty();
+  }
+
+  private noteChange(freed: Node | null): void {
+    if (this.queue.isEmpty) return;
+    if (freed) this.freedHosts.add(freed.host);
+    this.topologyChanged = true;
+    this.markDirty();
+  }
+
+  private pass(): void {
+    for (const line of this.queue.lines()) if (line.stuck && this.mayFitNow(line)) line.stuck = false;
+    this.freedHosts.clear();
+    this.topologyChanged = false;
+    this.queue.serve((pod, line) => {
+      const node = this.chooseNode(pod);
+      if (node !== undefined) this.services.pods.bind(pod, node);
+      // After a preemption the victims' owners act first, and then a new pass begins.
+      else if (this.preempt(pod)) return false;
+      else {
+        line.stuck = true;
+        this.reports.failed(pod);
+      }
+      return true;
+    });
+    this.reports.flush();
+  }
+
+  private mayFitNow({ shape, pinnedTo }: Line): boolean {
+    if (shape.rules.filters) return this.topologyChanged;
+    if (pinnedTo) return this.freedHosts.has(pinnedTo);
+    if (this.freedHosts.size > 0 && this.hasLowerPriority(shape.priority)) return true;
+    const { placement } = this.services.cluster;
+    for (const host of this.freedHosts) if (host.present && placement.fits(shape, host)) return true;
+    return false;
+  }
+
+  private hasLowerPriority(priority: number): boolean {
+    for (const bound of this.boundByPriority.keys()) if (bound < priority) return true;
+    return false;
+  }
+
+  /** Runs `look` with the room that is kept for nominees of at least the pod's priority taken. */
+  private besideNominees<Result>(pod: Pod, look: () => Result): Result {
+    if (this.nominees.size === 0) return look();
+    const { placement } = this.services.cluster;
+    return placement.trial(() => {
+      for (const nominee of this.nominees) {
+        const node = nominee.nominatedNode;
+        if (nominee === pod || nominee.shape.priority < pod.shape.priority || !node || node.gone) continue;
+        placement.place(nominee, node.host);
+      }
+      return look();
+    });
+  }
+
+  private preempt(pod: Pod): boolean {
+    if (!pod.template.preempts || !this.hasLowerPriority(pod.shape.priority) || awaitsVictims(pod)) return false;
+    const hosts = pod.pinnedNode ? [pod.pinnedNode.host] : this.services.cluster.placement.hosts;
+    const plan = this.besideNominees(pod, () => planPreemption(pod, hosts, this.preemptionView));
+    if (plan) this.carryOut(pod, plan);
+    else if (pod.nominatedNode) this.nominate(pod, null);
+    return plan !== null;
+  }
+
+  private carryOut(pod: Pod, { host, victims }: Preemption): void {
+    const { pods, reporter } = this.services;
+    const running = victims.filter((victim) => victim.phase === "running");
+    for (const other of [...this.nominees]) {
+      if (other.nominatedNode === host.node && other.shape.priority < pod.shape.priority) this.nominate(other, null);
+    }
+    this.nominate(pod, host.node);
+    for (const victim of running) pods.delete(victim, "preempted");
+    if (running.length === 0) return;
+    reporter.report({
+      controller: "scheduler",
+      subject: pod.owner.subject,
+      action: "preempt",
+      reason: "Preempted",
+      details: { pod: podId(pod), node: host.name, victims: countByOwner(running) },
+    });
+  }
+
+  private nominate(pod: Pod, node: Node | null): void {
+    this.noteChange(pod.nominatedNode);
+    this.queue.remove(pod);
+    pod.nominatedNode = node;
+    this.queue.add(pod);
+    if (node) this.nominees.add(pod);
+    else this.nominees.delete(pod);
+  }
+}
+
+/** A pod does not preempt again while pods of lower priority are still leaving the node that it was given. */
+function awaitsVictims({ nominatedNode, shape }: Pod): boolean {
+  const leaving = (other: Pod): boolean => other.phase === "terminating" && other.shape.priority < shape.priority;
+  return nominatedNode !== null && nominatedNode.host.pods.some(leaving);
+}

@@ -1,0 +1,96 @@
+import type { PodTemplate } from "../../model/pod-template.js";
+import type { Pod, PodChange } from "../../state/pod.js";
+import { RevisionedWorkload } from "./revisioned-workload.js";
+import { resizeInProportion, rolloutBounds, stepRollout } from "./rolling-update.js";
+import { firstToDelete } from "./scale-in-order.js";
+
+interface ReplicaSet {
+  readonly revision: number;
+  readonly template: PodTemplate;
+  readonly pods: Set<Pod>;
+  terminating: number;
+  wanted: number;
+  available: number;
+}
+
+function replicaSet(revision: number, template: PodTemplate): ReplicaSet {
+  return { revision, template, pods: new Set(), terminating: 0, wanted: 0, available: 0 };
+}
+
+/** A Deployment together with its ReplicaSets. */
+export class Deployment extends RevisionedWorkload {
+  protected readonly revisionLabel = "pod-template-hash";
+  private newest = replicaSet(0, this.template);
+  /** Oldest first; a set is dropped once it has nothing left. */
+  private old: ReplicaSet[] = [];
+  /** The count for which the sets were last sized. */
+  private sizedFor = 0;
+
+  override start(replicas: number): void {
+    super.start(replicas);
+    this.newest.wanted = this.sizedFor = replicas;
+  }
+
+  override rollOut(): void {
+    super.rollOut();
+    this.old.push(this.newest);
+    this.newest = replicaSet(this.revision, this.template);
+    for (const pod of this.active) if (!this.isAvailable(pod)) this.awaitAvailability(pod);
+  }
+
+  override podChanged(pod: Pod, change: PodChange): void {
+    super.podChanged(pod, change);
+    const set = this.old.find(({ revision }) => revision === pod.revision) ?? this.newest;
+    if (change === "created") set.pods.add(pod);
+    else if (change === "terminating") set.terminating += Number(set.pods.delete(pod));
+    else if (change === "gone") set.terminating--;
+    if (!this.rollingOut) return;
+    if (change === "ready") this.awaitAvailability(pod);
+    else if (change === "gone" || change === "unready") this.markDirty();
+  }
+
+  protected reconcile(): void {
+    this.old = this.old.filter((set) => set.wanted + set.pods.size + set.terminating > 0);
+    if (this.old.length === 0) this.newest.wanted = this.replicas;
+    else if (this.spec.strategy.type === "Recreate") this.emptyOldSets();
+    else if (this.replicas !== this.sizedFor) this.resize();
+    else this.roll();
+    this.sizedFor = this.replicas;
+    for (const set of this.old) this.matchPods(set);
+    this.matchPods(this.newest);
+    this.reportIfRolledOut();
+  }
+
+  /** The new set stays empty until the last old pod is gone. */
+  private emptyOldSets(): void {
+    for (const set of this.old) {
+      if (set.wanted > 0) this.markDirty();
+      set.wanted = 0;
+    }
+  }
+
+  private resize(): void {
+    const inUse = [...this.old, this.newest].filter((set) => set.wanted > 0);
+    const ceiling = (replicas: number): number =>
+      replicas === 0 ? 0 : replicas + rolloutBounds(this.spec.strategy, replicas).maxSurge;
+    if (inUse.length > 1) resizeInProportion(inUse, ceiling(this.sizedFor), ceiling(this.replicas));
+    else (inUse[0] ?? this.newest).wanted = this.replicas;
+    this.markDirty();
+  }
+
+  private roll(): void {
+    for (const set of [...this.old, this.newest]) {
+      set.available = 0;
+      for (const pod of set.pods) if (this.isAvailable(pod)) set.available++;
+    }
+    const bounds = rolloutBounds(this.spec.strategy, this.replicas);
+    if (stepRollout(this.old, this.newest, this.replicas, bounds)) this.markDirty();
+  }
+
+  private matchPods({ pods: own, wanted, template, revision }: ReplicaSet): void {
+    const { pods, clock } = this.services;
+    while (own.size < wanted) pods.create(this, template, this.nextName(), { revision });
+    if (own.size === wanted) return;
+    for (const pod of firstToDelete(own, own.size - wanted, this.active, clock.nowMs)) pods.delete(pod, "scaled-in");
+  }
+}

@@ -9,6 +9,8 @@ import { wireRunners } from "./wire-runners.js";
 import { buildWorld, type World } from "./world.js";
 
 export interface Simulation {
+  /** The recorded signals so far. */
+  signals: Run["signals"];
   /** Plays every instant up to and including `timeMs`, but not past the scenario's end. */
   advanceTo(timeMs: number): void;
   /** Plays what is left. Call it once. */
@@ -36,6 +38,7 @@ export function startSimulation(scenario: Scenario, ...plans: RecordingPlan[]): 
   startWorkloads(world);
 
   const sample = (): void => signals.sample(clock.nowMs);
+  sample();
   const advanceTo = (timeMs: number): void => clock.runUntil(Math.min(timeMs, scenario.durationMs), sample);
   const finish = (): Run => {
     advanceTo(scenario.durationMs);
@@ -48,7 +51,7 @@ export function startSimulation(scenario: Scenario, ...plans: RecordingPlan[]): 
     };
     return { summary, signals: signals.tracks, warnings: world.warnings, slowestStarts: podAccounts.slowestStarts };
   };
-  return { world, advanceTo, finish };
+  return { world, signals: signals.tracks, advanceTo, finish };
 }
 
 export function simulate(scenario: Scenario, ...plans: RecordingPlan[]): Run {

@@ -132,7 +132,7 @@ export interface PoolMismatch {
   missingLabels: readonly string[];
 }
 
-export type CountAction = "scale-up" | "scale-down" | "no-change";
+export type CountAction = "scale-up" | "scale-down" | "hold";
 
 type Of<Action extends string, Reason extends keyof typeof RUNNER_REASONS, Details> = DecisionOf<
   "runners",
@@ -152,9 +152,21 @@ export type RunnerDecision =
   | AutoscalerDecision
   | Of<CountAction, keyof typeof SCALE_SET_REASONS, ScaleSetWorking & { pool: PoolState }>
   | Of<CountAction, "FixedReplicas", { pool: PoolState }>
-  | Of<"no-change", "RunnerAutoscalingFailure", { error: string; pool: PoolState }>
-  | Of<"no-change", "JobsNotCounted", UncountedJobs>
-  | Of<"no-change", "NoMatchingPool", JobRoute & { mismatches: readonly PoolMismatch[] }>
+  | Of<"fail", "RunnerAutoscalingFailure", { error: string; pool: PoolState }>
+  | Of<"hold", "JobsNotCounted", UncountedJobs>
+  | Of<"hold", "NoMatchingPool", JobRoute & { mismatches: readonly PoolMismatch[] }>
   | Of<"fail-job", "JobLost", { runner: string; node: string | null; cause: string; ranMs: number }>
   | Of<"fail-job", "JobTimedOut", { count: number; waitedMs: number }>
   | Of<"fail-job", "JobRanTooLong", { runner: string; ranMs: number }>;
+
+type Heading = Pick<RunnerDecision, "atMs" | "controller" | "subject" | "from" | "to" | "routine">;
+
+/** The start of a decision that is not about a count. */
+export function noted(atMs: number, subject: string): Heading {
+  return { atMs, controller: "runners", subject, from: null, to: null, routine: false };
+}
+
+export function countAction(from: number, to: number): CountAction {
+  if (from === to) return "hold";
+  return to > from ? "scale-up" : "scale-down";
+}

@@ -30,3 +30,13 @@ export function offeredLabels({ labels, scaleSet }: RunnerPoolSpec): readonly st
 export function poolCanRun(pool: RunnerPoolSpec, route: JobRoute): boolean {
   return scopeCovers(pool.scope, route.repository) && labelsLacking(offeredLabels(pool), route.runsOn).length === 0;
 }
+
+/** The labels of `runsOn` that keep the queue metric from counting a job. Unlike GitHub, it minds their case. */
+export function undeclaredLabels(pool: RunnerPoolSpec, runsOn: readonly string[]): string[] {
+  return runsOn.filter((label) => label !== SELF_HOSTED && !pool.labels.includes(label));
+}
+
+/** The labels of `runsOn` that keep the webhook server from reserving a runner of this pool. */
+export function labelsUnknownToWebhook(pool: RunnerPoolSpec, runsOn: readonly string[]): string[] {
+  return labelsLacking([SELF_HOSTED, ...pool.labels], runsOn);
+}

@@ -1,5 +1,158 @@
-import type { RunnerDecision } from "../../model/runners/decisions.js";
+import { formatDuration } from "../../model/duration.js";
+import type {
+  AutoscalerDecision,
+  AutoscalerWorking,
+  BusyReading,
+  MetricReading,
+  PoolMismatch,
+  PoolState,
+  QueueReading,
+  RunnerDecision,
+  ScaleSetWorking,
+  UncountedJobs,
+  WaitCause,
+} from "../../model/runners/decisions.js";
+import { QUEUE_METRIC } from "../../model/runners/metric-settings.js";
+import type { JobRoute } from "../../model/runners/spec.js";
+import { counted, listed, percent } from "./numbers.js";
+
+const WAITING_FOR: Record<Exclude<WaitCause, "nothing">, string> = {
+  "runner-startup": "a runner to start",
+  node: "a node",
+  replacement: "a runner to be replaced",
+  "free-runner": "a free runner",
+  "scale-up": "a scale-up",
+};
+
+const POD_LOSSES = new Map([
+  ["evicted", "was evicted from"],
+  ["preempted", "was preempted on"],
+  ["node-failed", "was deleted from the failed node"],
+  ["node-gone", "vanished with"],
+]);
+
+function clauses(...parts: (string | false)[]): string {
+  return parts.filter(Boolean).join("; ");
+}
+
+/** Empty unless jobs have already been kept waiting, or are about to be. */
+export function describeQueue({ queued, longestWaitMs, waitingFor }: PoolState): string {
+  if (waitingFor === null || waitingFor === "nothing") return "";
+  const longest = longestWaitMs ? ` (${queued > 1 ? "up to " : ""}${formatDuration(longestWaitMs)})` : "";
+  return `${counted(queued, "job")} waiting for ${WAITING_FOR[waitingFor]}${longest}`;
+}
+
+function describeQueueReading({ queued, inProgress, unlistedRuns, suggested }: QueueReading): string {
+  if (unlistedRuns > 0) return `the jobs of ${counted(unlistedRuns, "run")} cannot be listed: counted as ${suggested}`;
+  return suggested === 0 ? "no job counted" : `${queued} queued + ${counted(inProgress, "running job")}`;
+}
+
+function describeBusyReading(reading: BusyReading): string {
+  const { busy, base, step, factor, adjustment, suggested } = reading;
+  const [up, down] = [percent(reading.scaleUpThreshold, 1), percent(reading.scaleDownThreshold, 1)];
+  const share = `${busy} of ${counted(base, "runner")} busy${base > 0 ? ` (${percent(busy / base, 1)})` : ""}`;
+  if (step === "none") return base > 0 ? `${share}, between ${down} and ${up}` : share;
+  const change = factor === null ? `${step === "up" ? "+" : "−"} ${adjustment}` : `× ${factor}`;
+  return `${share}, ${step === "up" ? `at least ${up}` : `below ${down}`}: ${base} ${change} → ${suggested}`;
+}
+
+function describeReading(reading: MetricReading): string {
+  return reading.type === QUEUE_METRIC ? describeQueueReading(reading) : describeBusyReading(reading);
+}
+
+function describeMinimum({ minReplicas, override }: AutoscalerWorking): string {
+  if (override === null) return `minReplicas ${minReplicas}`;
+  return `the scheduled minimum of ${minReplicas} (until ${formatDuration(override.untilMs)})`;
+}
+
+/** Where `wanted` comes from. */
+function describeDemand(working: AutoscalerWorking): string {
+  const { metrics, suggested, reserved, cachedUntilMs } = working;
+  const parts = metrics.map(describeReading);
+  if (cachedUntilMs !== null) parts.push(`${suggested} cached until ${formatDuration(cachedUntilMs)}`);
+  else if (metrics.at(-1)?.suggested !== suggested) parts.push(describeMinimum(working));
+  const base = parts.join(", so ");
+  return reserved > 0 || (metrics.length === 0 && cachedUntilMs === null) ? `${base} + ${reserved} reserved` : base;
+}
+
+/** What came between `wanted` and the count. */
+function describeLastWord({ reason, details, to }: AutoscalerDecision): string {
+  const { wanted, heldUntilMs } = details;
+  const held = heldUntilMs === null ? "" : `held by the scale-down delay until ${formatDuration(heldUntilMs)}`;
+  if (reason === "MaxReplicas") return `wants ${wanted}, ${held && `${held}, `}limited by maxReplicas ${details.maxReplicas}`;
+  if (held) return `wants ${wanted}, ${held}`;
+  return to !== null && wanted < to && wanted < details.minReplicas ? `raised to ${describeMinimum(details)}` : "";
+}
+
+function describeRoute({ repository, runsOn }: JobRoute): string {
+  return `[${runsOn.join(", ")}]${repository === null ? "" : ` in ${repository}`}`;
+}
+
+/** Why the autoscaler wants no runner for these jobs. */
+export function describeBlindSpot({ cause, labels, repository }: UncountedJobs): string {
+  switch (cause) {
+    case "no-queue-metric":
+      return "no metric or webhook looks at the queue";
+    case "undeclared-labels":
+      return `the pool's labels do not include ${listed(labels.map((label) => `"${label}"`))}`;
+    case "no-labels":
+      return "the queue metric skips jobs without labels";
+    case "repository-not-listed":
+      return `${repository} is not in the metric's repositoryNames`;
+    case "webhook-goes-elsewhere":
+      return "another pool's autoscaler gets their webhooks";
+  }
+}
+
+function describePass(decision: AutoscalerDecision): string {
+  const { details } = decision;
+  const lastWord = describeLastWord(decision);
+  const arithmetic = `${describeDemand(details)}${lastWord && `: ${lastWord}`}`;
+  if (decision.reason !== "StuckAtZero") return clauses(arithmetic, decision.action === "hold" && describeQueue(details.pool));
+  const causes = [...new Set(details.uncounted.map(describeBlindSpot))];
+  return clauses(`stuck at 0 with ${counted(details.pool.queued, "job")} queued: ${arithmetic}`, listed(causes));
+}
+
+function describeScaleSet({ assignedJobs, minRunners, maxRunners }: ScaleSetWorking): string {
+  const demand = `${counted(assignedJobs, "job")} queued or running + ${counted(minRunners, "spare")}`;
+  const wanted = assignedJobs + minRunners;
+  return wanted > maxRunners ? `${demand}: wants ${wanted}, limited by maxRunners ${maxRunners}` : demand;
+}
+
+function describeMismatch({ pool, outOfScope, missingLabels }: PoolMismatch): string {
+  const faults = [outOfScope && "serves other repositories", missingLabels.length > 0 && `lacks ${listed(missingLabels)}`];
+  return `${pool} ${faults.filter(Boolean).join(" and ")}`;
+}
 
 export function describeRunnerDecision(decision: RunnerDecision): string {
-  return decision.reason;
+  switch (decision.reason) {
+    case "AssignedJobs":
+    case "MaxRunners":
+      return clauses(describeScaleSet(decision.details), decision.action === "hold" && describeQueue(decision.details.pool));
+    case "FixedReplicas": {
+      const { pool } = decision.details;
+      return clauses(`replicas is ${decision.to}`, `${pool.busy} of ${pool.online} online busy`, describeQueue(pool));
+    }
+    case "RunnerAutoscalingFailure":
+      return clauses(`the pass failed: ${decision.details.error}`, describeQueue(decision.details.pool));
+    case "JobsNotCounted": {
+      const jobs = `${counted(decision.details.count, "queued job")} for ${describeRoute(decision.details)}`;
+      return `the autoscaler overlooks ${jobs}: ${describeBlindSpot(decision.details)}`;
+    }
+    case "NoMatchingPool": {
+      const why = listed(decision.details.mismatches.map(describeMismatch), 3, "; ") || "there is none";
+      return `no pool can run jobs for ${describeRoute(decision.details)}: ${why}`;
+    }
+    case "JobLost": {
+      const { runner, node, cause, ranMs } = decision.details;
+      const loss = `${POD_LOSSES.get(cause) ?? "was deleted from"} ${node ?? "its node"}`;
+      return `a job was lost after ${formatDuration(ranMs)}: the pod of runner ${runner} ${loss}`;
+    }
+    case "JobTimedOut":
+      return `${counted(decision.details.count, "job")} failed after ${formatDuration(decision.details.waitedMs)} in the queue`;
+    case "JobRanTooLong":
+      return `GitHub ended the job on runner ${decision.details.runner} after ${formatDuration(decision.details.ranMs)}`;
+    default:
+      return describePass(decision);
+  }
 }

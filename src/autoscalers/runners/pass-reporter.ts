@@ -1,0 +1,75 @@
+import type { Clock } from "../../engine/clock.js";
+import type { DecisionLog } from "../../model/decision.js";
+import { type AutoscalerReason, countAction, noted, type UncountedJobs } from "../../model/runners/decisions.js";
+import type { RunnerPool } from "../../world/runners/runner-pool.js";
+import type { Evaluation } from "./rules.js";
+import { WEBHOOK_BATCH_MS } from "./webhook-server.js";
+
+/** States that are worth a line when they begin, though the count stays as it is. */
+const NOTABLE: readonly AutoscalerReason[] = ["ScaleDownDelay", "MaxReplicas", "StuckAtZero"];
+
+/** Turns an autoscaler's passes into decisions, saying each lasting state once. */
+export class PassReporter {
+  /** The last pass's reason, or its error. */
+  private condition = "";
+  private readonly overlooked = new Set<string>();
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly log: DecisionLog,
+    private readonly pool: RunnerPool,
+  ) {}
+
+  failed(error: string): void {
+    const { subject, replicas } = this.pool;
+    const routine = error === this.condition;
+    this.condition = error;
+    if (routine && !this.log.traces(subject)) return;
+    this.log.record({
+      ...noted(this.clock.nowMs, subject),
+      action: "fail",
+      from: replicas,
+      to: replicas,
+      reason: "RunnerAutoscalingFailure",
+      details: { error, pool: this.pool.state() },
+      routine,
+    });
+  }
+
+  /** Call before the pool is scaled. `fresh` says that the pass saw the queue as it is now. */
+  evaluated(evaluation: Evaluation, fresh: boolean, uncounted: readonly UncountedJobs[]): void {
+    const { subject, replicas: from } = this.pool;
+    const { desired: to, working } = evaluation;
+    const reason = this.isStuck(evaluation, fresh) ? "StuckAtZero" : evaluation.reason;
+    const routine = from === to && (reason === this.condition || !NOTABLE.includes(reason));
+    if (reason !== "CachedReplicas") this.condition = reason;
+    for (const jobs of uncounted) this.pointOut(jobs);
+    if (routine && !this.log.traces(subject)) return;
+    this.log.record({
+      ...noted(this.clock.nowMs, subject),
+      action: countAction(from, to),
+      from,
+      to,
+      reason,
+      details: { ...working, pool: this.pool.state(), uncounted },
+      routine,
+    });
+  }
+
+  /** A job that the autoscaler has had no chance to hear of, by a listing or a webhook, is not stuck yet. */
+  private isStuck({ desired, working }: Evaluation, fresh: boolean): boolean {
+    const waitedMs = this.clock.nowMs - this.pool.account.oldestArrivalMs();
+    if (desired > 0 || waitedMs < WEBHOOK_BATCH_MS) return false;
+    return this.condition === "StuckAtZero" || (fresh && working.cachedUntilMs === null);
+  }
+
+  /** Scaling on the busy share alone is a choice; a label or a repository that is missed is a mistake. */
+  private pointOut(details: UncountedJobs): void {
+    if (details.cause === "no-queue-metric" || details.cause === "webhook-goes-elsewhere") return;
+    const key = JSON.stringify([details.cause, details.repository, details.runsOn]);
+    if (this.overlooked.has(key)) return;
+    this.overlooked.add(key);
+    const heading = noted(this.clock.nowMs, this.pool.subject);
+    this.log.record({ ...heading, action: "hold", reason: "JobsNotCounted", details });
+  }
+}

@@ -1,0 +1,133 @@
+import { type Clock, Phase } from "../../engine/clock.js";
+import type { DecisionLog } from "../../model/decision.js";
+import { noted } from "../../model/runners/decisions.js";
+import type { JobRoute } from "../../model/runners/spec.js";
+import { Activity } from "./activity.js";
+import type { Arrival } from "./arrivals.js";
+import type { JobOutcome } from "./job-figures.js";
+import type { Job, JobNews, JobQueue, PoolAccount } from "./pool-account.js";
+import { Routing } from "./routing.js";
+
+/** Receives `workflow_job` events. */
+type Webhook = (action: "queued" | "completed", route: JobRoute) => void;
+
+const QUEUE_TIMEOUT_MS = 24 * 3_600_000;
+
+function longestIdle(pools: readonly PoolAccount[]): PoolAccount | null {
+  let chosen = null;
+  let earliestMs = Infinity;
+  for (const pool of pools) {
+    const sinceMs = pool.idle.front?.item.idleSinceMs ?? Infinity;
+    if (sinceMs >= earliestMs) continue;
+    chosen = pool;
+    earliestMs = sinceMs;
+  }
+  return chosen;
+}
+
+/** Queues jobs and hands them out: the oldest job first, to the runner that has been idle longest. */
+export class GitHub {
+  readonly activity = new Activity();
+  /** Call when a runner has turned idle. */
+  readonly dispatchSoon: () => void;
+  private readonly routing: Routing;
+  /** The queues that hold a job which some pool can run. */
+  private readonly waiting = new Set<JobQueue>();
+  private arrivals = 0;
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly log: DecisionLog,
+    pools: readonly PoolAccount[],
+    private readonly webhook: Webhook,
+  ) {
+    this.dispatchSoon = clock.reconciler(Phase.Dispatch, () => this.dispatch());
+    this.routing = new Routing(pools, (route, subject, mismatches) => {
+      const details = { repository: route.repository, runsOn: route.runsOn, mismatches };
+      log.record({ ...noted(clock.nowMs, subject), action: "hold", reason: "NoMatchingPool", details });
+    });
+  }
+
+  submit({ route, runNumber, durationMs }: Arrival, sourceId: string): void {
+    const queue = this.routing.queueFor(route, sourceId);
+    const listing = this.activity.queue(route, runNumber);
+    queue.jobs.join({ serial: this.arrivals++, arrivedAtMs: this.clock.nowMs, durationMs, listing });
+    if (queue.pools.length > 0) this.waiting.add(queue);
+    for (const pool of queue.pools) pool.countQueued(route, 1, "queued");
+    this.webhook("queued", route);
+    this.watchForTimeout(queue);
+    this.dispatchSoon();
+  }
+
+  /** A runner of `pool` is done with `job`, one way or another. */
+  complete(job: Job, pool: PoolAccount, outcome: JobOutcome): void {
+    this.activity.complete(job.listing, "inProgress");
+    pool.running--;
+    pool.figures.ended(job.arrivedAtMs, outcome);
+    pool.announce("completed");
+    this.webhook("completed", job.listing.activity.route);
+  }
+
+  private dispatch(): void {
+    for (let queue = this.oldestServable(); queue; queue = this.oldestServable()) {
+      const pool = longestIdle(queue.pools);
+      const job = this.dequeue(queue, "started");
+      if (!pool || !job) return;
+      this.activity.start(job.listing);
+      pool.running++;
+      pool.figures.leftQueue(job.arrivedAtMs, this.clock.nowMs);
+      pool.idle.front?.item.take(job);
+    }
+  }
+
+  private oldestServable(): JobQueue | null {
+    let chosen = null;
+    let lowestSerial = Infinity;
+    for (const queue of this.waiting) {
+      const serial = queue.jobs.front?.item.serial ?? Infinity;
+      if (serial >= lowestSerial || longestIdle(queue.pools) === null) continue;
+      chosen = queue;
+      lowestSerial = serial;
+    }
+    return chosen;
+  }
+
+  private dequeue(queue: JobQueue, news: JobNews): Job | null {
+    const place = queue.jobs.front;
+    if (!place) return null;
+    queue.jobs.leave(place);
+    if (queue.jobs.length === 0) this.waiting.delete(queue);
+    for (const pool of queue.pools) pool.countQueued(place.item.listing.activity.route, -1, news);
+    return place.item;
+  }
+
+  /** One timer a queue, for its oldest job. If that job has started by then, the timer just moves on. */
+  private watchForTimeout(queue: JobQueue): void {
+    const oldest = queue.jobs.front?.item;
+    if (queue.timeoutPending || !oldest) return;
+    queue.timeoutPending = true;
+    this.clock.at(oldest.arrivedAtMs + QUEUE_TIMEOUT_MS, Phase.Completion, () => {
+      queue.timeoutPending = false;
+      this.failOverdueJobs(queue);
+      this.watchForTimeout(queue);
+    });
+  }
+
+  private failOverdueJobs(queue: JobQueue): void {
+    const { nowMs } = this.clock;
+    const figures = queue.pools[0]?.figures;
+    let count = 0;
+    for (const job of queue.jobs) {
+      if (job.arrivedAtMs + QUEUE_TIMEOUT_MS > nowMs) break;
+      count++;
+      this.dequeue(queue, "completed");
+      this.activity.complete(job.listing, "queued");
+      figures?.leftQueue(job.arrivedAtMs, nowMs);
+      figures?.ended(job.arrivedAtMs, "timed-out");
+      this.webhook("completed", job.listing.activity.route);
+    }
+    if (count === 0) return;
+    const details = { count, waitedMs: QUEUE_TIMEOUT_MS };
+    this.log.record({ ...noted(nowMs, queue.subject), action: "fail-job", reason: "JobTimedOut", details });
+  }
+}

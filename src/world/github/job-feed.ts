@@ -1,0 +1,53 @@
+import { type Clock, Phase } from "../../engine/clock.js";
+import { ScenarioProblem } from "../../model/diagnostics.js";
+import { LIMITS } from "../../model/limits.js";
+import type { JobRoute, JobSourceSpec } from "../../model/runners/spec.js";
+import { type Arrival, arrivalsOf, expectedJobs, type Horizon } from "./arrivals.js";
+
+function refuseTooManyJobs(sources: readonly JobSourceSpec[], horizon: Horizon): void {
+  let room: number = LIMITS.jobs;
+  for (const source of sources) {
+    room -= expectedJobs(source, horizon, room);
+    if (room >= 0) continue;
+    const mend = "Lower its count, perHour or scale, or shorten the run.";
+    throw new ScenarioProblem(`jobs.${source.id}`, `the run would pass the limit of ${LIMITS.jobs} jobs. ${mend}`);
+  }
+}
+
+/** Gives equal routes one object, so that a thousand bursts alike are matched and counted as one kind of job. */
+function routeInterner(): (route: JobRoute) => JobRoute {
+  const byObject = new Map<JobRoute, JobRoute>();
+  const byText = new Map<string, JobRoute>();
+  return (route) => {
+    const known = byObject.get(route);
+    if (known) return known;
+    const text = JSON.stringify([route.repository, route.runsOn]);
+    const shared = byText.get(text) ?? route;
+    byText.set(text, shared);
+    byObject.set(route, shared);
+    return shared;
+  };
+}
+
+/** Hands each job to `submit` when it arrives, with a run number that no other source uses. */
+export function feedJobs(
+  clock: Clock,
+  sources: readonly JobSourceSpec[],
+  horizon: Horizon,
+  submit: (arrival: Arrival, sourceId: string) => void,
+): void {
+  refuseTooManyJobs(sources, horizon);
+  const intern = routeInterner();
+  for (const [index, source] of sources.entries()) {
+    const arrivals = arrivalsOf(source, horizon);
+    let next = arrivals.next();
+    const release = (): void => {
+      for (; !next.done && next.value.atMs <= clock.nowMs; next = arrivals.next()) {
+        const { atMs, durationMs, route, runNumber } = next.value;
+        submit({ atMs, durationMs, route: intern(route), runNumber: runNumber * sources.length + index }, source.id);
+      }
+      if (!next.done) clock.at(next.value.atMs, Phase.Scenario, release);
+    };
+    if (!next.done) clock.at(next.value.atMs, Phase.Scenario, release);
+  }
+}

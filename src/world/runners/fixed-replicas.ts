@@ -1,0 +1,65 @@
+import { type Clock, Phase } from "../../engine/clock.js";
+import type { DecisionLog } from "../../model/decision.js";
+import { countAction, noted } from "../../model/runners/decisions.js";
+import type { SeriesReader } from "../../model/series-reader.js";
+import type { RunnerPool } from "./runner-pool.js";
+
+const REPORT_PERIOD_MS = 60_000;
+
+/** Sets a pool's count as the scenario says, and reports on a pool that has no autoscaler to speak for it. */
+export class FixedReplicas {
+  private reportedAtMs = -1;
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly log: DecisionLog,
+    private readonly pool: RunnerPool,
+  ) {}
+
+  set(replicas: number): void {
+    if (replicas === this.pool.replicas) return;
+    this.report(replicas, false);
+    this.pool.scaleTo(replicas);
+  }
+
+  /** Acts only when the series changes, so a count set by an event stands until then. */
+  follow(series: SeriesReader): void {
+    let replicas = this.pool.replicas;
+    const step = (): void => {
+      const next = Math.ceil(series.heldValueAt(this.clock.nowMs));
+      if (next !== replicas) this.set(next);
+      replicas = next;
+      this.clock.at(series.nextChangeAfter(this.clock.nowMs), Phase.Scenario, step);
+    };
+    step();
+  }
+
+  /** Says once that jobs wait at a count of 0, and gives the pool's state each minute if it is traced. */
+  startReporting(): void {
+    const { clock, pool } = this;
+    let stuck = false;
+    pool.account.watch(() => {
+      const wasStuck = stuck;
+      stuck = pool.replicas === 0 && pool.account.queued > 0;
+      if (stuck && !wasStuck) this.report(0, false);
+    });
+    if (!this.log.traces(pool.subject)) return;
+    clock.every(REPORT_PERIOD_MS, Phase.RunnerAutoscaler, () => {
+      if (this.reportedAtMs !== clock.nowMs) this.report(pool.replicas, true);
+    });
+  }
+
+  private report(to: number, routine: boolean): void {
+    const { subject, replicas: from } = this.pool;
+    this.reportedAtMs = this.clock.nowMs;
+    this.log.record({
+      ...noted(this.clock.nowMs, subject),
+      action: countAction(from, to),
+      from,
+      to,
+      reason: "FixedReplicas",
+      details: { pool: this.pool.state() },
+      routine,
+    });
+  }
+}

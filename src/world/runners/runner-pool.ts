@@ -1,0 +1,196 @@
+import { type Clock, Phase } from "../../engine/clock.js";
+import type { SignalRecorder, SignalSource } from "../../engine/signal-recorder.js";
+import type { DecisionLog } from "../../model/decision.js";
+import { noted, type PoolState } from "../../model/runners/decisions.js";
+import type { RunnerPoolSpec } from "../../model/runners/spec.js";
+import type { DeletionCause, Pod, PodOwner } from "../../state/pod.js";
+import type { GitHub } from "../github/github.js";
+import type { JobOutcome } from "../github/job-figures.js";
+import type { Job, PoolAccount } from "../github/pool-account.js";
+import { checkPodLimit, type PodLifecycle } from "../pods/pod-lifecycle.js";
+import { Roster } from "./roster.js";
+import { Runner, type Work } from "./runner.js";
+
+export interface PoolSurroundings {
+  clock: Clock;
+  pods: PodLifecycle;
+  github: GitHub;
+  signals: SignalRecorder;
+  log: DecisionLog;
+  measureFromMs: number;
+}
+
+const LONGEST_JOB_MS = 5 * 86_400_000;
+
+/** The life of a pool's runners, from pod to job to exit. A subclass decides when to add and remove them. */
+export abstract class RunnerPool implements PodOwner {
+  readonly spec: RunnerPoolSpec;
+  readonly subject: string;
+  readonly controllerKind: string;
+  readonly startupMs: number;
+  readonly shutdownMs: number;
+  readonly roster: Roster;
+  protected readonly clock: Clock;
+  protected readonly reconcileSoon: () => void;
+  private readonly signals: SignalSource;
+  private readonly runnerOf = new Map<Pod, Runner>();
+  private runnersMade = 0;
+
+  constructor(
+    private readonly surroundings: PoolSurroundings,
+    readonly account: PoolAccount,
+    public replicas: number,
+  ) {
+    this.spec = account.spec;
+    this.subject = account.subject;
+    this.controllerKind = this.spec.controllerKind;
+    this.startupMs = this.spec.startupMs;
+    this.shutdownMs = this.spec.shutdownMs;
+    this.clock = surroundings.clock;
+    this.roster = new Roster(this.clock, account, surroundings.measureFromMs);
+    this.reconcileSoon = this.clock.reconciler(Phase.Workloads, () => this.reconcile());
+    this.signals = surroundings.signals.offer(this.subject, {
+      desired: () => this.replicas,
+      online: () => this.roster.online,
+      busy: () => this.roster.counts.busy,
+      queued: () => account.queued,
+    });
+    account.watch(this.signals.touch);
+  }
+
+  get missingPods(): number {
+    return Math.max(0, this.replicas - this.roster.size) + this.roster.counts.podless;
+  }
+
+  state(): PoolState {
+    return this.roster.state(this.replicas);
+  }
+
+  scaleTo(replicas: number): void {
+    checkPodLimit(this.subject, replicas);
+    this.replicas = replicas;
+    this.signals.touch();
+    this.reconcileSoon();
+  }
+
+  /** Makes the runners that exist at 0s. */
+  populate(): void {
+    const { template, ageMs, placement } = this.spec;
+    const set = { count: this.replicas, ageMs, placement, nextName: () => this.nextName() };
+    for (const pod of this.surroundings.pods.createInitialSet(this, template, set)) {
+      this.attach(this.enlist(pod.name, pod.createdAtMs), pod);
+    }
+  }
+
+  podChanged(pod: Pod): void {
+    const runner = this.runnerOf.get(pod);
+    if (runner === undefined) return;
+    if (pod.deletionCause === null) this.update(runner);
+    else this.losePod(runner, pod, pod.deletionCause);
+  }
+
+  protected abstract reconcile(): void;
+
+  /** A runner's stage has changed. Like `podChanged`, this must not create or delete pods. */
+  protected abstract stageChanged(runner: Runner): void;
+
+  /** The cluster took a runner's pod. The runner is `podless`, and any job that it had is already lost. */
+  protected abstract podLost(runner: Runner, hadJob: boolean): void;
+
+  protected addMissingRunners(): void {
+    while (this.roster.size < this.replicas) this.createPod(this.enlist(this.nextName(), this.clock.nowMs));
+  }
+
+  protected createPod(runner: Runner): void {
+    this.attach(runner, this.surroundings.pods.create(this, this.spec.template, runner.name));
+  }
+
+  /** Unregisters a runner that has no job, and deletes its pod if it has one. */
+  protected remove(runner: Runner, cause: DeletionCause = "scaled-in"): void {
+    const { pod } = runner;
+    this.detach(runner);
+    this.roster.remove(runner);
+    this.signals.touch();
+    if (pod) this.surroundings.pods.delete(pod, cause);
+    this.stageChanged(runner);
+  }
+
+  private nextName(): string {
+    return `${this.spec.name}-${++this.runnersMade}`;
+  }
+
+  private enlist(name: string, createdAtMs: number): Runner {
+    const runner = new Runner(name, createdAtMs, this.startJob);
+    this.roster.add(runner);
+    return runner;
+  }
+
+  private attach(runner: Runner, pod: Pod): void {
+    runner.pod = pod;
+    this.runnerOf.set(pod, runner);
+    this.update(runner);
+  }
+
+  private detach(runner: Runner): void {
+    if (runner.pod) this.runnerOf.delete(runner.pod);
+    runner.pod = null;
+    runner.registered = false;
+  }
+
+  private update(runner: Runner): void {
+    const stage = runner.trueStage();
+    if (stage === runner.stage) return;
+    this.roster.setStage(runner, stage);
+    this.signals.touch();
+    if (stage === "idle") {
+      runner.registered = true;
+      this.surroundings.github.dispatchSoon();
+    }
+    if (stage === "busy" && runner.work?.timer === null) this.endWorkAfter(0, runner, runner.work);
+    this.stageChanged(runner);
+  }
+
+  private readonly startJob = (runner: Runner, job: Job): void => {
+    runner.work = { job, startedAtMs: this.clock.nowMs, timer: null };
+    this.endWorkAfter(Math.min(job.durationMs, LONGEST_JOB_MS), runner, runner.work);
+    this.update(runner);
+  };
+
+  /** A runner that is out of reach reports its job only when its node comes back. */
+  private endWorkAfter(delayMs: number, runner: Runner, work: Work): void {
+    work.timer = this.clock.after(delayMs, Phase.Completion, () => {
+      work.timer = null;
+      if (runner.stage === "busy") this.finishJob(runner, work);
+    });
+  }
+
+  private finishJob(runner: Runner, work: Work): void {
+    if (work.job.durationMs > LONGEST_JOB_MS) {
+      const details = { runner: runner.name, ranMs: LONGEST_JOB_MS };
+      const heading = noted(this.clock.nowMs, this.subject);
+      this.surroundings.log.record({ ...heading, action: "fail-job", reason: "JobRanTooLong", details });
+    }
+    this.reportJob(runner, work, "finished");
+    if (this.spec.ephemeral || this.spec.scaleSet) this.remove(runner, "finished");
+    else this.update(runner);
+  }
+
+  private losePod(runner: Runner, pod: Pod, cause: DeletionCause): void {
+    const { work } = runner;
+    if (work) {
+      const { nowMs } = this.clock;
+      const details = { runner: runner.name, node: pod.node?.name ?? null, cause, ranMs: nowMs - work.startedAtMs };
+      this.surroundings.log.record({ ...noted(nowMs, this.subject), action: "fail-job", reason: "JobLost", details });
+      this.reportJob(runner, work, "lost");
+    }
+    this.detach(runner);
+    this.update(runner);
+    this.podLost(runner, work !== null);
+  }
+
+  private reportJob(runner: Runner, work: Work, outcome: JobOutcome): void {
+    work.timer?.cancel();
+    runner.work = null;
+    this.surroundings.github.complete(work.job, this.account, outcome);
+  }
+}

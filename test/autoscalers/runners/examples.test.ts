@@ -6,7 +6,7 @@ import { Reservations } from "../../../src/autoscalers/runners/reservations.js";
 import { scaleSetTarget } from "../../../src/autoscalers/runners/scale-set-listener.js";
 import { Activity } from "../../../src/world/github/activity.js";
 
-const { examples } = JSON.parse(readFileSync(new URL("examples.json", import.meta.url), "utf8"));
+const { examples } = JSON.parse(readFileSync(new URL("fixtures/examples.json", import.meta.url), "utf8"));
 const NOW_MS = 3_600_000;
 const RULES = { current: CURRENT_RULES, classic: classicRules({ syncPeriodMs: 600_000, cacheDurationMs: null }) };
 const UNSET_METRIC = {

@@ -42,8 +42,13 @@ function runnerController({ scenario, clock, log }: Wiring): RunnerController {
 function initialRunners(spec: RunnerPoolSpec, { wiring, controller }: Shared): number {
   const { seed, startEpochMs } = wiring.scenario;
   if (spec.replicas) return Math.ceil(readSeries(spec.replicas, seed).heldValueAt(0));
-  const minimum = spec.autoscaler ? controller.rules.minimumAt(spec.autoscaler, startEpochMs) : spec.scaleSet?.minRunners;
-  return Math.max(minimum ?? 1, spec.placement.reduce((sum, { count }) => sum + count, 0));
+  const minimum = spec.autoscaler
+    ? controller.rules.minimumAt(spec.autoscaler, startEpochMs)
+    : spec.scaleSet?.minRunners;
+  return Math.max(
+    minimum ?? 1,
+    spec.placement.reduce((sum, { count }) => sum + count, 0),
+  );
 }
 
 function wirePool(account: PoolAccount, shared: Shared): WiredPool {
@@ -73,7 +78,10 @@ function handleEvents({ wiring, endpoints }: Shared, pools: ReadonlyMap<string, 
   ): NonNullable<WiredPool[Part]> => {
     const found = pools.get(pool)?.[part];
     if (found) return found;
-    throw new ScenarioProblem(path, `an event cannot change how pool "${pool}" scales. Declare that on the pool itself.`);
+    throw new ScenarioProblem(
+      path,
+      `an event cannot change how pool "${pool}" scales. Declare that on the pool itself.`,
+    );
   };
   wiring.onEvent("githubApiFailure", (event) => endpoints.fail(event));
   wiring.onEvent("setRunnerReplicas", (event) => partOf(event, "fixed").set(event.replicas));
@@ -90,7 +98,8 @@ function warnOfSurprises({ wiring, controller }: Shared): void {
   }
   const readsGitHub = runners.some(({ autoscaler }) => autoscaler !== null && autoscaler.metrics.length > 0);
   if (readsGitHub && controller.syncPeriodMs < controller.rules.answerLifeMs) {
-    const caveat = "the real controller reuses GitHub's answers for about 60s, so it will react later than this run shows";
+    const caveat =
+      "the real controller reuses GitHub's answers for about 60s, so it will react later than this run shows";
     wiring.warn("runnerController.syncPeriod", `each periodic pass here reads GitHub afresh; ${caveat}.`);
   }
 }

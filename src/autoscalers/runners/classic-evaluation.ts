@@ -29,7 +29,14 @@ function readMetric(metric: MetricSettings, { github, runners, replicas }: Pass)
 function fromCache({ status: { cache }, nowMs }: Pass): Base | null {
   if (cache === null || nowMs >= cache.untilMs) return null;
   const { replicas, untilMs } = cache;
-  return { replicas, reason: "CachedReplicas", metrics: [], suggested: replicas, heldUntilMs: null, cachedUntilMs: untilMs };
+  return {
+    replicas,
+    reason: "CachedReplicas",
+    metrics: [],
+    suggested: replicas,
+    heldUntilMs: null,
+    cachedUntilMs: untilMs,
+  };
 }
 
 /** The metric, then the limits, then the scale-down delay, which still holds in the instant of its end. */

@@ -31,7 +31,8 @@ function latestStart({ startEpochMs, frequency }: ScheduledOverride, limitEpochM
   const { days, months } = PERIODS[frequency];
   if (days > 0) return limitEpochMs - ((limitEpochMs - startEpochMs) % (days * DAY_MS));
   const [start, limit] = [new Date(startEpochMs), new Date(limitEpochMs)];
-  const monthsApart = (limit.getUTCFullYear() - start.getUTCFullYear()) * 12 + limit.getUTCMonth() - start.getUTCMonth();
+  const monthsApart =
+    (limit.getUTCFullYear() - start.getUTCFullYear()) * 12 + limit.getUTCMonth() - start.getUTCMonth();
   for (let periods = Math.floor(monthsApart / months); periods > 0; periods--) {
     const date = periodsLater(startEpochMs, frequency, periods);
     if (date.getUTCDate() === start.getUTCDate() && date.getTime() <= limitEpochMs) return date.getTime();

@@ -79,7 +79,8 @@ function describeDemand(working: AutoscalerWorking): string {
 function describeLastWord({ reason, details, to }: AutoscalerDecision): string {
   const { wanted, heldUntilMs } = details;
   const held = heldUntilMs === null ? "" : `held by the scale-down delay until ${formatDuration(heldUntilMs)}`;
-  if (reason === "MaxReplicas") return `wants ${wanted}, ${held && `${held}, `}limited by maxReplicas ${details.maxReplicas}`;
+  if (reason === "MaxReplicas")
+    return `wants ${wanted}, ${held && `${held}, `}limited by maxReplicas ${details.maxReplicas}`;
   if (held) return `wants ${wanted}, ${held}`;
   return to !== null && wanted < to && wanted < details.minReplicas ? `raised to ${describeMinimum(details)}` : "";
 }
@@ -108,7 +109,8 @@ function describePass(decision: AutoscalerDecision): string {
   const { details } = decision;
   const lastWord = describeLastWord(decision);
   const arithmetic = `${describeDemand(details)}${lastWord && `: ${lastWord}`}`;
-  if (decision.reason !== "StuckAtZero") return clauses(arithmetic, decision.action === "hold" && describeQueue(details.pool));
+  if (decision.reason !== "StuckAtZero")
+    return clauses(arithmetic, decision.action === "hold" && describeQueue(details.pool));
   const causes = [...new Set(details.uncounted.map(describeBlindSpot))];
   return clauses(`stuck at 0 with ${counted(details.pool.queued, "job")} queued: ${arithmetic}`, listed(causes));
 }
@@ -120,7 +122,10 @@ function describeScaleSet({ assignedJobs, minRunners, maxRunners }: ScaleSetWork
 }
 
 function describeMismatch({ pool, outOfScope, missingLabels }: PoolMismatch): string {
-  const faults = [outOfScope && "serves other repositories", missingLabels.length > 0 && `lacks ${listed(missingLabels)}`];
+  const faults = [
+    outOfScope && "serves other repositories",
+    missingLabels.length > 0 && `lacks ${listed(missingLabels)}`,
+  ];
   return `${pool} ${faults.filter(Boolean).join(" and ")}`;
 }
 
@@ -128,7 +133,10 @@ export function describeRunnerDecision(decision: RunnerDecision): string {
   switch (decision.reason) {
     case "AssignedJobs":
     case "MaxRunners":
-      return clauses(describeScaleSet(decision.details), decision.action === "hold" && describeQueue(decision.details.pool));
+      return clauses(
+        describeScaleSet(decision.details),
+        decision.action === "hold" && describeQueue(decision.details.pool),
+      );
     case "FixedReplicas": {
       const { pool } = decision.details;
       return clauses(`replicas is ${decision.to}`, `${pool.busy} of ${pool.online} online busy`, describeQueue(pool));

@@ -55,7 +55,10 @@ export class PoolAccount {
 
   /** Infinity when no job is queued. */
   oldestArrivalMs(): number {
-    return this.queues.reduce((oldestMs, { jobs }) => Math.min(oldestMs, jobs.front?.item.arrivedAtMs ?? Infinity), Infinity);
+    return this.queues.reduce(
+      (oldestMs, { jobs }) => Math.min(oldestMs, jobs.front?.item.arrivedAtMs ?? Infinity),
+      Infinity,
+    );
   }
 
   /** The arrival times of the queued jobs that its summary answers for: each job counts under one pool only. */

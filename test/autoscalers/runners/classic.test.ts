@@ -44,7 +44,11 @@ test.each([
   ["the end of the hold", { jobs: jobs(2, { duration: 30 }), ...EACH_MINUTE }, { 0: 2, 660: 0 }, { 0: 2, 600: 0 }],
   [
     "scheduled overrides",
-    { autoscaler: { scheduledOverrides: [{ startTime: "2026-01-05T00:00:00Z", endTime: "2026-01-06T00:00:00Z", minReplicas: 3 }] } },
+    {
+      autoscaler: {
+        scheduledOverrides: [{ startTime: "2026-01-05T00:00:00Z", endTime: "2026-01-06T00:00:00Z", minReplicas: 3 }],
+      },
+    },
     { 0: 0 },
     { 0: 3 },
   ],
@@ -68,7 +72,10 @@ test.each([
   [590, 590],
 ])("the cache lasts the sync period less 10s: a pass at %ds sees the jobs by %ds", async (at, seenAt) => {
   const events = [{ at, set: { "runners.ci.autoscaler.maxReplicas": 40 } }];
-  expect((await play("classic", { jobs: jobs(2, { at: 30 }), events })).changes("desired")).toEqual({ 0: 0, [seenAt]: 2 });
+  expect((await play("classic", { jobs: jobs(2, { at: 30 }), events })).changes("desired")).toEqual({
+    0: 0,
+    [seenAt]: 2,
+  });
 });
 
 test("a sync period of 10s or less caches for 10 minutes", async () => {

@@ -37,7 +37,9 @@ function githubOf({ workflowRuns = [], busyRunners = 0, terminatingBusyRunners =
 
 function reservedOf({ capacityReservations = [] }) {
   const reservations = new Reservations();
-  const changes = capacityReservations.map(({ expiresInSeconds }) => ({ reserveForMs: NOW_MS + expiresInSeconds * 1000 }));
+  const changes = capacityReservations.map(({ expiresInSeconds }) => ({
+    reserveForMs: NOW_MS + expiresInSeconds * 1000,
+  }));
   reservations.applyBatch(changes, Infinity, 0);
   return reservations.liveAt(NOW_MS);
 }

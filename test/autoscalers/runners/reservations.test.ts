@@ -16,7 +16,11 @@ function naiveBatch(list, changes, maxReplicas, nowMs) {
 
 test("cohorts behave as a plain list of reservations", () => {
   const change = fc.constantFrom("release", { reserveForMs: 5 }, { reserveForMs: 5 }, { reserveForMs: 12 });
-  const batch = fc.record({ afterMs: fc.integer({ min: 1, max: 6 }), changes: fc.array(change), maxReplicas: fc.nat(6) });
+  const batch = fc.record({
+    afterMs: fc.integer({ min: 1, max: 6 }),
+    changes: fc.array(change),
+    maxReplicas: fc.nat(6),
+  });
   const property = fc.property(fc.array(batch, { maxLength: 20 }), (batches) => {
     const reservations = new Reservations();
     let list = [];

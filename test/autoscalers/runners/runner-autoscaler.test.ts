@@ -30,7 +30,11 @@ describe("the queue metric", () => {
   test("says once that it is pinned at the maximum, and on every pass only when traced", async () => {
     const pinned = [scaled([QUEUE], { minReplicas: 2, maxReplicas: 2 }), [{ at: 30, count: 4, duration: "2h" }], {}];
     expect((await playPool(...pinned)).decisions).toMatchObject([
-      { at: 60, message: "2 queued + 2 running jobs: wants 4, limited by maxReplicas 2; 2 jobs waiting for a free runner (up to 30s)" },
+      {
+        at: 60,
+        message:
+          "2 queued + 2 running jobs: wants 4, limited by maxReplicas 2; 2 jobs waiting for a free runner (up to 30s)",
+      },
     ]);
     expect((await playPool(...pinned, true)).because("MaxReplicas")).toHaveLength(60);
   });
@@ -44,7 +48,9 @@ describe("the queue metric", () => {
   });
 
   test("overlooks a label in another case, which GitHub accepts", async () => {
-    const { decisions } = await playPool(scaled([QUEUE], {}, { labels: ["gpu"] }), [{ at: 30, duration: 5, runsOn: ["GPU"] }]);
+    const { decisions } = await playPool(scaled([QUEUE], {}, { labels: ["gpu"] }), [
+      { at: 30, duration: 5, runsOn: ["GPU"] },
+    ]);
     expect(decisions.map(({ message }) => message)).toEqual([
       `the autoscaler overlooks 1 queued job for [GPU] in acme/app: the pool's labels do not include "GPU"`,
       `stuck at 0 with 1 job queued: no job counted; the pool's labels do not include "GPU"`,
@@ -80,13 +86,20 @@ describe("the busy metric", () => {
   });
 
   test("holds between the thresholds", async () => {
-    const { because } = await playPool(scaled([BUSY], {}, { replicas: 4 }), [{ at: 0, count: 1, duration: "2h" }], {}, true);
+    const { because } = await playPool(
+      scaled([BUSY], {}, { replicas: 4 }),
+      [{ at: 0, count: 1, duration: "2h" }],
+      {},
+      true,
+    );
     expect(because("WithinBusyThresholds").at(-1).message).toBe("1 of 2 runners busy (50%), between 30% and 80%");
   });
 
   test("never leaves zero alone, but does with the queue as its fallback", async () => {
     const alone = await playPool(scaled([BUSY]), flood);
-    expect(alone.decisions).toMatchObject([{ at: 60, reason: "StuckAtZero", details: { uncounted: [{ cause: "no-queue-metric", count: 50 }] } }]);
+    expect(alone.decisions).toMatchObject([
+      { at: 60, reason: "StuckAtZero", details: { uncounted: [{ cause: "no-queue-metric", count: 50 }] } },
+    ]);
     expect((await playPool(scaled([BUSY, QUEUE]), flood)).changes("desired")).toMatchObject({ 0: 0, 60: 10 });
   });
 
@@ -99,14 +112,19 @@ describe("the busy metric", () => {
     const pool = scaled([BUSY], { minReplicas: 1, maxReplicas: 1 }, { ephemeral: false });
     const events = [{ at: 30, set: { "runners.ci.replicas": 0 } }];
     const { decisions } = await playPool(pool, [{ at: 0, duration: 40 }], { events }, true);
-    expect(decisions.find(({ at }) => at === 60).details).toMatchObject({ metrics: [{ busy: 1 }], pool: { busy: 0, leaving: 1 } });
+    expect(decisions.find(({ at }) => at === 60).details).toMatchObject({
+      metrics: [{ busy: 1 }],
+      pool: { busy: 0, leaving: 1 },
+    });
   });
 });
 
 test("a scheduled override raises the minimum each day", async () => {
   const override = { startTime: "2026-01-01T10:00:00+01:00", endTime: "2026-01-01T17:00:00Z", minReplicas: 5 };
   const scheduledOverrides = [{ ...override, recurrenceRule: { frequency: "Daily" } }];
-  const { changes, because } = await playPool(scaled([], { minReplicas: 1, scheduledOverrides }), [], { duration: "2d" });
+  const { changes, because } = await playPool(scaled([], { minReplicas: 1, scheduledOverrides }), [], {
+    duration: "2d",
+  });
   expect(changes("desired")).toEqual({ 0: 1, [9 * 3600]: 5, [17 * 3600]: 1, [33 * 3600]: 5, [41 * 3600]: 1 });
   expect(because("ScheduledOverride")[0].message).toBe("the scheduled minimum of 5 (until 17h)");
 });

@@ -12,7 +12,10 @@ test("spares take jobs at once and are made up again", async () => {
 
 test("at the maximum, each runner that exits is replaced while jobs wait", async () => {
   const pool = { startupTime: 20, scaleSet: { maxRunners: 1 } };
-  const { changes, because } = await playPool(pool, [10, 15, 16].map((at) => ({ at, duration: 100 })));
+  const { changes, because } = await playPool(
+    pool,
+    [10, 15, 16].map((at) => ({ at, duration: 100 })),
+  );
   expect(changes("busy")).toEqual({ 0: 0, 30: 1, 130: 0, 150: 1, 250: 0, 270: 1, 370: 0 });
   expect(because("MaxRunners")).toMatchObject([{ at: 15, action: "hold", details: { assignedJobs: 2 } }]);
 });
@@ -33,7 +36,9 @@ test("a surplus goes only after a silent poll at rest", async () => {
 
 test("new limits restart the listener, which removes idle runners and spares busy ones", async () => {
   const events = [{ at: 20, set: { "runners.ci.scaleSet.minRunners": 0, "runners.ci.scaleSet.maxRunners": 1 } }];
-  const { changes, summary } = await playPool({ scaleSet: { minRunners: 3 } }, [{ at: 10, count: 2, duration: 100 }], { events });
+  const { changes, summary } = await playPool({ scaleSet: { minRunners: 3 } }, [{ at: 10, count: 2, duration: 100 }], {
+    events,
+  });
   expect(changes("online")).toEqual({ 0: 3, 10: 5, 20: 2, 110: 0 });
   expect(summary.jobsLost).toBe(0);
 });

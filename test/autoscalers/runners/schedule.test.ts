@@ -49,5 +49,7 @@ test("the first active entry wins, even without a minimum", () => {
 test("a window of 30 days is too long for a monthly rule only when the next month is shorter", () => {
   const entries = [override("2026-01-01T00:00", "2026-01-31T00:00", "Monthly")];
   expect(scheduleRejection(entries, at("2026-01-10T00:00"))).toBeNull();
-  expect(scheduleRejection(entries, at("2026-02-10T00:00")).message).toContain('720h0m0s must be equal to sor shorter than the duration implied by freq "Monthly" (672h0m0s)');
+  expect(scheduleRejection(entries, at("2026-02-10T00:00")).message).toContain(
+    '720h0m0s must be equal to sor shorter than the duration implied by freq "Monthly" (672h0m0s)',
+  );
 });

@@ -7,7 +7,10 @@ function hooked(fields = {}, pool = {}) {
 }
 
 test("each job reserves a runner from the next batch until the batch after it completes", async () => {
-  const { changes, decisions } = await playPool(hooked(), [60, 62, 63].map((at) => ({ at, duration: 100 })));
+  const { changes, decisions } = await playPool(
+    hooked(),
+    [60, 62, 63].map((at) => ({ at, duration: 100 })),
+  );
   expect(changes("desired")).toEqual({ 0: 0, 63: 2, 66: 3, 165: 1, 168: 0 });
   expect(decisions[0]).toMatchObject({ at: 63, reason: "CapacityReservations", message: "minReplicas 0 + 2 reserved" });
 });
@@ -18,7 +21,10 @@ test("reservations come on top of the minimum", async () => {
 });
 
 test("an expired reservation shows at the next pass, and its job's end then takes another's", async () => {
-  const jobs = [{ at: 0, duration: 297 }, { at: 240, duration: 1000 }];
+  const jobs = [
+    { at: 0, duration: 297 },
+    { at: 240, duration: 1000 },
+  ];
   const { changes } = await playPool(hooked({ scaleUpTriggers: webhookTrigger("2m") }), jobs);
   expect(changes("desired")).toEqual({ 0: 0, 3: 1, 180: 0, 243: 1, 303: 0 });
 });
@@ -40,7 +46,10 @@ test("one autoscaler gets an event: the repository's before the organization's, 
     { at: 0, duration: "2h", repository: "acme/app", runsOn: ["BIG"] },
     { at: 30, duration: "2h", repository: "acme/docs", runsOn: ["big"] },
   ];
-  const { changes } = await playPool(hooked({}, { organization: "acme", labels: ["big"] }), jobs, { runners, duration: "5m" });
+  const { changes } = await playPool(hooked({}, { organization: "acme", labels: ["big"] }), jobs, {
+    runners,
+    duration: "5m",
+  });
   expect(changes("desired", "own")).toEqual({ 0: 0, 3: 1 });
   expect(changes("desired")).toEqual({ 0: 0, 33: 1 });
 });
@@ -48,6 +57,10 @@ test("one autoscaler gets an event: the repository's before the organization's, 
 test("a gap is not filled for 10 minutes while a runner newer than the last reservation survives", async () => {
   // The delay keeps 3 wanted. The runner that exits at 103s is replaced; the one that exits at 203s must wait.
   const pool = hooked({ scaleDownDelaySecondsAfterScaleOut: 3000 });
-  const { changes } = await playPool(pool, [100, 200, 2000].map((duration) => ({ at: 0, duration })), { duration: "30m" });
+  const { changes } = await playPool(
+    pool,
+    [100, 200, 2000].map((duration) => ({ at: 0, duration })),
+    { duration: "30m" },
+  );
   expect(changes("online")).toEqual({ 0: 0, 3: 3, 203: 2, 703: 3 });
 });

@@ -19,7 +19,10 @@ const daily = (hours) => [{ startEpochMs: 0, endEpochMs: hours * HOUR_MS, freque
 
 function rejection(rules, { kind = "repository", ...fields }) {
   const autoscaler = { minReplicas: 1, maxReplicas: 5, metrics: [], scheduledOverrides: [], ...fields };
-  return autoscalerRejection({ name: "ci", template: { namespace: "arc" }, scope: { kind, name: "acme" }, autoscaler }, rules);
+  return autoscalerRejection(
+    { name: "ci", template: { namespace: "arc" }, scope: { kind, name: "acme" }, autoscaler },
+    rules,
+  );
 }
 
 test.each([
@@ -51,7 +54,11 @@ test.each([
   [{ metrics: [busy(), queue(), queue()] }, "It must be 0 to 2, but got 3", undefined],
   [{ scheduledOverrides: daily(25) }, "override's duration 25h0m0s", undefined],
   [{ kind: "organization" }, undefined, "repositoryNames is required"],
-  [{ metrics: [metric("Cpu")] }, 'validating autoscaling metrics: unsupported metric type "Cpu"', "validting autoscaling"],
+  [
+    { metrics: [metric("Cpu")] },
+    'validating autoscaling metrics: unsupported metric type "Cpu"',
+    "validting autoscaling",
+  ],
 ])("the rule sets differ on %j", (fields, current, classic) => {
   expect(rejection("v1.34", fields)?.message).toEqual(current && expect.stringContaining(current));
   expect(rejection("classic", fields)?.message).toEqual(classic && expect.stringContaining(classic));

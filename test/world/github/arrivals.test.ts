@@ -33,8 +33,12 @@ describe("random arrivals", () => {
 
   test("depend on the seed and the id, but not on the durations or the length of the run", () => {
     const times = (source, change) =>
-      jobsOf(source, { seed: 7, durationMs: HOUR_MS, ...change }).slice(0, 50).map(({ atMs }) => atMs);
-    expect(times({ ...random, duration: { medianMs: 1, p95Ms: 9 } }, { durationMs: 2 * HOUR_MS })).toEqual(times(random));
+      jobsOf(source, { seed: 7, durationMs: HOUR_MS, ...change })
+        .slice(0, 50)
+        .map(({ atMs }) => atMs);
+    expect(times({ ...random, duration: { medianMs: 1, p95Ms: 9 } }, { durationMs: 2 * HOUR_MS })).toEqual(
+      times(random),
+    );
     expect(times(random, { seed: 8 })).not.toEqual(times(random));
     expect(times({ ...random, id: "b" })).not.toEqual(times(random));
   });

@@ -35,7 +35,9 @@ describe("time-outs", () => {
   const jobs = [{ at: 10, count: 2, duration: 5 }];
 
   test("fail a job that has been queued for 24 hours", async () => {
-    const { changes, summary, because } = await playPool({ replicas: { 0: 0, [DAY + 10]: 1 } }, jobs, { duration: "2d" });
+    const { changes, summary, because } = await playPool({ replicas: { 0: 0, [DAY + 10]: 1 } }, jobs, {
+      duration: "2d",
+    });
     expect(changes("queued")).toEqual({ 0: 0, 10: 2, [DAY + 10]: 0 });
     expect(summary).toMatchObject({ jobs: 2, jobsTimedOut: 2, jobsUnfinished: 0, waitMax: DAY });
     expect(because("JobTimedOut")).toMatchObject([{ message: "2 jobs failed after 1d in the queue" }]);
@@ -60,7 +62,9 @@ describe("the summary", () => {
   test("counts a job that still waits with its wait so far", async () => {
     const { summary, because } = await playPool({ replicas: 0 }, [{ at: 600, duration: 5 }]);
     expect(summary).toMatchObject({ jobs: 1, jobsUnfinished: 1, waitMean: 3000, runnerHours: 0 });
-    expect(because("FixedReplicas")).toMatchObject([{ at: 600, action: "hold", details: { pool: { waitingFor: "scale-up" } } }]);
+    expect(because("FixedReplicas")).toMatchObject([
+      { at: 600, action: "hold", details: { pool: { waitingFor: "scale-up" } } },
+    ]);
   });
 
   test("has no wait without jobs", async () => {
@@ -70,10 +74,20 @@ describe("the summary", () => {
   test("leaves out the lead-in", async () => {
     const jobs = [1799, 1800].map((at) => ({ at, duration: 901 }));
     const { summary } = await playPool({ replicas: { 0: 5, 60: 1 } }, jobs, { measureFrom: "30m" });
-    expect(summary).toMatchObject({ jobs: 1, jobsUnfinished: 1, waitMax: 900, runnerHours: 0.5, idleHours: 0, peakRunners: 1 });
+    expect(summary).toMatchObject({
+      jobs: 1,
+      jobsUnfinished: 1,
+      waitMax: 900,
+      runnerHours: 0.5,
+      idleHours: 0,
+      peakRunners: 1,
+    });
   });
 });
 
-test.each([{ at: 0, count: 10_000_001 }, { perHour: 1e6, scale: 11 }])("%o passes the limit on jobs", async (source) => {
+test.each([
+  { at: 0, count: 10_000_001 },
+  { perHour: 1e6, scale: 11 },
+])("%o passes the limit on jobs", async (source) => {
   await expect(playPool({}, [{ ...source, duration: 1 }])).rejects.toThrow(/limit/);
 });

@@ -13,10 +13,16 @@ function logNormalMoments(median, p95) {
 test.each([
   ["constant", 60, [60, 60 ** 2]],
   ["log-normal", { median: 50, p95: 130 }, logNormalMoments(50, 130)],
-])("one persistent runner with %s durations waits as Pollaczek and Khinchine say", async (_, duration, [mean, meanSquare]) => {
-  const perSecond = PER_HOUR / 3600;
-  const expected = (perSecond * meanSquare) / (2 * (1 - perSecond * mean));
-  const { summary } = await playPool({ ephemeral: false }, [{ perHour: PER_HOUR, duration }], { duration: "200d", seed: 1 });
-  expect(Math.abs(summary.waitMean / expected - 1)).toBeLessThan(0.04);
-  expect(1 - summary.idleHours / summary.runnerHours).toBeCloseTo(perSecond * mean, 2);
-});
+])(
+  "one persistent runner with %s durations waits as Pollaczek and Khinchine say",
+  async (_, duration, [mean, meanSquare]) => {
+    const perSecond = PER_HOUR / 3600;
+    const expected = (perSecond * meanSquare) / (2 * (1 - perSecond * mean));
+    const { summary } = await playPool({ ephemeral: false }, [{ perHour: PER_HOUR, duration }], {
+      duration: "200d",
+      seed: 1,
+    });
+    expect(Math.abs(summary.waitMean / expected - 1)).toBeLessThan(0.04);
+    expect(1 - summary.idleHours / summary.runnerHours).toBeCloseTo(perSecond * mean, 2);
+  },
+);

@@ -29,7 +29,9 @@ describe("a runner", () => {
   });
 
   test("waits for a node, which the jobs' wait includes", async () => {
-    const nodeGroups = [{ name: "g", maxSize: 3, allocatable: { cpu: 4, memory: "8Gi" }, provisionTime: 60, startupTime: 30 }];
+    const nodeGroups = [
+      { name: "g", maxSize: 3, allocatable: { cpu: 4, memory: "8Gi" }, provisionTime: 60, startupTime: 30 },
+    ];
     const pool = { requests: { cpu: 1 }, startupTime: 20 };
     const { summary, decisions } = await playPool(pool, [{ at: 0, duration: 10 }], { nodeGroups }, true);
     expect(summary.waitMax).toBe(110);

@@ -51,7 +51,7 @@ export async function readJobFile(file: string, options: JobFileOptions = {}): P
 }
 
 function describeDropped({ repeated, skipped, unfinished }: DroppedJobs): string {
-  const counts = { "with a repeated id": repeated, "skipped or never on a runner": skipped, unfinished };
+  const counts = { repeated, "skipped or never on a runner": skipped, unfinished };
   return Object.entries(counts)
     .flatMap(([reason, count]) => (count > 0 ? [`${count} ${reason}`] : []))
     .join(", ");

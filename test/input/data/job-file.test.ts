@@ -66,7 +66,7 @@ test("drops and counts what did not run to its end", async () => {
     ),
   );
   expect(history).toMatchObject({ arrivals: [0, 9], dropped: { repeated: 1, skipped: 4, unfinished: 2 } });
-  expect(history.warnings[0]?.message).toMatch(/1 with a repeated id, 4 skipped.*, 2 unfinished; 2 remain/);
+  expect(history.warnings[0]?.message).toMatch(/1 repeated, 4 skipped.*, 2 unfinished; 2 remain/);
 });
 
 test("takes the finished one of a job's webhooks", async () => {
@@ -79,6 +79,12 @@ test("takes the finished one of a job's webhooks", async () => {
     jobRoutes: [{ repository: "shop/api" }],
     dropped: { repeated: 2, unfinished: 0 },
   });
+});
+
+test("a job that a re-run kept counts once, whether or not its first attempt is in the file", async () => {
+  const kept = job(9, 0, { run_attempt: 2, created_at: iso(600) });
+  expect(await read(page(EARLY, kept))).toMatchObject({ arrivals: [0], dropped: { repeated: 1 } });
+  expect(await read(page(LATE, kept))).toMatchObject({ arrivals: [30, 600], dropped: { repeated: 0 } });
 });
 
 test("a job with no created_at arrives when it started", async () => {

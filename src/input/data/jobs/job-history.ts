@@ -19,12 +19,23 @@ export interface ReadHistory extends JobHistory {
   dropped: DroppedJobs;
 }
 
+const CLOCK_SKEW_MS = 5000;
+
+interface JobTimes {
+  dated: boolean;
+  arrivalsMs: Float64Array;
+  startsMs: Float64Array;
+  durationsMs: Float64Array;
+}
+
 /** Turns what was collected into a history: one of each job, sorted by arrival. */
 export function buildHistory(jobs: JobCollector, context: Omit<Sheet, "columns">): ReadHistory {
-  const { dated, arrivalsMs, durationsMs } = readTimes(jobs, context);
+  const times = readTimes(jobs, context);
+  const { dated, arrivalsMs, durationsMs } = times;
   const lines = jobs.lines.toArray();
   const ids = jobs.ids.toArray();
   const { isRepeat, unfinished } = findRepeats(ids, jobs.unfinishedIds.toArray());
+  for (const row of carriedOver(times)) isRepeat[row] = 1;
   const dropped = { repeated: jobs.unfinishedIds.length - unfinished, skipped: jobs.skipped, unfinished };
   const kept = ascendingOrder(arrivalsMs).filter((row) => {
     const refuse = (message: string): Error => errorAt({ file: context.file, line: lines[row] }, message);
@@ -47,10 +58,7 @@ export function buildHistory(jobs: JobCollector, context: Omit<Sheet, "columns">
   };
 }
 
-function readTimes(
-  { times }: JobCollector,
-  context: Omit<Sheet, "columns">,
-): { dated: boolean; arrivalsMs: Float64Array; durationsMs: Float64Array } {
+function readTimes({ times }: JobCollector, context: Omit<Sheet, "columns">): JobTimes {
   const [at, start, end, duration] = [
     times.at.finish(),
     times.start.finish(),
@@ -62,14 +70,19 @@ function readTimes(
   const [created, started, ended] = [timesOf(sheet, at), timesOf(sheet, start), timesOf(sheet, end)];
   const dated = created.dated || started.dated;
   const arrivalsMs = orElse(created.timesMs, started.timesMs);
-  if (duration.kind !== "empty") return { dated, arrivalsMs, durationsMs: durationsOf(sheet, duration) };
+  const startsMs = orElse(started.timesMs, created.timesMs);
+  if (duration.kind !== "empty") return { dated, arrivalsMs, startsMs, durationsMs: durationsOf(sheet, duration) };
   if (end.examples.first && ended.dated !== dated) {
     const complaint =
       "is not the same kind of time as the job's arrival. If it is a length, name it in columns.duration.";
     throw cellError(sheet, end, end.examples.first, complaint);
   }
-  const startsMs = orElse(started.timesMs, created.timesMs);
-  return { dated, arrivalsMs, durationsMs: ended.timesMs.map((endMs, row) => endMs - (startsMs[row] ?? NaN)) };
+  return {
+    dated,
+    arrivalsMs,
+    startsMs,
+    durationsMs: ended.timesMs.map((endMs, row) => endMs - (startsMs[row] ?? NaN)),
+  };
 }
 
 /** One column's 13th of the month settles the order for all. */
@@ -99,6 +112,17 @@ function findRepeats(ids: Float64Array, unfinishedIds: Float64Array): { isRepeat
   const isRepeat = Uint8Array.from(all, (id) => Number(recurring.has(id) && seen.size === seen.add(id).size));
   const unfinished = isRepeat.subarray(ids.length).reduce((count, repeat) => count + 1 - repeat, 0);
   return { isRepeat, unfinished };
+}
+
+/** A partial re-run lists the jobs that it kept under new ids, created now but with the start and end that they had. */
+function carriedOver({ arrivalsMs, startsMs, durationsMs }: JobTimes): number[] {
+  const isCopy = (row: number): boolean => (startsMs[row] ?? 0) < (arrivalsMs[row] ?? 0) - CLOCK_SKEW_MS;
+  const keyOf = (row: number): string => `${startsMs[row]} ${durationsMs[row]}`;
+  const copies: number[] = [];
+  startsMs.forEach((_, row) => isCopy(row) && copies.push(row));
+  const withoutOriginal = new Set(copies.map(keyOf));
+  if (copies.length > 0) startsMs.forEach((_, row) => isCopy(row) || withoutOriginal.delete(keyOf(row)));
+  return copies.filter((row) => !withoutOriginal.has(keyOf(row)));
 }
 
 /** Numbers runs from 0 in the order of their first arrival. A job that names no run is a run by itself. */

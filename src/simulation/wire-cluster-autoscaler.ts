@@ -1,6 +1,66 @@
+import { ClusterAutoscaler } from "../autoscalers/cluster/cluster-autoscaler.js";
+import type { Group } from "../autoscalers/cluster/group.js";
+import { Inventory } from "../autoscalers/cluster/inventory.js";
+import { takeOverLeftovers } from "../autoscalers/cluster/leftovers.js";
+import { scheduleLoops } from "../autoscalers/cluster/loop-timer.js";
+import { ClassicRegistry } from "../autoscalers/cluster/registry/classic-registry.js";
+import { CurrentRegistry } from "../autoscalers/cluster/registry/current-registry.js";
 import { Phase } from "../engine/clock.js";
+import { randomStream } from "../engine/random.js";
+import type { ClusterFlags } from "../model/cluster/flags.js";
+import { hasUnlimitedCapacity } from "../model/scenario.js";
+import { readSeries } from "../model/series-reader.js";
+import { ABSENT_NODE } from "../model/signals.js";
+import { DaemonSet } from "../world/workloads/daemon-set.js";
 import type { World } from "./world.js";
 
-export function wireClusterAutoscaler({ clock }: World): void {
-  clock.after(0, Phase.ClusterAutoscaler, () => undefined);
+const RULE_SETS = {
+  "v1.34": { Registry: CurrentRegistry, fixedFlags: {} },
+  // The classic planner always starts with no node unneeded.
+  classic: { Registry: ClassicRegistry, fixedFlags: { "node-deletion-candidate-ttl": 0 } },
+};
+
+const GROUP_VERDICTS = ["ready", "unready", "notStarted", "longNotStarted", "deleted", "upcoming", "healthy", "backoff", "unneeded"];
+
+/** With no autoscaler its signals exist all the same, and say nothing. */
+function offerNoVerdicts({ signals, cloud, cluster, scenario }: World): void {
+  signals.offer("cluster", { healthy: () => (hasUnlimitedCapacity(scenario) ? true : null) });
+  for (const name of cloud.groups.keys()) {
+    signals.offer(`nodeGroups.${name}`, Object.fromEntries(GROUP_VERDICTS.map((field) => [field, () => null])));
+  }
+  const none = (): null => null;
+  const readers = { utilization: none, unneeded: () => false, unremovable: none, blockingReason: none, blockingPod: none };
+  cluster.onNodeChange((node, change) => {
+    if (change === "added") signals.offer(`nodes.${node.name}`, readers, ABSENT_NODE);
+  });
+}
+
+function warnOfUnpricedGroups({ scenario, warn }: World, flags: ClusterFlags): void {
+  if (!flags.expander.includes("price")) return;
+  for (const { name, pricePerHour } of scenario.nodeGroups) {
+    if (pricePerHour) continue;
+    warn(`nodeGroups.${name}`, `the price expander never picks "${name}", which has no price. Give it a pricePerHour.`);
+  }
+}
+
+/** Call before any node exists. */
+export function wireClusterAutoscaler(world: World): void {
+  const { scenario, clock, cluster, evictions, reporter, signals } = world;
+  if (scenario.clusterAutoscaler === null || hasUnlimitedCapacity(scenario)) return offerNoVerdicts(world);
+  const { Registry, fixedFlags } = RULE_SETS[scenario.rules];
+  const flags = { ...scenario.clusterAutoscaler, ...fixedFlags };
+  warnOfUnpricedGroups(world, flags);
+  const inventory = new Inventory(world.cloud.groups.values(), cluster, clock, flags);
+  const view = { clock, flags, cluster, inventory, evictions, reporter };
+  const priceOf = ({ cloud: { spec } }: Group): number | null =>
+    spec.pricePerHour && readSeries(spec.pricePerHour, scenario.seed, { rounded: false }).heldValueAt(clock.nowMs);
+  const autoscaler = new ClusterAutoscaler({
+    view,
+    registry: new Registry(view),
+    signals,
+    daemonSets: [...world.workloads.values()].filter((workload) => workload instanceof DaemonSet).map(({ shape }) => shape),
+    expanders: { random: randomStream(scenario.seed, "expander"), priceOf },
+  });
+  clock.after(0, Phase.ClusterAutoscaler, () => takeOverLeftovers(view, scenario.startEpochMs));
+  scheduleLoops(view, () => autoscaler.loop());
 }

@@ -6,6 +6,7 @@ import type { PodOwner } from "../pod.js";
 import { effectiveRequest, effectiveRequests } from "./pod-requests.js";
 import { podTolerations } from "./pod-tolerations.js";
 import type { Refusal } from "./refusal.js";
+import { PODS, type Need } from "./resource-columns.js";
 import type { Tally } from "./topology.js";
 import { TopologyRules } from "./topology-rules.js";
 
@@ -26,8 +27,10 @@ export class PodShape {
   readonly memory: number;
   readonly scoredCpu: number;
   readonly scoredMemory: number;
-  /** Requests other than cpu and memory. */
-  readonly extended: readonly { column: number; amount: number }[];
+  /** Its pod slot and every request above 0. */
+  readonly needs: readonly Need[];
+  /** Those of them other than the slot, cpu and memory. */
+  readonly extended: readonly Need[];
   readonly tolerations: readonly Toleration[];
   readonly priority: number;
   /** Cluster Autoscaler takes it for a DaemonSet's pod. */
@@ -55,9 +58,10 @@ export class PodShape {
     this.memory = amountOf(this.requests, "memory");
     this.scoredCpu = effectiveRequest(template, "cpu", ASSUMED_MILLI_CPU);
     this.scoredMemory = effectiveRequest(template, "memory", ASSUMED_MEMORY);
-    this.extended = Object.entries(this.requests)
-      .filter(([name, amount]) => name !== "cpu" && name !== "memory" && amount > 0)
+    this.needs = Object.entries({ ...this.requests, pods: 1 })
+      .filter(([, amount]) => amount > 0)
       .map(([name, amount]) => ({ column: columnOf(name), amount }));
+    this.extended = this.needs.filter(({ column }) => column > PODS);
     const ofDaemonSet = owner.controllerKind === "DaemonSet";
     this.tolerations = podTolerations(template, ofDaemonSet);
     this.priority = template.priority;

@@ -1,9 +1,12 @@
+import type { RefusalCount } from "../../model/world-decisions.js";
 import type { Host } from "./host.js";
 import { untoleratedTaint } from "./node-filters.js";
 import type { Placement } from "./placement.js";
 import type { PodShape } from "./pod-shape.js";
 import { Refusal } from "./refusal.js";
+import { PODS } from "./resource-columns.js";
 
+const REFUSAL_CODES = Object.keys(Refusal).length;
 const SPREAD_TEXT = "node(s) didn't match pod topology spread constraints";
 
 /** Why the pod does not fit the host, in the scheduler's own words; empty when it fits. Needs fresh `shape.rules`. */
@@ -22,9 +25,9 @@ export function refusalTexts(placement: Placement, shape: PodShape, host: Host):
     case Refusal.Ports:
       return ["node(s) didn't have free ports for the requested pod ports"];
     case Refusal.Resources:
-      return placement.columns
-        .shortfalls(host, shape)
-        .map((resource) => (resource === "pods" ? "Too many pods" : `Insufficient ${resource}`));
+      return shape.needs
+        .filter((need) => placement.columns.lacks(host, need))
+        .map(({ column }) => (column === PODS ? "Too many pods" : `Insufficient ${placement.columns.names[column]!}`));
     case Refusal.SpreadLabel:
       return [`${SPREAD_TEXT} (missing required label)`];
     case Refusal.Spread:
@@ -38,16 +41,31 @@ export function refusalTexts(placement: Placement, shape: PodShape, host: Host):
   }
 }
 
-/** How many of the hosts give each reason, the commonest first. */
-export function countRefusals(
-  placement: Placement,
-  shape: PodShape,
-  hosts: readonly Host[],
-): { reason: string; nodes: number }[] {
+/** How many of the chosen hosts give each reason, the commonest first. */
+export function countRefusals(placement: Placement, shape: PodShape, chosen: (host: Host) => boolean): RefusalCount[] {
   shape.rules.refresh();
+  // Hosts that fail alike are worded once.
+  const alike = new Map<number, { host: Host; nodes: number }>();
+  for (const host of placement.hosts) {
+    if (!host.present || !chosen(host)) continue;
+    const key = failureKey(placement, shape, host);
+    const known = alike.get(key);
+    if (known) known.nodes++;
+    else alike.set(key, { host, nodes: 1 });
+  }
   const counts = new Map<string, number>();
-  for (const host of hosts) {
-    for (const text of refusalTexts(placement, shape, host)) counts.set(text, (counts.get(text) ?? 0) + 1);
+  for (const { host, nodes } of alike.values()) {
+    for (const text of refusalTexts(placement, shape, host)) counts.set(text, (counts.get(text) ?? 0) + nodes);
   }
   return [...counts].map(([reason, nodes]) => ({ reason, nodes })).sort((a, b) => b.nodes - a.nodes);
+}
+
+/** Equal for two hosts that refuse the pod in the same words. */
+function failureKey(placement: Placement, shape: PodShape, host: Host): number {
+  const refusal = placement.refusal(shape, host);
+  if (refusal === Refusal.Taint) return refusal + REFUSAL_CODES * host.kind.id;
+  if (refusal !== Refusal.Resources) return refusal;
+  let shortfalls = 0;
+  for (const need of shape.needs) shortfalls = 2 * shortfalls + Number(placement.columns.lacks(host, need));
+  return refusal + REFUSAL_CODES * shortfalls;
 }

@@ -9,6 +9,11 @@ export const PODS = 2;
 export const SCORED_CPU = 3;
 export const SCORED_MEMORY = 4;
 
+export interface Need {
+  column: number;
+  amount: number;
+}
+
 function grown(column: Float64Array, length: number): Float64Array<ArrayBuffer> {
   const larger = new Float64Array(length);
   larger.set(column);
@@ -72,17 +77,8 @@ export class ResourceColumns {
     return true;
   }
 
-  /** The resources of which the host has too little left for the pod. */
-  shortfalls(host: Host, shape: PodShape): string[] {
-    const needs = [
-      { column: PODS, amount: 1 },
-      { column: CPU, amount: shape.cpu },
-      { column: MEMORY, amount: shape.memory },
-      ...shape.extended,
-    ];
-    return needs
-      .filter(({ column, amount }) => amount > 0 && amount > this.offered(host, column) - this.taken(host, column))
-      .map(({ column }) => this.names[column]!);
+  lacks(host: Host, { column, amount }: Need): boolean {
+    return amount > this.offered(host, column) - this.taken(host, column);
   }
 
   offered(host: Host, column: number): number {

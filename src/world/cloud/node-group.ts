@@ -86,14 +86,15 @@ export class NodeGroup {
     this.faults.push({ mode, untilMs: this.cloud.clock.nowMs + forMs });
   }
 
-  /** Returns false when the cloud rejects the call. */
-  increase(count: number): boolean {
+  /** Returns the names of the new machines, or null when the cloud rejects the call. */
+  increase(count: number): string[] | null {
     const fault = this.currentFault();
-    if (fault === "rejected") return false;
+    if (fault === "rejected") return null;
     this.checkLimit(count);
-    for (let made = 0; made < count; made++) this.request(fault, null);
+    const names = Array.from({ length: count }, () => this.nextName());
+    for (const name of names) this.request(name, fault, null);
     this.moveTarget(count);
-    return true;
+    return names;
   }
 
   isDeleting(node: Node): boolean {
@@ -138,7 +139,7 @@ export class NodeGroup {
     const wanted = !instance.deleting;
     if (wanted) this.retire(instance);
     this.close(instance);
-    if (wanted) this.request(this.currentFault(), node.name);
+    if (wanted) this.request(this.nextName(), this.currentFault(), node.name);
   }
 
   private currentFault(): ProvisioningFailureMode | undefined {
@@ -146,16 +147,15 @@ export class NodeGroup {
   }
 
   /** `rejected` fails only the autoscaler's call, so it does not stop a replacement. */
-  private request(fault: ProvisioningFailureMode | undefined, replaces: string | null): void {
+  private request(name: string, fault: ProvisioningFailureMode | undefined, replaces: string | null): void {
     const { clock, nodes, reporter } = this.cloud;
-    const instance = this.open(this.nextName(), this.emptiestZone(), this.spec.pricePerHour, fault === "stockout");
+    const instance = this.open(name, this.emptiestZone(), this.spec.pricePerHour, fault === "stockout");
     this.unregistered.add(instance);
     if (fault === "stockout" || fault === "neverRegisters") return;
-    const { name, zone } = instance;
     const details = { group: this.name, requestedAtMs: clock.nowMs, replaces };
     clock.after(this.spec.provisionMs, Phase.Completion, () => {
       if (!this.unregistered.delete(instance)) return;
-      const machine = inZone(this.spec.machine, zone);
+      const machine = inZone(this.spec.machine, instance.zone);
       const identity = { ...details, name, machine, annotations: {}, createdAtMs: clock.nowMs };
       const node = nodes.register(identity, fault === "neverReady" ? Infinity : this.spec.startupMs, () =>
         reporter.report({

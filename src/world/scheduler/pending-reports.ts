@@ -70,6 +70,6 @@ export class PendingReports {
 
   private refusals({ shape, pinnedNode }: Pod): RefusalCount[] {
     const { placement } = this.cluster;
-    return countRefusals(placement, shape, pinnedNode ? [pinnedNode.host] : placement.hosts);
+    return countRefusals(placement, shape, (host) => !pinnedNode || host.node === pinnedNode);
   }
 }

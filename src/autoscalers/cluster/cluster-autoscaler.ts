@@ -1,0 +1,70 @@
+import type { SignalRecorder } from "../../engine/signal-recorder.js";
+import type { PodShape } from "../../state/placement/pod-shape.js";
+import { HealthReports } from "./registry/health-reports.js";
+import type { Registry } from "./registry/registry.js";
+import { Cooldowns } from "./scale-down/cooldowns.js";
+import { ScaleDown } from "./scale-down/scale-down.js";
+import { ScaleUp, type ScaleUpParts } from "./scale-up/scale-up.js";
+import { NodeTemplates } from "./snapshot/node-templates.js";
+import { PodSearch } from "./snapshot/pod-search.js";
+import { Snapshot } from "./snapshot/snapshot.js";
+import type { View } from "./view.js";
+
+export interface AutoscalerParts {
+  view: View;
+  registry: Registry;
+  signals: SignalRecorder;
+  daemonSets: readonly PodShape[];
+  expanders: ScaleUpParts["expanders"];
+}
+
+/** Cluster Autoscaler's loop. */
+export class ClusterAutoscaler {
+  private readonly health: HealthReports;
+  private readonly templates: NodeTemplates;
+  private readonly snapshot: Snapshot;
+  private readonly scaleUp: ScaleUp;
+  private readonly scaleDown: ScaleDown;
+
+  constructor(private readonly parts: AutoscalerParts) {
+    const { view, registry, signals, daemonSets } = parts;
+    this.health = new HealthReports(view, registry, signals);
+    this.templates = new NodeTemplates(view, daemonSets);
+    this.snapshot = new Snapshot(view, registry, this.templates);
+    const { templates, snapshot } = this;
+    const shared = { ...parts, templates, snapshot, search: new PodSearch(view.cluster.placement), cooldowns: new Cooldowns(view) };
+    this.scaleUp = new ScaleUp(shared);
+    this.scaleDown = new ScaleDown(shared);
+  }
+
+  /** Returns whether it scaled up or started a deletion. */
+  loop(): boolean {
+    const { view, registry } = this.parts;
+    if (!view.flags["scale-up-from-zero"] && view.inventory.usableNodes() === 0) return this.standDown("NoReadyNodes");
+    this.templates.refresh();
+    registry.update();
+    this.health.reportGroups();
+    registry.removeUnregistered();
+    if (!registry.isClusterHealthy()) return this.standDown("ClusterUnhealthy");
+    this.health.reportCluster("ClusterHealthy");
+    return !registry.repair() && this.scale();
+  }
+
+  private standDown(state: "NoReadyNodes" | "ClusterUnhealthy"): false {
+    this.health.reportCluster(state);
+    this.scaleDown.stopTimers();
+    return false;
+  }
+
+  private scale(): boolean {
+    const { cluster, flags } = this.parts.view;
+    cluster.placement.beginTrial();
+    this.snapshot.build();
+    const result = this.scaleUp.helpPendingPods(this.scaleDown.deletions);
+    const removals = this.scaleDown.plan(result === "waiting");
+    cluster.placement.rollBack();
+    this.scaleDown.act(removals);
+    const raised = flags["enforce-node-group-min-size"] && this.scaleUp.enforceMinSizes();
+    return result === "scaled" || removals.length > 0 || raised;
+  }
+}

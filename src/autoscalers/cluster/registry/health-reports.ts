@@ -1,0 +1,78 @@
+import type { SignalRecorder, SignalSource } from "../../../engine/signal-recorder.js";
+import type { GroupStatus } from "../../../model/cluster/decisions.js";
+import type { View } from "../view.js";
+import type { GroupRecord, Registry } from "./registry.js";
+
+type ClusterState = "ClusterHealthy" | "ClusterUnhealthy" | "NoReadyNodes";
+
+interface GroupWatch {
+  record: GroupRecord;
+  healthy: boolean;
+  /** As of the registry's last update; kept only while it is recorded. */
+  status: GroupStatus;
+  source: SignalSource;
+}
+
+/** Publishes what the registry finds: as signals, and as a decision whenever a verdict changes. */
+export class HealthReports {
+  private state: ClusterState = "ClusterHealthy";
+  private readonly source: SignalSource;
+  private readonly groups: GroupWatch[];
+
+  constructor(
+    private readonly view: View,
+    private readonly registry: Registry,
+    signals: SignalRecorder,
+  ) {
+    this.source = signals.offer("cluster", { healthy: () => this.state !== "ClusterUnhealthy" });
+    this.groups = registry.records.map((record) => this.watch(record, signals));
+  }
+
+  reportCluster(state: ClusterState): void {
+    const { reporter, flags, inventory } = this.view;
+    const routine = state === this.state;
+    if (routine && !reporter.traces("cluster")) return;
+    this.state = state;
+    this.source.touch();
+    const details = {
+      nodes: inventory.nodes.length,
+      unready: this.registry.unreadyNodes,
+      okCount: flags["ok-total-unready-count"],
+      maxPercent: flags["max-total-unready-percentage"],
+    };
+    reporter.report({ controller: "cluster", subject: "cluster", action: "health", reason: state, details, routine });
+  }
+
+  /** Call right after the registry's update. */
+  reportGroups(): void {
+    const { registry, view } = this;
+    for (const watch of this.groups) {
+      const { subject } = watch.record.group;
+      const healthy = registry.isHealthy(watch.record);
+      const routine = healthy === watch.healthy;
+      const reported = !routine || view.reporter.traces(subject);
+      if (!reported && !watch.source.recorded) continue;
+      watch.healthy = healthy;
+      watch.status = registry.statusOf(watch.record);
+      watch.source.touch();
+      if (!reported) continue;
+      const reason = healthy ? "NodeGroupHealthy" : "NodeGroupUnhealthy";
+      view.reporter.report({ controller: "cluster", subject, action: "health", reason, details: watch.status, routine });
+    }
+  }
+
+  private watch(record: GroupRecord, signals: SignalRecorder): GroupWatch {
+    const source = signals.offer(record.group.subject, {
+      ready: () => watch.status.ready,
+      unready: () => watch.status.unready,
+      notStarted: () => watch.status.notStarted,
+      longNotStarted: () => watch.status.longNotStarted,
+      deleted: () => watch.status.deleted,
+      upcoming: () => watch.status.upcoming,
+      healthy: () => watch.healthy,
+      backoff: () => this.registry.backoffUntilMs(record.group) !== null,
+    });
+    const watch: GroupWatch = { record, healthy: true, status: this.registry.statusOf(record), source };
+    return watch;
+  }
+}

@@ -1,0 +1,116 @@
+import type { SignalRecorder } from "../../../engine/signal-recorder.js";
+import type { ClusterDecision, Keep, Usage } from "../../../model/cluster/decisions.js";
+import type { Draft } from "../../../model/reporter.js";
+import { countByOwner } from "../../../state/pod.js";
+import type { TrackedNode } from "../tracked-node.js";
+import type { View } from "../view.js";
+import { timerOf } from "./due-nodes.js";
+import { offerNodeSignals, UnneededCounts, type NodeSignals } from "./node-signals.js";
+import type { Removal } from "./removal-simulation.js";
+import { thresholdOf } from "./utilization.js";
+
+type KeepDraft = Draft<Extract<ClusterDecision, { action: "keep" }>>;
+
+/** Reasons that go without saying, or that another decision has told already. */
+const UNREMARKABLE = new Set<Keep["reason"]>([
+  "NotAutoscaled",
+  "NodeStarting",
+  "DeletionInProgress",
+  "CurrentlyBeingDeleted",
+  "UnneededLimitReached",
+  "ScaleDownDisabled",
+  "NotUnneededLongEnough",
+  "NotUnreadyLongEnough",
+]);
+
+interface Watch extends NodeSignals {
+  tracked: TrackedNode;
+  traced: boolean;
+  /** As of the last loop. */
+  keep: Keep | null;
+  unneededSinceMs: number | null;
+  /** The last reason that made a decision. */
+  told: string | null;
+}
+
+function gist(keep: Keep): string {
+  return keep.reason === "BlockedByPod" ? `${keep.blockingReason} ${keep.owner}` : keep.reason;
+}
+
+/** Publishes what each loop finds of each node: as signals, and as a decision when the reason is news. */
+export class NodeReports {
+  private readonly watches: Watch[] = [];
+  private readonly unneededCounts: UnneededCounts;
+
+  constructor(
+    private readonly view: View,
+    signals: SignalRecorder,
+  ) {
+    this.unneededCounts = new UnneededCounts(view.inventory.groups, signals);
+    view.inventory.onArrivalOrDeparture((tracked) => {
+      if (tracked.node.gone) return this.forget(tracked);
+      const traced = view.reporter.traces(tracked.subject);
+      this.watches.push({ ...offerNodeSignals(tracked, signals), tracked, traced, keep: null, unneededSinceMs: null, told: null });
+    });
+  }
+
+  /** Call at the end of each loop. */
+  publish(unneeded: readonly Removal[]): void {
+    for (const removal of unneeded) {
+      if (removal.tracked.unneededSinceMs === this.view.clock.nowMs) this.reportRemoval(removal, "unneeded");
+    }
+    for (const watch of this.watches) {
+      const { keep, unneededSinceMs } = watch.tracked;
+      if (watch.usage.recorded) watch.usage.touch();
+      if (keep !== watch.keep || unneededSinceMs !== watch.unneededSinceMs || watch.traced) this.review(watch);
+    }
+    this.unneededCounts.update(unneeded);
+  }
+
+  reportRemoval(removal: Removal, action: "unneeded" | "drain"): void {
+    const { tracked, pods } = removal;
+    this.view.reporter.report({
+      controller: "cluster",
+      subject: tracked.subject,
+      action,
+      reason: pods.length === 0 ? "NodeEmpty" : "NodeUnderutilized",
+      details: { ...this.usageOf(tracked), ...timerOf(removal), pods: countByOwner(pods), ready: tracked.ready },
+    });
+  }
+
+  private review(watch: Watch): void {
+    const { keep, unneededSinceMs, subject } = watch.tracked;
+    const timerStopped = watch.unneededSinceMs !== null && unneededSinceMs === null;
+    if (unneededSinceMs !== watch.unneededSinceMs) watch.told = null;
+    watch.keep = keep;
+    watch.unneededSinceMs = unneededSinceMs;
+    watch.verdict.touch();
+    if (!keep) return;
+    const news = !UNREMARKABLE.has(keep.reason) && (timerStopped || this.holdsBack(keep, watch.tracked)) && gist(keep) !== watch.told;
+    if (news) watch.told = gist(keep);
+    if (!news && !watch.traced) return;
+    const { reason, ...facts } = keep;
+    const details = { ...this.usageOf(watch.tracked), ...facts };
+    // Splitting a union into two fields hides from the compiler that they still belong together.
+    this.view.reporter.report({ controller: "cluster", subject, action: "keep", reason, details, routine: !news } as KeepDraft);
+  }
+
+  /** That a well-used node stays is no news, whatever else would keep it. */
+  private holdsBack(keep: Keep, tracked: TrackedNode): boolean {
+    if (keep.reason === "NotUnderutilized") return keep.onlyDaemonSets;
+    return !(tracked.utilization > thresholdOf(tracked, this.view));
+  }
+
+  private usageOf(tracked: TrackedNode): Usage & { group: string | null } {
+    const { utilization, fullestResource: resource, node } = tracked;
+    const threshold = thresholdOf(tracked, this.view);
+    return { group: node.group, utilization: Number.isFinite(utilization) ? utilization : null, resource, threshold };
+  }
+
+  private forget(tracked: TrackedNode): void {
+    const index = this.watches.findIndex((watch) => watch.tracked === tracked);
+    const [watch] = this.watches.splice(index, 1);
+    watch?.verdict.touch();
+    watch?.usage.touch();
+  }
+}

@@ -1,0 +1,66 @@
+import type { ClusterFlags } from "../../../model/cluster/flags.js";
+import type { Group } from "../group.js";
+import type { TrackedNode } from "../tracked-node.js";
+import type { Removal } from "./removal-simulation.js";
+
+function needsDrain({ pods }: Removal): boolean {
+  return pods.length > 0;
+}
+
+/** In order of each group's first appearance. */
+function byGroup(removals: readonly Removal[]): Removal[][] {
+  const groups = new Map<Group, Removal[]>();
+  for (const removal of removals) {
+    const known = groups.get(removal.group);
+    if (known) known.push(removal);
+    else groups.set(removal.group, [removal]);
+  }
+  return [...groups.values()];
+}
+
+/** How many more deletions, and drains among them, may start. */
+class Slots {
+  readonly taken: Removal[] = [];
+
+  constructor(
+    public deletions: number,
+    public drains: number,
+  ) {}
+
+  take(removals: readonly Removal[]): void {
+    for (const removal of removals) this.taken.push(removal);
+    this.deletions -= removals.length;
+    this.drains -= removals.filter(needsDrain).length;
+  }
+
+  /** A zero-or-max group may overrun the slots if it is the first one taken and they are not exactly used up. */
+  takeWholeGroups(groups: readonly Removal[][]): void {
+    for (const removals of groups) {
+      const drains = removals.filter(needsDrain).length;
+      const fits = removals.length <= this.deletions && drains <= this.drains;
+      const mayOverrun = this.taken.length === 0 && this.deletions !== 0 && (drains === 0 || this.drains !== 0);
+      if (!fits && !mayOverrun) return;
+      this.take(removals);
+    }
+  }
+}
+
+/** Those of the due nodes whose deletion may start now. Notes on the others which limit they wait for. */
+export function withinParallelism(due: readonly Removal[], deletions: ReadonlySet<TrackedNode>, flags: ClusterFlags): Removal[] {
+  const slots = new Slots(
+    flags["max-scale-down-parallelism"] - deletions.size,
+    flags["max-drain-parallelism"] - [...deletions].filter(({ deletion }) => deletion === "drain").length,
+  );
+  const whole = byGroup(due.filter(({ group }) => group.options.zeroOrMaxNodeScaling));
+  slots.takeWholeGroups(whole.filter((removals) => !removals.every(needsDrain)));
+  slots.takeWholeGroups(whole.filter((removals) => removals.every(needsDrain)));
+  const single = due.filter(({ group }) => !group.options.zeroOrMaxNodeScaling);
+  slots.take(byGroup(single.filter((each) => !needsDrain(each))).flat().slice(0, Math.max(0, slots.deletions)));
+  slots.take(byGroup(single.filter(needsDrain)).flat().slice(0, Math.max(0, Math.min(slots.deletions, slots.drains))));
+
+  const flag = slots.deletions > 0 ? "max-drain-parallelism" : "max-scale-down-parallelism";
+  const waiting = { reason: "ParallelismLimitReached", flag, limit: flags[flag] } as const;
+  for (const { tracked } of due) tracked.keep = waiting;
+  for (const { tracked } of slots.taken) tracked.keep = null;
+  return slots.taken;
+}

@@ -1,0 +1,95 @@
+import type { Host } from "../../../state/placement/host.js";
+import { countRefusals } from "../../../state/placement/refusal-text.js";
+import { podId, type Pod } from "../../../state/pod.js";
+import { HARD_TAINT, taintOf } from "../../../state/well-known-taints.js";
+import type { DisruptionBudget } from "../../../world/eviction/disruption-budget.js";
+import type { Group } from "../group.js";
+import { ANY_HOST, Hints, type HostFilter, type PodSearch } from "../snapshot/pod-search.js";
+import type { TrackedNode } from "../tracked-node.js";
+import type { View } from "../view.js";
+import type { BudgetLeft, Drainability } from "./drainability.js";
+
+/** A node that the cluster can do without. */
+export interface Removal {
+  tracked: TrackedNode;
+  group: Group;
+  /** The pods that have to move; none for an empty node. */
+  pods: readonly Pod[];
+  /** It has more pods under one budget than that allows to go at once. */
+  risky: boolean;
+}
+
+type Failure = NonNullable<TrackedNode["cachedFailure"]>;
+
+/** Plays out the removal of nodes, one after another, so that each sees the pods and budgets left by those before. */
+export class RemovalSimulation {
+  private readonly hints = new Hints();
+  private readonly injectionHints = new Hints();
+  private readonly budgetsLeft = new Map<DisruptionBudget, number>();
+  private source: Host | null = null;
+
+  constructor(
+    private readonly view: View,
+    private readonly search: PodSearch,
+    private readonly drainability: Drainability,
+  ) {}
+
+  /** Call at the start of each update, inside a trial. The pods are put wherever they fit, to keep their room. */
+  begin(awaitedPods: readonly Pod[]): void {
+    this.hints.nextUpdate();
+    this.injectionHints.nextUpdate();
+    if (this.budgetsLeft.size > 0) this.budgetsLeft.clear();
+    for (const pod of awaitedPods) if (!this.search.place(pod, this.injectionHints, ANY_HOST)) break;
+  }
+
+  /** A success stays in the trial: the node is gone from it, and its pods are on others. */
+  remove(tracked: TrackedNode, group: Group): Removal | Failure {
+    const { clock, flags } = this.view;
+    const recheckAtMs = clock.nowMs + flags["unremovable-node-recheck-timeout"];
+    const pods = this.drainability.podsToMove(tracked.host.pods, this.budgetLeft);
+    if (!Array.isArray(pods)) return { reason: "BlockedByPod", recheckAtMs, ...pods };
+    return this.move(pods, tracked.host, recheckAtMs) ?? { tracked, group, pods, risky: this.chargeBudgets(pods) };
+  }
+
+  private readonly budgetLeft: BudgetLeft = (budget) => {
+    let left = this.budgetsLeft.get(budget);
+    if (left === undefined) this.budgetsLeft.set(budget, (left = budget.disruptionsAllowed()));
+    return left;
+  };
+
+  /** Never a node that is on its way in or out. */
+  private readonly isDestination: HostFilter = (host) => host !== this.source && this.view.inventory.of(host)?.deletion === null;
+
+  private move(pods: readonly Pod[], source: Host, recheckAtMs: number): Failure | null {
+    const { placement } = this.view.cluster;
+    this.source = source;
+    placement.beginTrial();
+    placement.evacuate(source);
+    if (placement.topologies.readsTaints) {
+      const { kind } = source;
+      placement.changeKind(source, placement.kinds.vary(kind, [...kind.taints, taintOf(HARD_TAINT, "NoSchedule")], kind.cordoned));
+    }
+    for (const pod of pods) {
+      if (this.search.place(pod, this.hints, this.isDestination)) continue;
+      const refusals = countRefusals(placement, pod.shape, (host) => this.isDestination(host));
+      placement.rollBack();
+      return { reason: "NoPlaceToMovePods", recheckAtMs, pod: podId(pod), owner: pod.owner.subject, refusals };
+    }
+    placement.removeHost(source);
+    placement.keepTrial();
+    return null;
+  }
+
+  /** Returns whether any budget is overdrawn. */
+  private chargeBudgets(pods: readonly Pod[]): boolean {
+    let overdrawn = false;
+    for (const pod of pods) {
+      for (const budget of this.view.evictions.budgetsOf(pod)) {
+        const left = this.budgetLeft(budget) - 1;
+        this.budgetsLeft.set(budget, left);
+        overdrawn ||= left < 0;
+      }
+    }
+    return overdrawn;
+  }
+}

@@ -1,0 +1,58 @@
+import { amountOf } from "../../../model/resources.js";
+import { CPU, MEMORY, PODS } from "../../../state/placement/resource-columns.js";
+import type { Pod } from "../../../state/pod.js";
+import type { TrackedNode } from "../tracked-node.js";
+import type { View } from "../view.js";
+
+const LONG_TERMINATING_MARGIN_MS = 30_000;
+
+/** The API server dates a deletion at the end of its grace period, and upstream adds the pod's own period again. */
+export function isLongTerminating({ deletedAtMs, graceMs, template }: Pod, nowMs: number): boolean {
+  return deletedAtMs !== null && deletedAtMs + graceMs + template.terminationGraceMs + LONG_TERMINATING_MARGIN_MS < nowMs;
+}
+
+function requestedShare({ host, group }: TrackedNode, column: number, { cluster, flags, clock }: View): number {
+  const { columns } = cluster.placement;
+  const ignoresDaemons = group ? group.options.ignoreDaemonSetsUtilization : flags["ignore-daemonsets-utilization"];
+  const ignoresMirrors = flags["ignore-mirror-pods-utilization"];
+  const ignored =
+    (ignoresDaemons ? columns.takenByDaemons(host, column) : 0) + (ignoresMirrors ? columns.takenByMirrors(host, column) : 0);
+  let counted = columns.taken(host, column) - ignored;
+  if (host.terminatingPods > 0) {
+    for (const pod of host.pods) {
+      const isIgnored = pod.shape.daemon ? ignoresDaemons : pod.template.mirror && ignoresMirrors;
+      if (!isIgnored && isLongTerminating(pod, clock.nowMs)) counted -= amountOf(pod.shape.requests, columns.names[column] ?? "");
+    }
+  }
+  return counted > 0 ? counted / (columns.offered(host, column) - ignored) : 0;
+}
+
+/** Sets the node's `utilization` from the requests in the snapshot. Real usage plays no part. */
+export function measureUtilization(tracked: TrackedNode, view: View): void {
+  const { columns } = view.cluster.placement;
+  const { host, gpuResource } = tracked;
+  if (gpuResource !== undefined) {
+    const column = columns.columnOf(gpuResource);
+    tracked.fullestResource = gpuResource;
+    tracked.utilization = column < 0 ? 0 : requestedShare(tracked, column, view);
+  } else if (columns.offered(host, CPU) > 0 && columns.offered(host, MEMORY) > 0) {
+    const cpu = requestedShare(tracked, CPU, view);
+    const memory = requestedShare(tracked, MEMORY, view);
+    tracked.fullestResource = memory > cpu ? "memory" : "cpu";
+    tracked.utilization = memory > cpu ? memory : cpu;
+  }
+}
+
+export function thresholdOf({ group, gpuResource }: TrackedNode, { flags }: View): number {
+  if (gpuResource === undefined) {
+    return group ? group.options.scaleDownUtilizationThreshold : flags["scale-down-utilization-threshold"];
+  }
+  return group ? group.options.scaleDownGpuUtilizationThreshold : flags["scale-down-gpu-utilization-threshold"];
+}
+
+/** Whether it holds no pod that would have to move. */
+export function isEmpty({ host }: TrackedNode, { cluster, clock }: View): boolean {
+  if (host.terminatingPods > 0) return host.pods.every((pod) => pod.shape.staysWithNode || isLongTerminating(pod, clock.nowMs));
+  const { columns } = cluster.placement;
+  return host.pods.length === columns.takenByDaemons(host, PODS) + columns.takenByMirrors(host, PODS);
+}

@@ -1,7 +1,10 @@
 import { Phase, type Clock } from "../engine/clock.js";
 import type { EventKind, ScenarioEvent } from "../model/events.js";
 
-function isOfKind<Kind extends EventKind>(event: ScenarioEvent, kind: Kind): event is ScenarioEvent & ScenarioEvent<Kind> {
+function isOfKind<Kind extends EventKind>(
+  event: ScenarioEvent,
+  kind: Kind,
+): event is ScenarioEvent & ScenarioEvent<Kind> {
   return event.kind === kind;
 }
 

@@ -20,7 +20,17 @@ const RULE_SETS = {
   classic: { Registry: ClassicRegistry, fixedFlags: { "node-deletion-candidate-ttl": 0 } },
 };
 
-const GROUP_VERDICTS = ["ready", "unready", "notStarted", "longNotStarted", "deleted", "upcoming", "healthy", "backoff", "unneeded"];
+const GROUP_VERDICTS = [
+  "ready",
+  "unready",
+  "notStarted",
+  "longNotStarted",
+  "deleted",
+  "upcoming",
+  "healthy",
+  "backoff",
+  "unneeded",
+];
 
 /** With no autoscaler its signals exist all the same, and say nothing. */
 function offerNoVerdicts({ signals, cloud, cluster, scenario }: World): void {
@@ -29,7 +39,13 @@ function offerNoVerdicts({ signals, cloud, cluster, scenario }: World): void {
     signals.offer(`nodeGroups.${name}`, Object.fromEntries(GROUP_VERDICTS.map((field) => [field, () => null])));
   }
   const none = (): null => null;
-  const readers = { utilization: none, unneeded: () => false, unremovable: none, blockingReason: none, blockingPod: none };
+  const readers = {
+    utilization: none,
+    unneeded: () => false,
+    unremovable: none,
+    blockingReason: none,
+    blockingPod: none,
+  };
   cluster.onNodeChange((node, change) => {
     if (change === "added") signals.offer(`nodes.${node.name}`, readers, ABSENT_NODE);
   });
@@ -58,7 +74,9 @@ export function wireClusterAutoscaler(world: World): void {
     view,
     registry: new Registry(view),
     signals,
-    daemonSets: [...world.workloads.values()].filter((workload) => workload instanceof DaemonSet).map(({ shape }) => shape),
+    daemonSets: [...world.workloads.values()]
+      .filter((workload) => workload instanceof DaemonSet)
+      .map(({ shape }) => shape),
     expanders: { random: randomStream(scenario.seed, "expander"), priceOf },
   });
   clock.after(0, Phase.ClusterAutoscaler, () => takeOverLeftovers(view, scenario.startEpochMs));

@@ -32,7 +32,13 @@ export class ClusterAutoscaler {
     this.templates = new NodeTemplates(view, daemonSets);
     this.snapshot = new Snapshot(view, registry, this.templates);
     const { templates, snapshot } = this;
-    const shared = { ...parts, templates, snapshot, search: new PodSearch(view.cluster.placement), cooldowns: new Cooldowns(view) };
+    const shared = {
+      ...parts,
+      templates,
+      snapshot,
+      search: new PodSearch(view.cluster.placement),
+      cooldowns: new Cooldowns(view),
+    };
     this.scaleUp = new ScaleUp(shared);
     this.scaleDown = new ScaleDown(shared);
   }

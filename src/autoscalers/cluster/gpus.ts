@@ -14,5 +14,7 @@ export function gpuResourceIn(resources: Resources): string | undefined {
 export function gpusOfType({ allocatable, labels }: Machine, type: string): number {
   const resource = gpuResourceIn(allocatable);
   if (resource === undefined) return 0;
-  return resource === type || TYPE_LABELS.some((key) => labelValue(labels, key) === type) ? amountOf(allocatable, resource) : 0;
+  return resource === type || TYPE_LABELS.some((key) => labelValue(labels, key) === type)
+    ? amountOf(allocatable, resource)
+    : 0;
 }

@@ -86,7 +86,8 @@ export class Inventory {
   private classify(tracked: TrackedNode): void {
     const { node } = tracked;
     tracked.ready =
-      node.condition === "ready" && !node.taints.some((taint) => marksUnready(taint) || isStartupTaint(taint, this.flags));
+      node.condition === "ready" &&
+      !node.taints.some((taint) => marksUnready(taint) || isStartupTaint(taint, this.flags));
     const hardTainted = node.hasTaint(HARD_TAINT);
     tracked.hardTaintedAtMs = hardTainted ? (tracked.hardTaintedAtMs ?? this.clock.nowMs) : null;
     include(this.irregular, tracked, !tracked.ready || node.cordoned || hardTainted || tracked.deleted);

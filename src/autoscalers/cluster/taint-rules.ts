@@ -2,7 +2,10 @@ import type { ClusterFlags } from "../../model/cluster/flags.js";
 import type { Taint } from "../../model/taints.js";
 import { DISK_PRESSURE, NETWORK_UNAVAILABLE, NOT_READY, TRANSIENT_TAINTS } from "../../state/well-known-taints.js";
 
-const STARTUP_PREFIXES = ["startup-taint.cluster-autoscaler.kubernetes.io/", "ignore-taint.cluster-autoscaler.kubernetes.io/"];
+const STARTUP_PREFIXES = [
+  "startup-taint.cluster-autoscaler.kubernetes.io/",
+  "ignore-taint.cluster-autoscaler.kubernetes.io/",
+];
 const STATUS_PREFIX = "status-taint.cluster-autoscaler.kubernetes.io/";
 const UNREADY_TAINTS = [NOT_READY, DISK_PRESSURE, NETWORK_UNAVAILABLE];
 
@@ -18,5 +21,7 @@ export function marksUnready({ key }: Taint): boolean {
 /** The taints that the autoscaler expects a new node of the same kind to keep. */
 export function lastingTaints(taints: readonly Taint[], flags: ClusterFlags): Taint[] {
   const isStatus = ({ key }: Taint): boolean => flags["status-taint"].includes(key) || key.startsWith(STATUS_PREFIX);
-  return taints.filter((taint) => !TRANSIENT_TAINTS.has(taint.key) && !isStartupTaint(taint, flags) && !isStatus(taint));
+  return taints.filter(
+    (taint) => !TRANSIENT_TAINTS.has(taint.key) && !isStartupTaint(taint, flags) && !isStatus(taint),
+  );
 }

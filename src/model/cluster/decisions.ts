@@ -190,7 +190,11 @@ export type ClusterDecision =
   | Made<"health", "ClusterUnhealthy" | "ClusterHealthy" | "NoReadyNodes", ClusterStatus>
   // About a node group.
   | Made<"health", "NodeGroupUnhealthy" | "NodeGroupHealthy", GroupStatus>
-  | Made<"backoff", "ScaleUpTimedOut" | "ScaleUpFailed" | "FailedToScaleUpGroup", { nodes: number; untilMs: number | null }>
+  | Made<
+      "backoff",
+      "ScaleUpTimedOut" | "ScaleUpFailed" | "FailedToScaleUpGroup",
+      { nodes: number; untilMs: number | null }
+    >
   | Made<"repair", "DeleteUnregistered" | "DeleteFailedInstances" | "FixNodeGroupSize", { machines: number }>
   | Made<"scale-up", "ScaledUpGroup", ScaleUpDetails>
   | Made<"scale-up", "MinSizeEnforced", { minSize: number; nodes: string[] }>

@@ -5,7 +5,11 @@ import { describePods, describeRefusals } from "./world.js";
 
 type NodeDecision = Extract<ClusterDecision, { action: "keep" | "unneeded" | "drain" | "evict" | "abort" }>;
 
-const COOLDOWN_CAUSES: Record<Cooldown["after"], string> = { add: "scale-up", delete: "deletion", failure: "failed deletion" };
+const COOLDOWN_CAUSES: Record<Cooldown["after"], string> = {
+  add: "scale-up",
+  delete: "deletion",
+  failure: "failed deletion",
+};
 
 function usage({ resource, utilization }: Usage): string {
   return utilization === null ? "utilization unknown" : `${resource} ${percent(utilization, 1)} requested`;
@@ -14,8 +18,10 @@ function usage({ resource, utilization }: Usage): string {
 function describeBudget({ budget }: Blocker): string {
   if (!budget) return "has no disruption budget left";
   const { id, allowed, healthy, desiredHealthy } = budget;
-  if (allowed > 0) return `is under budget ${id}, whose ${counted(allowed, "eviction")} other unneeded nodes have claimed`;
-  const counts = desiredHealthy === null ? "it cannot count its pods' replicas" : `${healthy} healthy, ${desiredHealthy} required`;
+  if (allowed > 0)
+    return `is under budget ${id}, whose ${counted(allowed, "eviction")} other unneeded nodes have claimed`;
+  const counts =
+    desiredHealthy === null ? "it cannot count its pods' replicas" : `${healthy} healthy, ${desiredHealthy} required`;
   return `is under budget ${id}, which allows no eviction (${counts})`;
 }
 
@@ -25,7 +31,9 @@ export function describeBlocker(blocker: Blocker): string {
     case "MinReplicasReached":
       return `${pod} belongs to a ReplicaSet smaller than min-replica-count`;
     case "NotReplicated":
-      return blocker.controllerKind ? `${pod} has a custom controller (${blocker.controllerKind})` : `${pod} has no controller`;
+      return blocker.controllerKind
+        ? `${pod} has a custom controller (${blocker.controllerKind})`
+        : `${pod} has no controller`;
     case "UnmovableKubeSystemPod":
       return `${pod} is a system pod without a disruption budget, and may move after ${formatDuration(blocker.movableAtMs ?? 0)}`;
     case "NotSafeToEvictAnnotation":
@@ -61,7 +69,10 @@ function describeRemoval({ action, details, atMs }: Extract<NodeDecision, { acti
     const what = pods.length === 0 ? "empty, so it is deleted" : `draining ${describePods(pods)}`;
     return `${state} for ${formatDuration(atMs - sinceMs)}: ${what}`;
   }
-  const why = pods.length === 0 ? "empty" : `${usage(details)}, within ${percent(threshold, 1)}, with room elsewhere for ${describePods(pods)}`;
+  const why =
+    pods.length === 0
+      ? "empty"
+      : `${usage(details)}, within ${percent(threshold, 1)}, with room elsewhere for ${describePods(pods)}`;
   return `${state}: ${why}; may go after ${formatDuration(dueAtMs)}`;
 }
 

@@ -55,6 +55,11 @@ export function describeScaleUp(details: ScaleUpDetails): string {
   const why = refusals.length > 0 ? ` (${describeRefusals(refusals)})` : "";
   // That other groups are of the wrong kind is no surprise; that one could have served but may not grow is.
   const heldBack = refused.filter(({ cause }) => cause !== "no-fit");
-  const parts = [`no room for ${describePods(pods)}${why}`, describeChoice(details), describeGroupRefusals(heldBack, 2), describeLimit(details)];
+  const parts = [
+    `no room for ${describePods(pods)}${why}`,
+    describeChoice(details),
+    describeGroupRefusals(heldBack, 2),
+    describeLimit(details),
+  ];
   return parts.filter(Boolean).join("; ");
 }

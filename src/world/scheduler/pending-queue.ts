@@ -25,7 +25,11 @@ interface Turn {
 
 /** DaemonSet pods, then higher priority, then the older pod. */
 function inTurn({ pod: a }: Turn, { pod: b }: Turn): number {
-  return Number(b.pinnedNode !== null) - Number(a.pinnedNode !== null) || b.shape.priority - a.shape.priority || a.serial - b.serial;
+  return (
+    Number(b.pinnedNode !== null) - Number(a.pinnedNode !== null) ||
+    b.shape.priority - a.shape.priority ||
+    a.serial - b.serial
+  );
 }
 
 /** The scheduler's queue. Its cost follows the number of kinds of pending pod, not the number of pods. */

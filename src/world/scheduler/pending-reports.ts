@@ -62,7 +62,14 @@ export class PendingReports {
       const pods = this.pending.get(owner)?.size ?? 0;
       const details = { pods, nodes: this.cluster.nodes.length, refusals: this.refusals(pod) };
       const { subject } = owner;
-      this.reporter.report({ controller: "scheduler", subject, action: "pending", reason: "Unschedulable", details, routine });
+      this.reporter.report({
+        controller: "scheduler",
+        subject,
+        action: "pending",
+        reason: "Unschedulable",
+        details,
+        routine,
+      });
     }
     this.failedInPass.clear();
     for (const listener of this.passListeners) listener();

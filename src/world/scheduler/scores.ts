@@ -3,7 +3,13 @@ import { tolerates } from "../../model/taints.js";
 import type { Host } from "../../state/placement/host.js";
 import { matchesNodeTerm } from "../../state/placement/node-filters.js";
 import { namesHost, type PodShape } from "../../state/placement/pod-shape.js";
-import { CPU, MEMORY, SCORED_CPU, SCORED_MEMORY, type ResourceColumns } from "../../state/placement/resource-columns.js";
+import {
+  CPU,
+  MEMORY,
+  SCORED_CPU,
+  SCORED_MEMORY,
+  type ResourceColumns,
+} from "../../state/placement/resource-columns.js";
 import type { ScoreSheet } from "./score-sheet.js";
 
 const TAINT_WEIGHT = 3;

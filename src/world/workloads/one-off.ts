@@ -30,7 +30,8 @@ export class OneOff extends Workload {
         else if (pod.phase === "running") this.overdue.add(pod);
       });
     }
-    if (change === "ready" && this.overdue.has(pod)) clock.after(0, Phase.Completion, () => pods.delete(pod, "finished"));
+    if (change === "ready" && this.overdue.has(pod))
+      clock.after(0, Phase.Completion, () => pods.delete(pod, "finished"));
     if (change !== "terminating") return;
     this.overdue.delete(pod);
     if (kind === "Job" ? pod.deletionCause === "finished" : pod.deletionCause !== "scaled-in") this.spent++;

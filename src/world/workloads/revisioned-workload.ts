@@ -22,7 +22,13 @@ export abstract class RevisionedWorkload extends Workload {
     this.rolloutStartMs = this.services.clock.nowMs;
     const { subject } = this;
     const details = { revision };
-    this.services.reporter.report({ controller: "workload", subject, action: "rollout", reason: "RolloutStarted", details });
+    this.services.reporter.report({
+      controller: "workload",
+      subject,
+      action: "rollout",
+      reason: "RolloutStarted",
+      details,
+    });
     this.markDirty();
   }
 
@@ -42,7 +48,13 @@ export abstract class RevisionedWorkload extends Workload {
     if (this.rolloutStartMs === null || this.active.size !== this.replicas) return;
     for (const pod of this.active) if (pod.revision !== this.revision || !this.isAvailable(pod)) return;
     const details = { revision: this.revision, tookMs: clock.nowMs - this.rolloutStartMs };
-    reporter.report({ controller: "workload", subject: this.subject, action: "rollout", reason: "RolloutComplete", details });
+    reporter.report({
+      controller: "workload",
+      subject: this.subject,
+      action: "rollout",
+      reason: "RolloutComplete",
+      details,
+    });
     this.rolloutStartMs = null;
   }
 }

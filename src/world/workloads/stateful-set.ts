@@ -27,7 +27,8 @@ export class StatefulSet extends RevisionedWorkload {
     if (ordered && !allAvailable) return;
     const surplus = [...this.byOrdinal].filter(([ordinal]) => ordinal >= this.replicas).sort(([a], [b]) => b - a);
     const highestFirst = surplus.map(([, pod]) => pod);
-    for (const pod of ordered ? this.nextToLeave(highestFirst) : highestFirst) this.services.pods.delete(pod, "scaled-in");
+    for (const pod of ordered ? this.nextToLeave(highestFirst) : highestFirst)
+      this.services.pods.delete(pod, "scaled-in");
     if (this.rollingOut && !(ordered && surplus.length > 0)) this.updateOne();
     this.reportIfRolledOut();
   }

@@ -54,7 +54,8 @@ export class ClassicRegistry extends Registry {
   protected bucketOf({ node, hardTaintedAtMs }: TrackedNode): Bucket {
     if (hardTaintedAtMs !== null) return "deleted";
     if (node.condition === "ready") return "ready";
-    if (node.condition === "failed" || node.conditionSinceMs - node.createdAtMs >= STARTING_TRANSITION_MS) return "unready";
+    if (node.condition === "failed" || node.conditionSinceMs - node.createdAtMs >= STARTING_TRANSITION_MS)
+      return "unready";
     return node.createdAtMs + LONG_STARTUP_MS < this.view.clock.nowMs ? "longNotStarted" : "notStarted";
   }
 

@@ -110,7 +110,11 @@ export class CurrentRegistry extends Registry {
       record.target - record.longUnregistered.length - (this.requests.get(record.group)?.increase ?? 0);
   }
 
-  private backOff(group: Group, reason: "ScaleUpTimedOut" | "ScaleUpFailed" | "FailedToScaleUpGroup", nodes: number): void {
+  private backOff(
+    group: Group,
+    reason: "ScaleUpTimedOut" | "ScaleUpFailed" | "FailedToScaleUpGroup",
+    nodes: number,
+  ): void {
     const details = { nodes, untilMs: this.backoff.fail(group, this.view.clock.nowMs) };
     this.view.reporter.report({ controller: "cluster", subject: group.subject, action: "backoff", reason, details });
   }

@@ -57,7 +57,14 @@ export class HealthReports {
       watch.source.touch();
       if (!reported) continue;
       const reason = healthy ? "NodeGroupHealthy" : "NodeGroupUnhealthy";
-      view.reporter.report({ controller: "cluster", subject, action: "health", reason, details: watch.status, routine });
+      view.reporter.report({
+        controller: "cluster",
+        subject,
+        action: "health",
+        reason,
+        details: watch.status,
+        routine,
+      });
     }
   }
 

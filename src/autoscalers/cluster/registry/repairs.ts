@@ -65,7 +65,15 @@ export class Repairs {
     if (to === from) return false;
     this.view.inventory.noteDeletions(group);
     const details = { machines: from - to };
-    this.view.reporter.report({ controller: "cluster", subject: group.subject, action: "repair", from, to, reason, details });
+    this.view.reporter.report({
+      controller: "cluster",
+      subject: group.subject,
+      action: "repair",
+      from,
+      to,
+      reason,
+      details,
+    });
     return true;
   }
 }

@@ -45,7 +45,9 @@ export class Drain {
     const { view, drainability } = this.parts;
     const { deletion, host } = this.tracked;
     const pods = host.pods.filter((pod) => !isExpendable(pod, view));
-    const movers = drainability.podsToMove(pods, (budget) => (deletion === "drain" ? budget.disruptionsAllowed() : Infinity));
+    const movers = drainability.podsToMove(pods, (budget) =>
+      deletion === "drain" ? budget.disruptionsAllowed() : Infinity,
+    );
     if (!Array.isArray(movers)) return this.done({ cause: "blocked", ...movers });
     const [newcomer] = movers;
     if (deletion === "empty" && newcomer) return this.done({ cause: "no-longer-empty", pod: podId(newcomer) });
@@ -60,14 +62,21 @@ export class Drain {
     const configured = flags["drain-priority-config"].toSorted((a, b) => a.priority - b.priority);
     const bands: DrainBand[] =
       configured.length > 0 ? configured : [{ priority: 0, graceMs: flags["max-graceful-termination-sec"] * 1000 }];
-    const evictsDaemons = flags[occupied ? "daemonset-eviction-for-occupied-nodes" : "daemonset-eviction-for-empty-nodes"];
+    const evictsDaemons =
+      flags[occupied ? "daemonset-eviction-for-occupied-nodes" : "daemonset-eviction-for-empty-nodes"];
     const waves = bands.map(({ graceMs }): Wave => ({ graceMs, awaited: [], bestEffort: [] }));
     for (const pod of pods) {
       const { shape, template } = pod;
       const wish = labelValue(template.annotations, DAEMON_EVICTION_ANNOTATION);
       if (template.mirror || (shape.daemon && !(wish === undefined ? evictsDaemons : wish === "true"))) continue;
       if (!shape.daemon && isLongTerminating(pod, clock.nowMs)) continue;
-      const wave = waves[Math.max(0, bands.findLastIndex(({ priority }) => priority <= shape.priority))];
+      const wave =
+        waves[
+          Math.max(
+            0,
+            bands.findLastIndex(({ priority }) => priority <= shape.priority),
+          )
+        ];
       wave?.[!shape.daemon || (occupied && configured.length > 0) ? "awaited" : "bestEffort"].push(pod);
     }
     return waves;
@@ -122,13 +131,25 @@ export class Drain {
     for (const pod of pods) this.parts.recentEvictions.remember(pod);
     const { subject } = this.tracked;
     const details = { pods: countByOwner(pods) };
-    this.parts.view.reporter.report({ controller: "cluster", subject, action: "evict", reason: "PodsEvicted", details });
+    this.parts.view.reporter.report({
+      controller: "cluster",
+      subject,
+      action: "evict",
+      reason: "PodsEvicted",
+      details,
+    });
   }
 
   private reportRefused(pods: readonly Pod[], giveUpAtMs: number): void {
     const { reporter, evictions } = this.parts.view;
     const budgets = [...new Set(pods.flatMap((pod) => evictions.budgetsOf(pod)))].map(({ spec }) => spec.id);
     const details = { pods: countByOwner(pods), budgets, giveUpAtMs };
-    reporter.report({ controller: "cluster", subject: this.tracked.subject, action: "evict", reason: "EvictionRefused", details });
+    reporter.report({
+      controller: "cluster",
+      subject: this.tracked.subject,
+      action: "evict",
+      reason: "EvictionRefused",
+      details,
+    });
   }
 }

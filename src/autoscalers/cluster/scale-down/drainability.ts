@@ -35,7 +35,9 @@ function traitsOf({ template, owner }: PodShape, flags: ClusterFlags): Traits {
   const safeVolumes = labelValue(template.annotations, SAFE_VOLUMES)?.split(",") ?? [];
   const volume = template.localVolumes.find((name) => !safeVolumes.includes(name));
   const stored: Objection | null =
-    flags["skip-nodes-with-local-storage"] && volume !== undefined ? { blockingReason: "LocalStorageRequested", volume } : null;
+    flags["skip-nodes-with-local-storage"] && volume !== undefined
+      ? { blockingReason: "LocalStorageRequested", volume }
+      : null;
   return {
     needsMinReplicas: knownKindsOnly && REPLICA_SET_KINDS.includes(controllerKind),
     markedSafe: mark === "true",
@@ -67,7 +69,8 @@ export class Drainability {
   private objectionTo(pod: Pod, budgetLeft: BudgetLeft): Objection | null {
     const { flags, clock, evictions } = this.view;
     const traits = (this.traits[pod.shape.id] ??= traitsOf(pod.shape, flags));
-    if (traits.needsMinReplicas && pod.owner.replicas < flags["min-replica-count"]) return { blockingReason: "MinReplicasReached" };
+    if (traits.needsMinReplicas && pod.owner.replicas < flags["min-replica-count"])
+      return { blockingReason: "MinReplicasReached" };
     if (traits.markedSafe) return null;
     if (traits.unreplicated) return traits.unreplicated;
     const budgets = evictions.budgetsOf(pod);

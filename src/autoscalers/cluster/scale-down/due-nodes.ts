@@ -24,10 +24,14 @@ export function runningTimer(removal: Removal, nowMs: number): Keep | null {
 function spareResources({ flags, inventory, clock }: View, snapshot: Snapshot): Allowance {
   const floors = resourceLimits(flags).filter(({ min }) => min > 0);
   const machines = (): Machine[] => [
-    ...inventory.nodes.filter((each) => each.host.present && !each.isBeingDeleted(clock.nowMs)).map(({ node }) => node.machine),
+    ...inventory.nodes
+      .filter((each) => each.host.present && !each.isBeingDeleted(clock.nowMs))
+      .map(({ node }) => node.machine),
     ...snapshot.upcoming.map(({ machine }) => machine),
   ];
-  return new Allowance(floors, ({ min, amountIn }) => machines().reduce((sum, machine) => sum + amountIn(machine), -min));
+  return new Allowance(floors, ({ min, amountIn }) =>
+    machines().reduce((sum, machine) => sum + amountIn(machine), -min),
+  );
 }
 
 /** A zero-or-max group goes only when all of it is due. */
@@ -36,7 +40,8 @@ function withoutPartialGroups(due: Removal[]): Removal[] {
   for (const { group } of due) counts.set(group, (counts.get(group) ?? 0) + 1);
   return due.filter(({ group, tracked }) => {
     const count = counts.get(group);
-    if (!group.options.zeroOrMaxNodeScaling || count === group.cloud.target || count === group.nodes.length) return true;
+    if (!group.options.zeroOrMaxNodeScaling || count === group.cloud.target || count === group.nodes.length)
+      return true;
     tracked.keep = { reason: "AtomicScaleDownFailed" };
     return false;
   });
@@ -51,7 +56,9 @@ export function dueNodes(
   deletions: ReadonlySet<TrackedNode>,
   { view, snapshot }: { view: View; snapshot: Snapshot },
 ): Removal[] {
-  const timedOut = unneeded.filter((removal) => (removal.tracked.keep = runningTimer(removal, view.clock.nowMs)) === null);
+  const timedOut = unneeded.filter(
+    (removal) => (removal.tracked.keep = runningTimer(removal, view.clock.nowMs)) === null,
+  );
   if (timedOut.length === 0) return timedOut;
   const leaving = new Map<Group | null, number>();
   for (const { group } of deletions) leaving.set(group, (leaving.get(group) ?? 0) + 1);

@@ -130,7 +130,13 @@ export class NodeDeleter {
     const { view } = this.parts;
     this.release(tracked);
     removeHardTaint(tracked, view);
-    view.reporter.report({ controller: "cluster", subject: tracked.subject, action: "abort", reason: "ScaleDownFailed", details });
+    view.reporter.report({
+      controller: "cluster",
+      subject: tracked.subject,
+      action: "abort",
+      reason: "ScaleDownFailed",
+      details,
+    });
   }
 
   private release(tracked: TrackedNode): void {

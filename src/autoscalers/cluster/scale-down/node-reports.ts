@@ -50,7 +50,14 @@ export class NodeReports {
     view.inventory.onArrivalOrDeparture((tracked) => {
       if (tracked.node.gone) return this.forget(tracked);
       const traced = view.reporter.traces(tracked.subject);
-      this.watches.push({ ...offerNodeSignals(tracked, signals), tracked, traced, keep: null, unneededSinceMs: null, told: null });
+      this.watches.push({
+        ...offerNodeSignals(tracked, signals),
+        tracked,
+        traced,
+        keep: null,
+        unneededSinceMs: null,
+        told: null,
+      });
     });
   }
 
@@ -86,13 +93,23 @@ export class NodeReports {
     watch.unneededSinceMs = unneededSinceMs;
     watch.verdict.touch();
     if (!keep) return;
-    const news = !UNREMARKABLE.has(keep.reason) && (timerStopped || this.holdsBack(keep, watch.tracked)) && gist(keep) !== watch.told;
+    const news =
+      !UNREMARKABLE.has(keep.reason) &&
+      (timerStopped || this.holdsBack(keep, watch.tracked)) &&
+      gist(keep) !== watch.told;
     if (news) watch.told = gist(keep);
     if (!news && !watch.traced) return;
     const { reason, ...facts } = keep;
     const details = { ...this.usageOf(watch.tracked), ...facts };
     // Splitting a union into two fields hides from the compiler that they still belong together.
-    this.view.reporter.report({ controller: "cluster", subject, action: "keep", reason, details, routine: !news } as KeepDraft);
+    this.view.reporter.report({
+      controller: "cluster",
+      subject,
+      action: "keep",
+      reason,
+      details,
+      routine: !news,
+    } as KeepDraft);
   }
 
   /** That a well-used node stays is no news, whatever else would keep it. */

@@ -27,7 +27,9 @@ export function offerNodeSignals(tracked: TrackedNode, signals: SignalRecorder):
     blockingReason: () => blocker()?.blockingReason ?? null,
     blockingPod: () => blocker()?.pod ?? null,
   };
-  const usage = { utilization: () => (!node.gone && Number.isFinite(tracked.utilization) ? tracked.utilization : null) };
+  const usage = {
+    utilization: () => (!node.gone && Number.isFinite(tracked.utilization) ? tracked.utilization : null),
+  };
   return { verdict: signals.offer(subject, verdict, ABSENT_NODE), usage: signals.offer(subject, usage, ABSENT_NODE) };
 }
 

@@ -46,7 +46,11 @@ class Slots {
 }
 
 /** Those of the due nodes whose deletion may start now. Notes on the others which limit they wait for. */
-export function withinParallelism(due: readonly Removal[], deletions: ReadonlySet<TrackedNode>, flags: ClusterFlags): Removal[] {
+export function withinParallelism(
+  due: readonly Removal[],
+  deletions: ReadonlySet<TrackedNode>,
+  flags: ClusterFlags,
+): Removal[] {
   const slots = new Slots(
     flags["max-scale-down-parallelism"] - deletions.size,
     flags["max-drain-parallelism"] - [...deletions].filter(({ deletion }) => deletion === "drain").length,
@@ -55,8 +59,16 @@ export function withinParallelism(due: readonly Removal[], deletions: ReadonlySe
   slots.takeWholeGroups(whole.filter((removals) => !removals.every(needsDrain)));
   slots.takeWholeGroups(whole.filter((removals) => removals.every(needsDrain)));
   const single = due.filter(({ group }) => !group.options.zeroOrMaxNodeScaling);
-  slots.take(byGroup(single.filter((each) => !needsDrain(each))).flat().slice(0, Math.max(0, slots.deletions)));
-  slots.take(byGroup(single.filter(needsDrain)).flat().slice(0, Math.max(0, Math.min(slots.deletions, slots.drains))));
+  slots.take(
+    byGroup(single.filter((each) => !needsDrain(each)))
+      .flat()
+      .slice(0, Math.max(0, slots.deletions)),
+  );
+  slots.take(
+    byGroup(single.filter(needsDrain))
+      .flat()
+      .slice(0, Math.max(0, Math.min(slots.deletions, slots.drains))),
+  );
 
   const flag = slots.deletions > 0 ? "max-drain-parallelism" : "max-scale-down-parallelism";
   const waiting = { reason: "ParallelismLimitReached", flag, limit: flags[flag] } as const;

@@ -12,7 +12,8 @@ export class RecentEvictions {
 
   remember(pod: Pod): void {
     const { flags, clock } = this.view;
-    if (flags["recent-eviction-memory"] > 0 && !pod.shape.staysWithNode) this.evictions.push({ pod, atMs: clock.nowMs });
+    if (flags["recent-eviction-memory"] > 0 && !pod.shape.staysWithNode)
+      this.evictions.push({ pod, atMs: clock.nowMs });
   }
 
   awaitingReplacement(): Pod[] {

@@ -58,7 +58,8 @@ export class RemovalSimulation {
   };
 
   /** Never a node that is on its way in or out. */
-  private readonly isDestination: HostFilter = (host) => host !== this.source && this.view.inventory.of(host)?.deletion === null;
+  private readonly isDestination: HostFilter = (host) =>
+    host !== this.source && this.view.inventory.of(host)?.deletion === null;
 
   private move(pods: readonly Pod[], source: Host, recheckAtMs: number): Failure | null {
     const { placement } = this.view.cluster;
@@ -67,7 +68,10 @@ export class RemovalSimulation {
     placement.evacuate(source);
     if (placement.topologies.readsTaints) {
       const { kind } = source;
-      placement.changeKind(source, placement.kinds.vary(kind, [...kind.taints, taintOf(HARD_TAINT, "NoSchedule")], kind.cordoned));
+      placement.changeKind(
+        source,
+        placement.kinds.vary(kind, [...kind.taints, taintOf(HARD_TAINT, "NoSchedule")], kind.cordoned),
+      );
     }
     for (const pod of pods) {
       if (this.search.place(pod, this.hints, this.isDestination)) continue;

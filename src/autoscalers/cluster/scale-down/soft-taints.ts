@@ -19,6 +19,8 @@ export function updateSoftTaints(unneeded: readonly Removal[], view: View): void
   for (const { tracked } of unneeded) {
     if (tracked.hardTaintedAtMs !== null || softTainted.has(tracked)) continue;
     if (changesLeft-- <= 0) return;
-    view.cluster.updateNode(tracked.node, { taints: [...tracked.node.taints, taintOf(SOFT_TAINT, "PreferNoSchedule")] });
+    view.cluster.updateNode(tracked.node, {
+      taints: [...tracked.node.taints, taintOf(SOFT_TAINT, "PreferNoSchedule")],
+    });
   }
 }

@@ -8,7 +8,9 @@ const LONG_TERMINATING_MARGIN_MS = 30_000;
 
 /** The API server dates a deletion at the end of its grace period, and upstream adds the pod's own period again. */
 export function isLongTerminating({ deletedAtMs, graceMs, template }: Pod, nowMs: number): boolean {
-  return deletedAtMs !== null && deletedAtMs + graceMs + template.terminationGraceMs + LONG_TERMINATING_MARGIN_MS < nowMs;
+  return (
+    deletedAtMs !== null && deletedAtMs + graceMs + template.terminationGraceMs + LONG_TERMINATING_MARGIN_MS < nowMs
+  );
 }
 
 function requestedShare({ host, group }: TrackedNode, column: number, { cluster, flags, clock }: View): number {
@@ -16,12 +18,14 @@ function requestedShare({ host, group }: TrackedNode, column: number, { cluster,
   const ignoresDaemons = group ? group.options.ignoreDaemonSetsUtilization : flags["ignore-daemonsets-utilization"];
   const ignoresMirrors = flags["ignore-mirror-pods-utilization"];
   const ignored =
-    (ignoresDaemons ? columns.takenByDaemons(host, column) : 0) + (ignoresMirrors ? columns.takenByMirrors(host, column) : 0);
+    (ignoresDaemons ? columns.takenByDaemons(host, column) : 0) +
+    (ignoresMirrors ? columns.takenByMirrors(host, column) : 0);
   let counted = columns.taken(host, column) - ignored;
   if (host.terminatingPods > 0) {
     for (const pod of host.pods) {
       const isIgnored = pod.shape.daemon ? ignoresDaemons : pod.template.mirror && ignoresMirrors;
-      if (!isIgnored && isLongTerminating(pod, clock.nowMs)) counted -= amountOf(pod.shape.requests, columns.names[column] ?? "");
+      if (!isIgnored && isLongTerminating(pod, clock.nowMs))
+        counted -= amountOf(pod.shape.requests, columns.names[column] ?? "");
     }
   }
   return counted > 0 ? counted / (columns.offered(host, column) - ignored) : 0;
@@ -52,7 +56,8 @@ export function thresholdOf({ group, gpuResource }: TrackedNode, { flags }: View
 
 /** Whether it holds no pod that would have to move. */
 export function isEmpty({ host }: TrackedNode, { cluster, clock }: View): boolean {
-  if (host.terminatingPods > 0) return host.pods.every((pod) => pod.shape.staysWithNode || isLongTerminating(pod, clock.nowMs));
+  if (host.terminatingPods > 0)
+    return host.pods.every((pod) => pod.shape.staysWithNode || isLongTerminating(pod, clock.nowMs));
   const { columns } = cluster.placement;
   return host.pods.length === columns.takenByDaemons(host, PODS) + columns.takenByMirrors(host, PODS);
 }

@@ -46,7 +46,9 @@ export function areSimilar(a: NodeTemplate, b: NodeTemplate, flags: ClusterFlags
   if (deciding.length > 0) return deciding.every((key) => Object.hasOwn(a.kind.labels, key) && sameLabel(key));
   const isIgnored = (key: string): boolean => IGNORED_LABELS.has(key) || flags["balancing-ignore-label"].includes(key);
   return (
-    agree(a.machine.capacity, b.machine.capacity, (name) => (name === "memory" ? flags["memory-difference-ratio"] : 0)) &&
+    agree(a.machine.capacity, b.machine.capacity, (name) =>
+      name === "memory" ? flags["memory-difference-ratio"] : 0,
+    ) &&
     agree(a.machine.allocatable, b.machine.allocatable, () => flags["max-allocatable-difference-ratio"]) &&
     agree(freeResources(a), freeResources(b), () => flags["max-free-difference-ratio"]) &&
     Object.keys({ ...a.kind.labels, ...b.kind.labels }).every((key) => isIgnored(key) || sameLabel(key))
@@ -57,7 +59,7 @@ export function areSimilar(a: NodeTemplate, b: NodeTemplate, flags: ClusterFlags
 export function shareNodes(groups: readonly Group[], nodes: number): { group: Group; increase: number }[] {
   const shares = groups.map((group) => ({ group, size: group.cloud.target })).sort((a, b) => a.size - b.size);
   const open = [...shares];
-  for (let left = nodes; left > 0 && open.length > 0; ) {
+  for (let left = nodes; left > 0 && open.length > 0;) {
     const smallest = open.reduce((least, share) => (share.size < least.size ? share : least));
     if (smallest.size < smallest.group.cloud.maxSize) {
       smallest.size++;
@@ -68,5 +70,7 @@ export function shareNodes(groups: readonly Group[], nodes: number): { group: Gr
       open.copyWithin(index, 0, 1).shift();
     }
   }
-  return shares.map(({ group, size }) => ({ group, increase: size - group.cloud.target })).filter(({ increase }) => increase > 0);
+  return shares
+    .map(({ group, size }) => ({ group, increase: size - group.cloud.target }))
+    .filter(({ increase }) => increase > 0);
 }

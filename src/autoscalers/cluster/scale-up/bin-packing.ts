@@ -44,7 +44,7 @@ class Packing {
   add({ shape, pods }: EquivalentPods): void {
     let sharing = true;
     for (const pod of pods) {
-      const shared = sharing ? this.search.scan(shape, ANY_HOST, this.firstIndex) : null;
+      const shared: Host | null = sharing ? this.search.scan(shape, ANY_HOST, this.firstIndex) : null;
       sharing = shared !== null;
       const host = shared ?? this.newestOrNew(shape);
       if (!host) return;

@@ -22,13 +22,18 @@ const LARGEST_PREFERRED_CORES = 32;
 
 function podPrice(requests: Resources): number {
   const gpus = amountOf(requests, gpuResourceIn(requests) ?? "");
-  return (amountOf(requests, "cpu") / 1000) * CORE_PRICE + (amountOf(requests, "memory") / 2 ** 30) * GIB_PRICE + gpus * GPU_PRICE;
+  return (
+    (amountOf(requests, "cpu") / 1000) * CORE_PRICE +
+    (amountOf(requests, "memory") / 2 ** 30) * GIB_PRICE +
+    gpus * GPU_PRICE
+  );
 }
 
 /** How far the node is from the size that suits the cluster. It matters less the more nodes are added at once. */
 function unfitness(machine: Machine, nodes: number, clusterNodes: number): number {
   if (gpuResourceIn(machine.allocatable)) return GPU_UNFITNESS;
-  const preferred = PREFERRED_CORES.find(({ upToNodes }) => clusterNodes <= upToNodes)?.cores ?? LARGEST_PREFERRED_CORES;
+  const preferred =
+    PREFERRED_CORES.find(({ upToNodes }) => clusterNodes <= upToNodes)?.cores ?? LARGEST_PREFERRED_CORES;
   const cores = Math.max(1, amountOf(machine.capacity, "cpu")) / 1000;
   return 1 + (Math.max(preferred / cores, cores / preferred) - 1) * (1 - Math.tanh((nodes - 1) / 15));
 }

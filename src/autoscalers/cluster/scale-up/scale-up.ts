@@ -67,7 +67,10 @@ export class ScaleUp {
       .filter((group) => headroom.whyUnsafe(group) === null)
       .map((group) => {
         const { minSize, target } = group.cloud;
-        return { group, increase: Math.min(minSize - target, headroom.resourcesLeftFor(group).count, headroom.nodesLeft(target)) };
+        return {
+          group,
+          increase: Math.min(minSize - target, headroom.resourcesLeftFor(group).count, headroom.nodesLeft(target)),
+        };
       })
       .filter(({ increase }) => increase > 0);
     const scaled = this.resize(increases, ({ subject, cloud }, from, nodes) => {
@@ -103,7 +106,12 @@ export class ScaleUp {
       pods: countByOwner(choice.option.pods),
       unschedulable: pods.length,
       refusals: first ? countRefusals(placement, first.shape, (host) => host.node !== null) : [],
-      options: candidates.map(({ group, nodes, pods, scores }) => ({ group: group.name, nodes, pods: pods.length, scores })),
+      options: candidates.map(({ group, nodes, pods, scores }) => ({
+        group: group.name,
+        nodes,
+        pods: pods.length,
+        scores,
+      })),
       refused: first ? survey.refusals(first.shape, others) : [],
       chosen: choice.option.group.name,
       decidedBy: choice.decidedBy,
@@ -155,7 +163,10 @@ export class ScaleUp {
 
   private reportNodeLimit(pods: readonly Pod[]): "none" {
     const limit = this.parts.view.flags["max-nodes-total"];
-    this.reports.report(pods, (_, count) => ({ reason: "ScaleUpLimitedByMaxNodesTotal", details: { pods: count, limit } }));
+    this.reports.report(pods, (_, count) => ({
+      reason: "ScaleUpLimitedByMaxNodesTotal",
+      details: { pods: count, limit },
+    }));
     return "none";
   }
 }

@@ -80,7 +80,10 @@ export class Survey {
     const template = templates.of(group);
     const partners = this.partnersOf(group, sets);
     const [limitedBy, limit] = this.nodeLimit([group, ...partners]);
-    const { nodes, pods, limited } = estimateNodes(sets, template, limit, { placement: view.cluster.placement, search });
+    const { nodes, pods, limited } = estimateNodes(sets, template, limit, {
+      placement: view.cluster.placement,
+      search,
+    });
     if (nodes === 0) return null;
     return {
       group,

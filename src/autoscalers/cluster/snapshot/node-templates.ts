@@ -53,7 +53,8 @@ export class NodeTemplates {
     const { clock, flags, inventory } = this.view;
     for (const group of inventory.groups) {
       const copy = this.copies.get(group);
-      const source = copy && this.canStandFor(copy.source) ? copy.source : group.nodes.find((each) => this.canStandFor(each));
+      const source =
+        copy && this.canStandFor(copy.source) ? copy.source : group.nodes.find((each) => this.canStandFor(each));
       if (copy && source === copy.source && source.node.revision === copy.sourceRevision) copy.seenAtMs = clock.nowMs;
       else if (source) this.copies.set(group, this.copyOf(group, source));
       else if (copy && copy.seenAtMs + flags["node-info-cache-expire-time"] < clock.nowMs) this.copies.delete(group);
@@ -87,13 +88,24 @@ export class NodeTemplates {
     return { template, source, sourceRevision: revision, seenAtMs: clock.nowMs };
   }
 
-  private build(group: Group, machine: Machine, present: PodShape[], adds: (daemonSet: PodShape) => boolean): NodeTemplate {
+  private build(
+    group: Group,
+    machine: Machine,
+    present: PodShape[],
+    adds: (daemonSet: PodShape) => boolean,
+  ): NodeTemplate {
     const name = `template-node-for-${group.name}`;
-    const kind = this.view.cluster.placement.kinds.find(machine.labels, lastingTaints(machine.taints, this.view.flags), false);
+    const kind = this.view.cluster.placement.kinds.find(
+      machine.labels,
+      lastingTaints(machine.taints, this.view.flags),
+      false,
+    );
     const host = { name, hostname: name, kind };
     const missing = this.daemonSets.filter(
       (shape) =>
-        adds(shape) && !present.some(({ owner }) => owner === shape.owner) && fixedRefusal(shape, host) === Refusal.None,
+        adds(shape) &&
+        !present.some(({ owner }) => owner === shape.owner) &&
+        fixedRefusal(shape, host) === Refusal.None,
     );
     const pods = [...present, ...missing].map((shape) => new Pod(-1, name, shape.owner, shape, 0));
     return { ...host, machine, pods };

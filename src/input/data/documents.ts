@@ -86,7 +86,7 @@ function kindOf(value: unknown): string | null {
 function* unwrap(item: ManifestItem, list: unknown): Generator<ManifestItem> {
   const { value, source } = item;
   if (value === null || value === undefined) return;
-  const isList = isRecord(value) && "items" in value && (kindOf(value) ?? "List").endsWith("List");
+  const isList = isRecord(value) && "items" in value && /list$/i.test(kindOf(value) ?? "List");
   const entries = isList ? (value.items ?? []) : value;
   if (!Array.isArray(entries)) {
     yield { ...item, value: withKindOf(list, value) };

@@ -13,6 +13,11 @@ const SIGNATURES: readonly (readonly [string, string])[] = [
   ["0000feff", "is in UTF-32. Save it as UTF-8"],
 ];
 
+const UTF16_MARKS = new Map([
+  ["fffe", "utf-16le"],
+  ["feff", "utf-16be"],
+]);
+
 export function countLineEnds(text: string): number {
   let count = 0;
   for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) count++;
@@ -27,9 +32,11 @@ export function decoderFor(start: Buffer, file: string, legacy: boolean): Decode
   const signature = start.toString("hex", 0, 4);
   const refusal = SIGNATURES.find(([prefix]) => signature.startsWith(prefix));
   if (refusal) throw errorAt({ file }, `the file ${refusal[1]}.`);
-  if (signature.startsWith("fffe")) return utf16Decoder("utf-16le", file);
-  if (signature.startsWith("feff")) return utf16Decoder("utf-16be", file);
-  return utf8Decoder(file, legacy);
+  const utf16 = UTF16_MARKS.get(signature.slice(0, 4));
+  const decode = utf16 ? utf16Decoder(utf16, file) : utf8Decoder(file, legacy);
+  // Excel for Mac can still end lines with a carriage return alone.
+  const bareReturns = start.includes("\r") && !start.includes("\n") && start.indexOf("\r") < start.length - 2;
+  return bareReturns ? (bytes) => decode(bytes).replaceAll("\r", "\n") : decode;
 }
 
 function utf16Decoder(encoding: string, file: string): Decoder {

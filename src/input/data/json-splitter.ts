@@ -48,6 +48,7 @@ export class JsonSplitter {
   private document: JsonPiece | null = null;
   private item: JsonPiece | null = null;
   private head = "";
+  private lastChunkEnd = "";
   private depth = 0;
   /** The depth inside the list being split, or 0. */
   private listDepth = 0;
@@ -90,6 +91,7 @@ export class JsonSplitter {
     }
     this.take(chunk, chunk.length);
     this.lineStart -= chunk.length;
+    this.lastChunkEnd = (this.lastChunkEnd + chunk.slice(-LONGEST_LIST_KEY)).slice(-LONGEST_LIST_KEY);
     return pieces;
   }
 
@@ -146,8 +148,9 @@ export class JsonSplitter {
       throw errorAt({ file: this.file, line: this.line }, message);
     }
     if (code !== OPEN_LIST || this.listDepth > 0 || this.depth > 3 || !this.document) return;
-    const before = this.document.text.slice(-LONGEST_LIST_KEY) + chunk.slice(this.taken, at);
-    const key = /"([^"]*)"\s*:\s*$/.exec(before.slice(-LONGEST_LIST_KEY))?.[1];
+    const before =
+      at < LONGEST_LIST_KEY ? this.lastChunkEnd + chunk.slice(0, at) : chunk.slice(at - LONGEST_LIST_KEY, at);
+    const key = /"([^"]*)"\s*:\s*$/.exec(before)?.[1];
     if (this.depth > 1 && (key === undefined || !this.isLongList(key, this.depth - 1))) return;
     this.take(chunk, at + 1);
     this.head = this.document.text;

@@ -27,6 +27,7 @@ test.each([
     "an indented List with CRLF",
     "kind: List\r\nitems:\r\n  - kind: Pod\r\n    n: 1\r\n  -\r\n    kind: Node\r\n    n: 2\r\n",
   ],
+  ["carriage returns alone", "# note\rkind: Pod\rn: 1\r---\rkind: Node\rn: 2\r"],
   ["a List in flow style", "{ kind: List, items: [{ kind: Pod, n: 1 }, { kind: Node, n: 2 },] }"],
   ["a JSON List", `{"items":[${a},${b}],"kind":"List"}`],
   ["a JSON array", `[${a},${b}]`],

@@ -67,6 +67,8 @@ test.each([[[{ time: iso(0), rps: 3 }]], [[[T0, 3]]]])("reads a plain list (%#)"
 
 test.each<[string | object, string, SampleOptions?]>([
   [reply(), "no samples"],
+  [`HTTP/1.1 200 OK\n\n${JSON.stringify(reply(WEB))}`, "text before the JSON that starts on line 3"],
+  [[[1e300, 1]], "too large to be a time"],
   [{ status: "error", error: "parse error at char 4" }, "parse error at char 4"],
   [{ data: { resultType: "vector", result: [{ metric: {}, value: [T0, "1"] }] } }, "query_range"],
   [reply(WEB, API), 'Its values are "web", "api"', { labels: { pod: "wbe" } }],

@@ -11,6 +11,7 @@ export interface Times {
 }
 
 const DAY_MS = 86_400_000;
+const LATEST_MS = 1e14;
 /** An epoch time's size gives its unit: each of these is a date in 1973, and in the next finer unit one in 1970. */
 const EPOCH_UNITS = [
   { from: 1e17, unitMs: 1e-6 },
@@ -55,12 +56,21 @@ export function timesOf(sheet: Sheet, column: Column, clock?: Column): Times {
 /** A column of durations in milliseconds. Plain numbers are seconds, unless the column's name gives a unit. */
 export function lengthsOf(sheet: Sheet, column: Column): Float64Array {
   const { elapsed, examples } = column;
-  if ("values" in elapsed) return elapsed.values;
+  if ("values" in elapsed) return inRange(sheet, column, elapsed.values);
   if (column.kind === "elapsed" || (examples.suffixed && column.unit !== "s")) {
     throw cellError(sheet, column, elapsed.misfit, "is not a duration like the others. Write it as 90s or 0:01:30.");
   }
   const unitMs = examples.suffixed ? 1000 : (unitInName(column.name) ?? 1000);
-  return numbersOf(sheet, column).map((amount) => Math.round(amount * unitMs));
+  return inRange(
+    sheet,
+    column,
+    numbersOf(sheet, column).map((amount) => Math.round(amount * unitMs)),
+  );
+}
+
+function inRange({ file }: Sheet, column: Column, timesMs: Float64Array): Float64Array {
+  if (!timesMs.some((timeMs) => Math.abs(timeMs) >= LATEST_MS)) return timesMs;
+  throw errorAt({ file }, `${quote(column.name)} holds a number too large to be a time. Correct or remove its row.`);
 }
 
 function datesOf(sheet: Sheet, column: Column): Float64Array {
@@ -92,7 +102,8 @@ function numericTimes(sheet: Sheet, column: Column): Times {
       throw cellError(sheet, column, exponent, complaint);
     }
     // The small step up keeps 0.474 s from falling to 473 ms.
-    return { dated: true, timesMs: numbers.map((time) => Math.floor(time * greatestUnit.unitMs + 0.001)) };
+    const timesMs = numbers.map((time) => Math.floor(time * greatestUnit.unitMs + 0.001));
+    return { dated: true, timesMs: inRange(sheet, column, timesMs) };
   }
   if (greatestUnit && (leastUnit || (greatest >= 1e9 && unitInName(column.name) !== 1))) {
     const message = `the times in ${quote(column.name)} run from ${least} to ${greatest}, so they are not all in one unit. Correct or remove the odd rows.`;

@@ -15,12 +15,12 @@ const DELIMITERS = ["\t", ";", "|", ","];
 const SAMPLED_RECORDS = 200;
 const TIME_NAME = /time|date|period|zeit|^ts?$/i;
 
-export const CSV_OPTIONS = { relax_quotes: true, relax_column_count: true, record_delimiter: ["\r\n", "\n", "\r"] };
+export const CSV_OPTIONS = { relax_quotes: true, relax_column_count: true, record_delimiter: ["\r\n", "\n"] };
 
 /** Trims a cell, and takes off what survives of quotes after a space and of the marks that keep a spreadsheet's cell text. */
 export function cleanCell(cell: string): string {
   const text = (/[\u0300-\u036f]/.test(cell) ? cell.normalize() : cell).trim();
-  if (text.endsWith('"')) return text.replace(/^=?"\s*(.*?)\s*"$/s, "$1");
+  if (text.endsWith('"')) return text.replace(/^=?"(.*)"$/s, "$1").trim();
   return text.startsWith("'") ? text.replace(/^'(.*?)'?$/s, "$1") : text;
 }
 

@@ -41,7 +41,7 @@ export async function openDataFile(file: string, format: DataFormat): Promise<Da
     if (/^\s*<[!?a-z]/i.test(start)) {
       throw errorAt({ file: name }, "the file is HTML or XML, perhaps a login or error page. Export CSV or JSON.");
     }
-    const layout = startsAsJson(start) ? null : detectLayout(start);
+    const layout = startsAsJson(start) ? null : csvLayout(name, start);
     // Counting is far quicker than reading, so a file that is over the limit is refused in seconds.
     if (file === name && (await stat(file)).size > format.mostRows * 2) {
       const rows = layout ? (await countLines(read())) - SPARE_LINES : await countItems(name, read(), format);
@@ -53,6 +53,13 @@ export async function openDataFile(file: string, format: DataFormat): Promise<Da
     await chunks.return(undefined);
     throw error;
   }
+}
+
+function csvLayout(file: string, start: string): CsvLayout {
+  const jsonAt = start.slice(0, 4096).search(/^[ \t]*(?:[{[][ \t\r]*$|\[?\{ *")/m);
+  if (jsonAt <= 0) return detectLayout(start);
+  const line = countLineEnds(start.slice(0, jsonAt)) + 1;
+  throw errorAt({ file, line: 1 }, `there is other text before the JSON that starts on line ${line}. Remove it.`);
 }
 
 async function countLines(chunks: AsyncIterable<string>): Promise<number> {

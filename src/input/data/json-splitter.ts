@@ -34,7 +34,7 @@ const LONGEST_LIST_KEY = 80;
 
 /** Whether the text starts as JSON does, rather than as YAML in flow style or as CSV. */
 export function startsAsJson(text: string): boolean {
-  return /^\s*(?:\[\s*)*(?:\{\s*["}]|\[\s*(?:[\]"]|[\d.]+\s*[,\]]))/.test(text.slice(0, 4096));
+  return /^\s*(?:\[\s*)*(?:\{\s*["}]|\[\s*(?:[\]"]|[\d.e+-]+\s*[,\]]))/.test(text.slice(0, 4096));
 }
 
 /**

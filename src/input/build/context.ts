@@ -1,0 +1,62 @@
+import type { z } from "zod";
+import type { RuleSet } from "../../model/scenario.js";
+import type { Series } from "../../model/series.js";
+import { suggestion } from "../../model/suggestion.js";
+import type { Imported } from "../manifests/import.js";
+import { describePosition, type Place } from "../place.js";
+import type { SeriesInput } from "../schema/series.js";
+import { idOf } from "../tree/layout.js";
+import type { Timeline } from "./timeline.js";
+
+export const DEFAULT_AGE_MS = 86_400_000;
+
+/** What every part of a scenario is built with. */
+export interface Context {
+  root: Place;
+  imported: Imported;
+  rules: RuleSet;
+  timeline: Timeline;
+  series(input: SeriesInput, place: Place): Series;
+  /** The ids in a top-level list, those of entries with errors included. */
+  ids(listKey: string): ReadonlySet<string>;
+}
+
+/** For the parts that are built once the nodes are known. */
+export interface ClusterContext extends Context {
+  /** The nodes that exist at 0s. */
+  nodeNames(): ReadonlySet<string>;
+}
+
+export interface Entry<Input> {
+  /** Its id, or else its index. */
+  id: string;
+  input: Input;
+  place: Place;
+}
+
+/** The entries of a top-level list that fit their schema. A repeated id is an error. */
+export function entriesOf<Input>(list: Place, schema: () => z.ZodType<Input>): Entry<Input>[] {
+  const seen = new Map<string, Place>();
+  return list.items().flatMap((place) => {
+    const input = place.parse(schema());
+    const first = place.tree && idOf(list.key, place.tree) !== undefined ? seen.get(place.key) : undefined;
+    if (first) place.error(`this id is already used at ${describePosition(first.position)}. Rename or remove one.`);
+    else seen.set(place.key, place);
+    return input === undefined || first ? [] : [{ id: place.key, input, place }];
+  });
+}
+
+/** Whether the thing that `place` names exists; an error if it does not. */
+export function refersTo(noun: string, name: string, known: ReadonlySet<string>, place: Place): boolean {
+  if (!known.has(name)) place.error(`there is no ${noun} "${name}". ${suggestion(name, known)}`);
+  return known.has(name);
+}
+
+/** The keys among `keys` that the input gives. */
+export function given<Input extends object>(input: Input, ...keys: (keyof Input & string)[]): string[] {
+  return keys.filter((key) => input[key] !== undefined);
+}
+
+export function refuseKeys(keys: readonly string[], place: Place, why: string): void {
+  for (const key of keys) place.at(key).error(why);
+}

@@ -1,0 +1,66 @@
+import { HOSTNAME_LABEL, labelValue, ZONE_LABEL, type Labels } from "../../model/labels.js";
+import type { Machine } from "../../model/nodes.js";
+import { nearestName } from "../../model/suggestion.js";
+import { findInstanceType, instanceTypeNames } from "../data/instance-types.js";
+import type { Place } from "../place.js";
+import type { NodeInput } from "../schema/nodes.js";
+
+type MachineInput = Pick<NodeInput, "allocatable" | "capacity" | "labels" | "taints" | "instanceType">;
+
+export const NO_MACHINE: Machine = { allocatable: { pods: 110 }, capacity: {}, labels: {}, taints: [] };
+
+function reportUnknownType(name: string, isSized: boolean, place: Place): void {
+  const nearest = nearestName(name, instanceTypeNames());
+  const problem = `"${name}" is not in the built-in catalogue.${nearest === null ? "" : ` Did you mean "${nearest}"?`}`;
+  if (isSized) place.warn(`${problem} It gives no price or capacity.`);
+  else place.error(`${problem} For another machine, give allocatable and pricePerHour.`);
+}
+
+/** `base` with what the input states laid over it. */
+export function overMachine(base: Machine, input: MachineInput, place: Place): Machine {
+  const { instanceType } = input;
+  const type = instanceType === undefined ? null : findInstanceType(instanceType);
+  if (instanceType !== undefined && !type) reportUnknownType(instanceType, !!input.allocatable, place.at("instanceType"));
+  const allocatable = { ...(type?.allocatable ?? base.allocatable), ...input.allocatable };
+  // Where allocatable is restated, only the catalogue's capacity still stands, and only if it holds that much.
+  const standing = Object.entries(type?.capacity ?? base.capacity).filter(
+    ([name, amount]) => input.allocatable?.[name] === undefined || (type && amount >= (allocatable[name] ?? 0)),
+  );
+  return {
+    allocatable,
+    capacity: { ...allocatable, ...Object.fromEntries(standing), ...input.capacity },
+    labels: { ...base.labels, ...type?.labels, ...input.labels },
+    taints: input.taints ?? base.taints,
+  };
+}
+
+export function instanceTypeOf(labels: Labels = {}): string | undefined {
+  return labelValue(labels, "node.kubernetes.io/instance-type") ?? labelValue(labels, "beta.kubernetes.io/instance-type");
+}
+
+export function cataloguePrice(instanceType: string | undefined): number | undefined {
+  return instanceType === undefined ? undefined : findInstanceType(instanceType)?.pricePerHour;
+}
+
+/** Labels that say where one machine is, or which one it is. */
+const OWN_LABELS = new Set([
+  ...[HOSTNAME_LABEL, ZONE_LABEL, "failure-domain.beta.kubernetes.io/zone", "alpha.eksctl.io/instance-id"],
+  ...["topology.ebs.csi.aws.com/zone", "topology.k8s.aws/zone-id", "topology.gke.io/zone"],
+  "topology.disk.csi.azure.com/zone",
+]);
+
+/** Taints that tell of a node's state, and that a new node does not start with. */
+const PASSING_TAINT = /^node\.(cloudprovider\.)?kubernetes\.io\/|ClusterAutoscaler$/;
+
+/** What a new node of a group would be, judging by the nodes that it has: like the first, with the labels all share. */
+export function machineLike(members: readonly Machine[]): Machine {
+  const [first = NO_MACHINE] = members;
+  const peers = members.filter(({ labels }) => instanceTypeOf(labels) === instanceTypeOf(first.labels));
+  const shared = Object.entries(first.labels).filter(
+    ([key, value]) => !OWN_LABELS.has(key) && peers.every(({ labels }) => labelValue(labels, key) === value),
+  );
+  const taints = first.taints.filter(
+    ({ key }) => !PASSING_TAINT.test(key) && members.every((member) => member.taints.some((taint) => taint.key === key)),
+  );
+  return { ...first, labels: Object.fromEntries(shared), taints };
+}

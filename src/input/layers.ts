@@ -1,0 +1,114 @@
+import { realpath, stat } from "node:fs/promises";
+import { InputError } from "../model/diagnostics.js";
+import { LIMITS } from "../model/limits.js";
+import { readDocuments } from "./data/documents.js";
+import { readText } from "./data/text.js";
+import { Findings, Place } from "./place.js";
+import { topLevelFields } from "./schema/scenario.js";
+import { anchored, fileNamed } from "./sources.js";
+import { normalizeFlags } from "./tree/flag-list.js";
+import { foldShorthand } from "./tree/lay-over.js";
+import { parseYaml } from "./tree/parse-yaml.js";
+import { child, fromPlain, itemsAt, listTree, positionOf, scalarTree, textAt, withEntries } from "./tree/tree.js";
+import type { MapTree, Tree } from "./tree/tree.js";
+
+/** The parser that keeps every position needs about a second and 100 MB for this many characters. */
+const MOST_PARSED_WITH_POSITIONS = 1_000_000;
+const MOST_LAYERS = 1000;
+
+function refuse(file: string, message: string, tree?: Tree): never {
+  throw new InputError([{ position: tree ? positionOf(tree.at) : { file }, message }]);
+}
+
+async function readTree(file: string): Promise<Tree | null> {
+  const text = await readText(file);
+  if (text.length <= MOST_PARSED_WITH_POSITIONS || !(await stat(file).catch(() => null))?.isFile()) {
+    return parseYaml(text, file);
+  }
+  let tree: Tree | null = null;
+  for await (const { value, source } of readDocuments(file)) {
+    if (tree) refuse(file, "a scenario is one document. List Kubernetes objects under `manifests` instead.");
+    tree = fromPlain(value, { file, source, path: [] });
+  }
+  return tree;
+}
+
+/** `name: shop/web` is short for a name and a namespace. */
+function splitNamespace(entry: Tree): Tree {
+  const [, namespace, name] = /^([^/]+)\/([^/]+)$/.exec(textAt(entry, "name") ?? "") ?? [];
+  if (entry.kind !== "map" || !namespace || !name || child(entry, "namespace")) return entry;
+  const at = child(entry, "name")?.at ?? entry.at;
+  return withEntries(entry, { name: scalarTree(at, name), namespace: scalarTree(at, namespace) });
+}
+
+function normalizePodOwner(entry: Tree): Tree {
+  return splitNamespace(entry.kind === "map" ? foldShorthand(entry) : entry);
+}
+
+/** Brings the several spellings of a top-level value to one, so that layers merge. */
+export function normalizeSection(key: string, tree: Tree): Tree {
+  if (key === "clusterAutoscaler") return normalizeFlags(tree);
+  if (!child(tree)) return tree;
+  if (key === "manifests" && tree.kind !== "list") return listTree(tree.at, [tree]);
+  const isNamespaced = (key === "workloads" || key === "runners") && tree.kind === "list";
+  return isNamespaced ? listTree(tree.at, itemsAt(tree).map(normalizePodOwner)) : tree;
+}
+
+async function readLayer(file: string): Promise<MapTree> {
+  const tree = await readTree(file);
+  if (!tree) refuse(file, "the scenario is empty. `simulate init` prints one to start from.");
+  if (tree.kind !== "map") refuse(file, "a scenario is a map of keys such as duration and workloads.", tree);
+  if (child(tree, "apiVersion") && child(tree, "kind")) {
+    const mend = `List it under \`manifests\` in a scenario; \`simulate init ${file}\` prints one.`;
+    refuse(file, `this is a Kubernetes manifest, not a scenario. ${mend}`, tree);
+  }
+  const kept = [...tree.entries].filter(([key]) => !key.startsWith("x-") && key !== "$schema");
+  return { ...tree, entries: new Map(kept.map(([key, value]) => [key, normalizeSection(key, value)])) };
+}
+
+interface Link {
+  file: string;
+  identity: string;
+}
+
+async function linkTo(file: string): Promise<Link> {
+  return { file, identity: await realpath(file).catch(() => file) };
+}
+
+/** `done` holds the files that are already laid: one that is reached twice counts once, at its first place. */
+async function layersOf(layer: MapTree, chain: Link[], done: Set<string>, findings: Findings): Promise<MapTree[]> {
+  const top = Place.of(layer, findings);
+  // A file of a later format would give a flood of errors that all have this one cause.
+  if (top.at("version").tree && top.at("version").parse(topLevelFields().version) === undefined) return [];
+  const place = top.at("extends");
+  const layers: MapTree[] = [];
+  for (const [index, name] of (place.parse(topLevelFields().extends) ?? []).entries()) {
+    const link = await linkTo(fileNamed(name, place.tree ?? layer));
+    const mention = place.tree?.kind === "list" ? place.at(index) : place;
+    if (chain.some(({ identity }) => identity === link.identity)) {
+      const cycle = [...chain, link].map(({ file }) => file).join(" → ");
+      mention.error(`these files extend one another: ${cycle}. Remove one of the links.`);
+    } else if (chain.length > LIMITS.extendsDepth || done.size > MOST_LAYERS) {
+      mention.error(`extends goes beyond the limit of ${LIMITS.extendsDepth} files deep or ${MOST_LAYERS} in all.`);
+    } else if (!done.has(link.identity)) {
+      done.add(link.identity);
+      try {
+        layers.push(...(await layersOf(await readLayer(link.file), [...chain, link], done, findings)));
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        findings.add(anchored(error.diagnostics, mention));
+      }
+    }
+  }
+  return [...layers, withEntries(layer, { extends: undefined })];
+}
+
+/** A scenario file and all that it extends, lowest first. `bases` replaces its own `extends`. */
+export async function readLayers(file: string, bases?: Tree): Promise<MapTree[]> {
+  const findings = new Findings();
+  const top = await readLayer(file);
+  const layer = bases ? withEntries(top, { extends: bases }) : top;
+  const layers = await layersOf(layer, [await linkTo(file)], new Set(), findings);
+  if (findings.errors.length > 0) throw new InputError(findings.errors);
+  return layers;
+}

@@ -1,0 +1,68 @@
+import { InputError } from "../model/diagnostics.js";
+import { compose, shapesManifests, writtenScenario } from "./compose.js";
+import { jobFileUses, seriesFileUses } from "./data-files.js";
+import { readJobFile, type JobFile } from "./data/job-file.js";
+import { readSeriesFile } from "./data/series-file.js";
+import type { SeriesTable } from "./data/series-table.js";
+import { readLayers } from "./layers.js";
+import { manifestEntries } from "./manifests/entries.js";
+import { readManifests } from "./manifests/read.js";
+import type { ManifestFile } from "./manifests/reduce.js";
+import { overrideValue } from "./overrides.js";
+import { Findings, Place } from "./place.js";
+import type { Override, Reading, Sources } from "./sources.js";
+
+export type { Override, Sources } from "./sources.js";
+
+async function readOnce<Value>(
+  readings: Map<string, Reading<Value>>,
+  key: string,
+  read: () => Promise<Value>,
+): Promise<void> {
+  if (readings.has(key)) return;
+  try {
+    readings.set(key, { value: await read() });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    readings.set(key, { errors: error.diagnostics });
+  }
+}
+
+function mayNameFiles({ path, value }: Override): boolean {
+  return /\.(file|columns|timezone|dateOrder|decimal)(\.|$)/.test(path) || /\bfile\b/.test(value);
+}
+
+/** The lists of overrides that may later be resolved: none, and those up to each one that matters, and all. */
+function stages(overrides: readonly Override[], matters: (override: Override) => boolean): Override[][] {
+  const relevant = overrides.filter(matters);
+  return Array.from({ length: relevant.length + 1 }, (_, length) => relevant.slice(0, length));
+}
+
+/**
+ * Reads a scenario and every file that it names, with or without the overrides. It applies none of them: give them to
+ * `resolve` too. Only the scenario's own files can make it throw `InputError`; other faults wait for `resolve`.
+ */
+export async function load(file: string, overrides: readonly Override[] = []): Promise<Sources> {
+  const bases = overrides.findLast(({ path }) => path === "extends");
+  const sources = {
+    file,
+    layers: await readLayers(file, bases && overrideValue(bases)),
+    manifests: new Map<string, Reading<readonly ManifestFile[]>>(),
+    seriesFiles: new Map<string, Reading<SeriesTable>>(),
+    jobFiles: new Map<string, Reading<JobFile>>(),
+  };
+  const manifestStages = stages(overrides, shapesManifests);
+  for (const stage of manifestStages) {
+    for (const { pattern } of manifestEntries(Place.of(writtenScenario(sources, stage), new Findings()))) {
+      // Standard input may never end, so it is read only if no override takes it away.
+      if (pattern === null || (pattern === "-" && stage !== manifestStages.at(-1))) continue;
+      await readOnce(sources.manifests, pattern, () => readManifests(pattern, file));
+    }
+  }
+  for (const stage of stages(overrides, (override) => shapesManifests(override) || mayNameFiles(override))) {
+    const { root } = compose(sources, stage);
+    for (const use of seriesFileUses(root)) await readOnce(sources.seriesFiles, use.file, () => readSeriesFile(use.file));
+    for (const use of jobFileUses(root)) await readOnce(sources.jobFiles, use.key, () => readJobFile(use.file, use.input));
+  }
+  return sources;
+}

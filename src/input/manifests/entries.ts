@@ -1,0 +1,1 @@
+export function manifestEntries(_written: unknown): { pattern: string | null }[] { return []; }

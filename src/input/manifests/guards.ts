@@ -1,0 +1,1 @@
+export function guardOverlays(..._parts: unknown[]): void {}

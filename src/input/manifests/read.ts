@@ -1,0 +1,1 @@
+export async function readManifests(..._parts: unknown[]): Promise<never[]> { return []; }

@@ -1,0 +1,152 @@
+import type { z } from "zod";
+import { formatDiagnostic, type Diagnostic, type Position } from "../model/diagnostics.js";
+import { idOf, type Route } from "./tree/layout.js";
+import { child, entriesAt, itemsAt, positionOf, toPlain, type Key, type Origin, type Tree } from "./tree/tree.js";
+
+const MOST_ALIKE = 3;
+
+/** What is wrong or doubtful in the input, gathered so that all of it can be shown at once. */
+export class Findings {
+  readonly errors: Diagnostic[] = [];
+  private readonly topics = new Map<string, { shown: Diagnostic[]; count: number }>();
+
+  /** A dump can give one warning a thousand times, so only the first few on a topic are worded. */
+  warn(topic: string, word: () => Diagnostic): void {
+    const alike = this.topics.get(topic) ?? { shown: [], count: 0 };
+    this.topics.set(topic, alike);
+    if (alike.count++ < MOST_ALIKE) alike.shown.push(word());
+  }
+
+  get warnings(): Diagnostic[] {
+    return [...this.topics].flatMap(([topic, { shown, count }]) => {
+      const rest = { position: null, message: `…and ${count - shown.length} more ${topic}.` };
+      return count > shown.length ? [...shown, rest] : shown;
+    });
+  }
+
+  /** Takes over what was found elsewhere. */
+  add(errors: readonly Diagnostic[], warnings: readonly Diagnostic[] = []): void {
+    for (const error of errors) this.errors.push(error);
+    for (const warning of warnings) {
+      this.topics.set(formatDiagnostic(warning), { shown: [warning], count: 1 });
+    }
+  }
+}
+
+export function describePosition(position: Position): string {
+  return formatDiagnostic({ position, message: "" }).slice(0, -2);
+}
+
+/** A sweep resolves the same trees hundreds of times, and most of them it has not changed. */
+const parsedBySchema = new WeakMap<z.ZodType, WeakMap<Tree, unknown>>();
+
+function parsedCache<Value>(schema: z.ZodType<Value>): WeakMap<Tree, Value> {
+  if (!parsedBySchema.has(schema)) parsedBySchema.set(schema, new WeakMap());
+  return parsedBySchema.get(schema) as WeakMap<Tree, Value>;
+}
+
+/** A spot in the input, whether or not anything is written there. It parses what it holds and takes the blame for it. */
+export class Place {
+  private constructor(
+    readonly findings: Findings,
+    readonly tree: Tree | undefined,
+    private readonly origin: Origin,
+    private readonly parent: Place | null,
+    readonly key: string,
+  ) {}
+
+  /** `name` starts the path in messages; a scenario's top has none. */
+  static of(tree: Tree, findings: Findings, name = ""): Place {
+    return new Place(findings, tree, tree.at, null, name);
+  }
+
+  /** Dotted, as `--set` takes it. */
+  get path(): string {
+    const above = this.parent?.path;
+    return above ? `${above}.${this.key}` : this.key;
+  }
+
+  /** Of the value, or of the nearest thing above it that is written. */
+  get position(): Position {
+    return positionOf(this.origin);
+  }
+
+  at(...[key, ...rest]: Key[]): Place {
+    if (key === undefined) return this;
+    const written = this.tree?.kind === "map" ? this.tree.entries.get(String(key)) : child(this.tree, key);
+    const name = (typeof key === "number" && written && idOf(this.key, written)) || String(key);
+    return new Place(this.findings, child(written), written?.at ?? this.origin, this, name).at(...rest);
+  }
+
+  items(): Place[] {
+    return itemsAt(this.tree).map((_, index) => this.at(index));
+  }
+
+  /** The places along a route, in which `*` stands for every entry of a list or a map. */
+  along([key, ...rest]: Route): Place[] {
+    if (!this.tree || key === undefined) return this.tree ? [this] : [];
+    const next = key === "*" ? [...this.items(), ...entriesAt(this.tree).map(([name]) => this.at(name))] : [this.at(key)];
+    return next.flatMap((place) => place.along(rest));
+  }
+
+  /** The same spot, holding a changed value. */
+  holding(tree: Tree): Place {
+    return new Place(this.findings, tree, tree.at, this.parent, this.key);
+  }
+
+  error(message: string): void {
+    this.findings.errors.push(this.diagnostic(message));
+  }
+
+  /** `topic` names warnings of this kind in the plural, as in "HPAs without a target". */
+  warn(message: string, topic = this.path + message): void {
+    this.findings.warn(topic, () => this.diagnostic(message));
+  }
+
+  /** Errors that `work` finds are put here: they follow from this change, wherever the values at odds are written. */
+  blamedFor<Value>(work: () => Value): Value {
+    const { errors } = this.findings;
+    const earlier = errors.length;
+    const result = work();
+    const known = new Set(errors.slice(0, earlier).map(({ message }) => message));
+    for (const { message } of errors.splice(earlier)) {
+      if (!known.has(message)) errors.push({ position: this.position, message });
+    }
+    return result;
+  }
+
+  /** The checked value; undefined, with errors recorded, if it does not fit the schema. */
+  parse<Value>(schema: z.ZodType<Value>): Value | undefined {
+    const cache = parsedCache(schema);
+    if (this.tree && cache.has(this.tree)) return cache.get(this.tree);
+    const result = schema.safeParse(this.tree && toPlain(this.tree));
+    if (!result.success) this.report(result.error.issues);
+    else if (this.tree) cache.set(this.tree, result.data);
+    return result.data;
+  }
+
+  private diagnostic(message: string): Diagnostic {
+    return { position: this.position, message: this.path ? `${this.path}: ${message}` : message };
+  }
+
+  private report(issues: readonly z.core.$ZodIssue[]): void {
+    const placeOf = ({ path }: z.core.$ZodIssue): Place => this.at(...path.filter((key) => typeof key !== "symbol"));
+    const misspelt = new Set<string>();
+    for (const issue of issues) {
+      if (issue.code !== "unrecognized_keys") continue;
+      const place = placeOf(issue);
+      // The message holds one mend for each key, a line each.
+      issue.message.split("\n").forEach((mend, index) => {
+        const key = issue.keys[index] ?? "";
+        const message = `unknown key "${key}"${place.path && ` in ${place.path}`}. ${mend}`;
+        this.findings.errors.push({ position: place.at(key).position, message });
+        misspelt.add(place.at(/"(.*)"/.exec(mend)?.[1] ?? key).path);
+      });
+    }
+    for (const issue of issues) {
+      const place = placeOf(issue);
+      const isEcho = !place.tree && misspelt.has(place.path);
+      if (issue.code !== "unrecognized_keys" && !isEcho) place.error(issue.message);
+    }
+  }
+}

@@ -1,0 +1,127 @@
+import { z } from "zod";
+import type { Resources } from "../../model/resources.js";
+import { nearestName } from "../../model/suggestion.js";
+import { isRecord, type Key } from "../tree/tree.js";
+import { A_QUANTITY, mismatch, once, QUANTITY, readQuantity, scalar, text } from "./values.js";
+
+export function required<Schema extends z.ZodType>(schema: Schema, description: string): Schema {
+  return schema.describe(description);
+}
+
+export function optional<Schema extends z.ZodType>(schema: Schema, description: string): z.ZodOptional<Schema> {
+  return schema.optional().describe(description);
+}
+
+const ignored = once(() => optional(z.unknown(), "Accepted as in Kubernetes. It has no bearing on scaling."));
+
+/** Keys, separated by spaces, that a pasted spec may hold and that change nothing. They add nothing to the type. */
+export function passedOver(keys: string): Record<never, never> {
+  return Object.fromEntries(keys.split(" ").map((key) => [key, ignored()]));
+}
+
+/** The mend for a key that is not one of `known`. */
+export function mendForKey(key: string, known: readonly string[]): string {
+  const nearest = nearestName(key, known);
+  if (nearest !== null) return `Did you mean "${nearest}"?`;
+  return known.length <= 16 ? `The keys here are ${known.join(", ")}.` : "`simulate schema` lists the keys.";
+}
+
+function withoutNulls(value: unknown): unknown {
+  if (!isRecord(value) || !Object.values(value).includes(null)) return value;
+  return Object.fromEntries(Object.entries(value).filter(([, item]) => item !== null));
+}
+
+/** A map with fixed keys, in which null is the same as absent. `mends` answers mistakes that spelling cannot. */
+export function object<Shape extends z.ZodRawShape>(
+  shape: Shape,
+  mends: Record<string, string> = {},
+): z.ZodType<z.output<z.ZodObject<Shape, z.core.$strict>>> {
+  const mend = (key: string): string => (Object.hasOwn(mends, key) && mends[key]) || mendForKey(key, Object.keys(shape));
+  const strict = z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === "unrecognized_keys" ? issue.keys.map(mend).join("\n") : mismatch(issue.input, "a map"),
+  });
+  return z.preprocess(withoutNulls, strict);
+}
+
+export function list<Schema extends z.ZodType>(item: Schema): z.ZodArray<Schema> {
+  return z.array(item, { error: (issue) => mismatch(issue.input, "a list") });
+}
+
+/** Parses a part of the value in hand, passing on what is wrong with it. */
+export interface PartParser {
+  <Value>(schema: z.ZodType<Value>, value: unknown, ...path: Key[]): Value;
+  refuse(message: string, ...path: Key[]): never;
+}
+
+/** How editors see each schema that is checked by code. */
+export const editorViews = new WeakMap<z.core.$ZodType, () => z.ZodType>();
+
+/** A schema whose check is code: a plain union could only say that no alternative fitted, and not why. */
+export function checkedBy<Value>(
+  editorView: () => z.ZodType,
+  check: (value: unknown, parse: PartParser) => Value,
+): z.ZodType<Value> {
+  const anything = z.unknown();
+  editorViews.set(anything, editorView);
+  return anything.transform((input, context) => {
+    const refuse = (message: string, ...path: Key[]): never => {
+      context.issues.push({ code: "custom", input, message, path });
+      return z.NEVER;
+    };
+    const parse = <Part>(schema: z.ZodType<Part>, value: unknown, ...path: Key[]): Part => {
+      const result = schema.safeParse(value);
+      if (result.success) return result.data;
+      for (const issue of result.error.issues) context.addIssue({ ...issue, path: [...path, ...issue.path] });
+      return z.NEVER;
+    };
+    return check(input, Object.assign(parse, { refuse }));
+  });
+}
+
+/** A map whose keys are users' names, `__proto__` among them. */
+export function mapOf<Value>(schemaFor: (key: string) => z.ZodType<Value>): z.ZodType<Record<string, Value>> {
+  return checkedBy(
+    () => z.record(z.string(), schemaFor("")),
+    (value, parse) => {
+      if (!isRecord(value)) return parse.refuse(mismatch(value, "a map"));
+      const entries = Object.entries(value).filter(([, item]) => item !== null);
+      return Object.fromEntries(entries.map(([key, item]) => [key, parse(schemaFor(key), item, key)]));
+    },
+  );
+}
+
+/** A list, or its only item written bare. */
+export function oneOrMore<Value>(item: z.ZodType<Value>): z.ZodType<Value[]> {
+  const several = list(item);
+  return checkedBy(
+    () => z.union([item, several]),
+    (value, parse) => (Array.isArray(value) ? parse(several, value) : [parse(item, value)]),
+  );
+}
+
+export const labels = once(() => mapOf(text));
+
+function wholeAmount(shift: number): z.ZodType<number> {
+  return scalar(A_QUANTITY, QUANTITY, (value) => {
+    const amount = readQuantity(value, shift);
+    return amount !== null && amount >= 0 ? Math.ceil(amount) : null;
+  });
+}
+
+const STANDARD_RESOURCES = ["cpu", "memory", "pods", "ephemeral-storage"];
+
+/** The API server refuses any other name without a domain, and so a misspelt `memory` cannot pass for none. */
+function unknownResource(key: string): z.ZodType<number> {
+  const mend = key === "gpu" ? 'Did you mean "nvidia.com/gpu"?' : mendForKey(key, STANDARD_RESOURCES);
+  return z.never({ error: `not a standard resource, and an extended one needs a domain (example.com/name). ${mend}` });
+}
+
+export const resources = once((): z.ZodType<Resources> => {
+  const [milli, whole] = [wholeAmount(3), wholeAmount(0)];
+  return mapOf((key) => {
+    if (key === "cpu") return milli;
+    const isKnown = STANDARD_RESOURCES.includes(key) || /^$|\/|^hugepages-|^attachable-volumes-/.test(key);
+    return isKnown ? whole : unknownResource(key);
+  });
+});

@@ -1,0 +1,115 @@
+import { suggestion } from "../../model/suggestion.js";
+import { asNamedSeries, foldShorthand, layOver, statesSource } from "./lay-over.js";
+import { idOf, isSeriesRoute, isTimeKey, type Route } from "./layout.js";
+import { child, isNull, itemsAt, listTree, mapTree, scalarTree, textAt, withEntries } from "./tree.js";
+import type { Key, ListTree, Origin, Tree } from "./tree.js";
+
+/** Maps whose keys are users' own names with plain values, so all that is left of a path is one key. */
+const NAME_MAPS = new Set([
+  ...["labels", "podLabels", "matchLabels", "annotations", "nodeSelector", "placement"],
+  ...["requests", "limits", "allocatable", "capacity", "overhead", "steps", "ramp", "set"],
+]);
+const ENTRY_LISTS = new Set(["nodeGroups", "nodes", "workloads", "metrics", "runners", "jobs", "events", "expect"]);
+
+/** A path that passes through an entry that does not exist. */
+export class PathError extends Error {}
+
+function begins(path: string, name: string): boolean {
+  return path.startsWith(name) && (path.length === name.length || path[name.length] === ".");
+}
+
+function longestStart(path: string, names: Iterable<string>): string | undefined {
+  let longest: string | undefined;
+  for (const name of names) if (begins(path, name) && name.length > (longest?.length ?? -1)) longest = name;
+  return longest;
+}
+
+function firstWord(path: string): string {
+  return path.split(".", 1)[0] ?? "";
+}
+
+function stepInList({ items }: ListTree, listKey: string, path: string): { key: number; written: string } {
+  const ids = items.map((item, index) => idOf(listKey, item) ?? String(index));
+  const written = longestStart(path, ids) ?? firstWord(path);
+  const key = ids.includes(written) || !/^\d+$/.test(written) ? ids.indexOf(written) : Number(written);
+  if (key < 0 || key >= items.length) {
+    throw new PathError(`${listKey} has no entry "${written}". ${suggestion(written, ids)}`);
+  }
+  return { key, written };
+}
+
+function stepInMap(tree: Tree | undefined, route: Route, path: string): string {
+  const mapKey = route.at(-1) ?? "";
+  const isNameMap = NAME_MAPS.has(mapKey) || (mapKey === "selector" && !path.startsWith("match"));
+  if (route.length > 1 && (isNameMap || (isSeriesRoute(route) && isTimeKey(path)))) return path;
+  const keys = tree?.kind === "map" ? [...tree.entries.keys()] : [];
+  const key = longestStart(path, keys) ?? firstWord(path);
+  if (route.length === 1 && mapKey === "series" && key !== path && !keys.includes(key)) {
+    throw new PathError(`series has no entry "${key}". ${suggestion(key, keys)}`);
+  }
+  return key;
+}
+
+/** Splits a dotted path into keys and list indexes. Ids may hold dots: the longest that matches wins. */
+export function parsePath(root: Tree, path: string): Key[] {
+  const keys: Key[] = [];
+  const route: string[] = [];
+  let tree: Tree | undefined = root;
+  for (let rest = path; rest !== ""; ) {
+    const listKey = route.at(-1) ?? "";
+    if (!tree && route.length === 1 && ENTRY_LISTS.has(listKey)) tree = listTree(root.at, []);
+    const step: { key: Key; written?: string } =
+      tree?.kind === "list" ? stepInList(tree, listKey, rest) : { key: stepInMap(tree, route, rest) };
+    keys.push(step.key);
+    route.push(typeof step.key === "number" ? "*" : step.key);
+    tree = child(tree, step.key);
+    rest = rest.slice((step.written ?? String(step.key)).length + 1);
+  }
+  return keys;
+}
+
+/** The series in the form that has a place for `key`. */
+function seriesHolding(series: Tree, key: string): Tree {
+  if (!isTimeKey(key)) return asNamedSeries(series);
+  return series.kind === "scalar" ? mapTree(series.at, { "0s": series }) : series;
+}
+
+/** A copy of `tree`, which stands at `route`, with `value` at `keys`. Maps on the way are made as needed. */
+export function setAt(tree: Tree | undefined, [key, ...rest]: readonly Key[], value: Tree, route: Route = []): Tree {
+  const isSeries = isSeriesRoute(route);
+  if (key === undefined) return isSeries && !statesSource(value) ? layOver(tree, value, route) : value;
+  if (typeof key === "number") {
+    const items = itemsAt(tree);
+    const set = rest.length === 0 && isNull(value) ? [] : [setAt(items[key], rest, value, [...route, "*"])];
+    return listTree(tree?.at ?? value.at, items.toSpliced(key, 1, ...set));
+  }
+  if (isSeries && !isTimeKey(key) && rest.length === 0) {
+    const change = mapTree(value.at, { [key]: value });
+    // Another file is read with the same options; any other new source starts afresh.
+    if (statesSource(change) && !child(tree, key)) return change;
+  }
+  const holder = tree && isSeries ? seriesHolding(tree, key) : tree;
+  const map = holder?.kind === "map" ? holder : mapTree(value.at);
+  const changed = withEntries(map, { [key]: setAt(child(map, key), rest, value, [...route, key]) });
+  return route.length === 2 ? foldShorthand(changed) : changed;
+}
+
+/** `nodes.GROUP-7.…` may name a node that a group would make; it is then listed. */
+function withCreatableNode(root: Tree, path: string, at: Origin): Tree {
+  const nodes = itemsAt(root, "nodes");
+  if (!path.startsWith("nodes.") || nodes.some((node) => begins(path, `nodes.${textAt(node, "name")}`))) return root;
+  for (const group of itemsAt(root, "nodeGroups").flatMap((entry) => textAt(entry, "name") ?? [])) {
+    const prefix = `nodes.${group}-`;
+    const number = path.startsWith(prefix) ? firstWord(path.slice(prefix.length)) : "";
+    if (!/^[1-9]\d*$/.test(number)) continue;
+    const node = mapTree(at, { name: scalarTree(at, `${group}-${number}`), group: scalarTree(at, group) });
+    return setAt(root, ["nodes"], listTree(at, [...nodes, node]));
+  }
+  return root;
+}
+
+export function setPath(root: Tree, path: string, value: Tree): Tree {
+  if (path === "" || path.split(".").includes("")) throw new PathError("a path is keys with single dots between them.");
+  const scenario = withCreatableNode(root, path, value.at);
+  return setAt(scenario, parsePath(scenario, path), value);
+}

@@ -1,0 +1,127 @@
+import type { Position } from "../../model/diagnostics.js";
+import type { ItemSource } from "../data/documents.js";
+import { locateInItem } from "../data/locate.js";
+
+export type Key = string | number;
+export type Scalar = string | number | boolean | null;
+
+/** Big files are read without positions, so a value's line is worked out only when a message needs it. */
+export type Origin = Position | { file: string; source: ItemSource; path: readonly Key[] };
+
+export interface ScalarTree {
+  kind: "scalar";
+  at: Origin;
+  value: Scalar;
+  /** How a number was spelt, where printing it gives something else: the label `1.10` is not `1.1`. */
+  spelling?: string;
+  /** No manifest states it, so laying another value over it hides nothing. */
+  assumed?: boolean;
+}
+
+export interface MapTree {
+  kind: "map";
+  at: Origin;
+  entries: ReadonlyMap<string, Tree>;
+}
+
+export interface ListTree {
+  kind: "list";
+  at: Origin;
+  items: readonly Tree[];
+}
+
+/** A YAML value that knows where each of its parts was written. Never changed: edits make new trees that share the rest. */
+export type Tree = ScalarTree | MapTree | ListTree;
+
+const located = new WeakMap<Origin, Position>();
+
+export function positionOf(origin: Origin): Position {
+  if (!("source" in origin)) return origin;
+  const position = located.get(origin) ?? locateInItem(origin.source, [...origin.path]);
+  located.set(origin, position);
+  return position;
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function scalarTree(at: Origin, value: Scalar): ScalarTree {
+  return { kind: "scalar", at, value };
+}
+
+export function listTree(at: Origin, items: readonly Tree[]): ListTree {
+  return { kind: "list", at, items };
+}
+
+/** Entries that are undefined are left out. */
+export function mapTree(at: Origin, entries: Record<string, Tree | undefined> = {}): MapTree {
+  return withEntries({ kind: "map", at, entries: new Map() }, entries);
+}
+
+/** A copy with these entries set; undefined removes one. */
+export function withEntries(tree: MapTree, changes: Record<string, Tree | undefined>): MapTree {
+  const entries = new Map(tree.entries);
+  for (const [key, value] of Object.entries(changes)) {
+    if (value) entries.set(key, value);
+    else entries.delete(key);
+  }
+  return { ...tree, entries };
+}
+
+export function isNull(tree: Tree | undefined): boolean {
+  return tree?.kind === "scalar" && tree.value === null;
+}
+
+/** The value at a path. A null counts as absent. */
+export function child(tree: Tree | undefined, ...path: Key[]): Tree | undefined {
+  let found = tree;
+  for (const key of path) {
+    if (found?.kind === "map") found = found.entries.get(String(key));
+    else found = found?.kind === "list" && typeof key === "number" ? found.items[key] : undefined;
+  }
+  return isNull(found) ? undefined : found;
+}
+
+export function textAt(tree: Tree | undefined, ...path: Key[]): string | undefined {
+  const found = child(tree, ...path);
+  return found?.kind === "scalar" ? (found.spelling ?? String(found.value)) : undefined;
+}
+
+export function itemsAt(tree: Tree | undefined, ...path: Key[]): readonly Tree[] {
+  const found = child(tree, ...path);
+  return found?.kind === "list" ? found.items : [];
+}
+
+export function entriesAt(tree: Tree | undefined, ...path: Key[]): [string, Tree][] {
+  const found = child(tree, ...path);
+  return found?.kind === "map" ? [...found.entries] : [];
+}
+
+const TEXT_KEYS = new Set([
+  ...["labels", "podLabels", "matchLabels", "nodeSelector", "selector", "annotations", "values", "runsOn"],
+  ...["name", "namespace", "id", "workload", "group", "column", "use"],
+]);
+
+export function toPlain(tree: Tree, asText = false): unknown {
+  if (tree.kind === "scalar") return asText ? (tree.spelling ?? tree.value) : tree.value;
+  if (tree.kind === "list") return tree.items.map((item) => toPlain(item, asText));
+  return Object.fromEntries([...tree.entries].map(([key, item]) => [key, toPlain(item, asText || TEXT_KEYS.has(key))]));
+}
+
+function originBelow(origin: Origin, key: Key): Origin {
+  return "source" in origin ? { ...origin, path: [...origin.path, key] } : origin;
+}
+
+export function fromPlain(value: unknown, at: Origin): Tree {
+  if (Array.isArray(value)) {
+    const items = value.map((item, index) => fromPlain(item, originBelow(at, index)));
+    return listTree(at, items);
+  }
+  if (isRecord(value)) {
+    const entries = Object.entries(value).map(([key, item]) => [key, fromPlain(item, originBelow(at, key))] as const);
+    return { kind: "map", at, entries: new Map(entries) };
+  }
+  const isScalar = typeof value === "string" || typeof value === "number" || typeof value === "boolean";
+  return scalarTree(at, isScalar ? value : null);
+}

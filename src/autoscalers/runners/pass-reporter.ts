@@ -46,12 +46,14 @@ export class PassReporter {
     for (const jobs of uncounted) this.pointOut(jobs);
     if (routine && !this.log.traces(subject)) return;
     this.log.record({
-      ...noted(this.clock.nowMs, subject),
+      atMs: this.clock.nowMs,
+      controller: "runners",
+      subject,
       action: countAction(from, to),
       from,
       to,
       reason,
-      details: { ...working, pool: this.pool.state(), uncounted },
+      details: { pool: this.pool.state(), uncounted, ...working },
       routine,
     });
   }

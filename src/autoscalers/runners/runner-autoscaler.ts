@@ -94,9 +94,11 @@ export class RunnerAutoscaler implements WebhookTarget {
   }
 
   private uncountedJobs(): UncountedJobs[] {
-    return Array.from(this.target.account.queuedByRoute).flatMap(([route, count]) => {
+    const uncounted = [];
+    for (const [route, count] of this.target.account.queuedByRoute) {
       const spot = blindSpot(this, this.controller, route);
-      return spot ? [{ repository: route.repository, runsOn: route.runsOn, count, ...spot }] : [];
-    });
+      if (spot) uncounted.push({ repository: route.repository, runsOn: route.runsOn, count, ...spot });
+    }
+    return uncounted;
   }
 }

@@ -62,7 +62,8 @@ export function checkAutoscaler(pool: RunnerPoolSpec, spec: RunnerAutoscalerSpec
   const [first, second] = spec.metrics;
   const metric = first ? checkFirstMetric(pool, first, "validating") : null;
   if (metric && "message" in metric) return metric;
-  return { ...bounds, metric, fallback: first && second ? checkFallback(pool, first, second) : null };
+  const fallback = first && second ? checkFallback(pool, first, second) : null;
+  return { metric, fallback, ...bounds };
 }
 
 /** The classic controller reads only the first metric, and the queue when there is none. */
@@ -74,7 +75,7 @@ export function checkClassicAutoscaler(
   if ("message" in bounds) return bounds;
   const [first] = spec.metrics;
   const metric = first ? checkFirstMetric(pool, first, "validting") : queueSettings(pool.scope, [], "metrics");
-  return "message" in metric ? metric : { ...bounds, metric, fallback: null };
+  return "message" in metric ? metric : { metric, fallback: null, ...bounds };
 }
 
 /** As Go prints an hour or more: `25h0m0s`. */

@@ -28,8 +28,7 @@ function longestIdle(pools: readonly PoolAccount[]): PoolAccount | null {
 /** Queues jobs and hands them out: the oldest job first, to the runner that has been idle longest. */
 export class GitHub {
   readonly activity = new Activity();
-  /** Call when a runner has turned idle. */
-  readonly dispatchSoon: () => void;
+  private readonly dispatchSoon: () => void;
   private readonly routing: Routing;
   /** The queues that hold a job which some pool can run. */
   private readonly waiting = new Set<JobQueue>();
@@ -56,7 +55,11 @@ export class GitHub {
     for (const pool of queue.pools) pool.countQueued(route, 1, "queued");
     this.webhook("queued", route);
     this.watchForTimeout(queue);
-    this.dispatchSoon();
+    if (longestIdle(queue.pools)) this.dispatchSoon();
+  }
+
+  runnerTurnedIdle(): void {
+    if (this.waiting.size > 0) this.dispatchSoon();
   }
 
   /** A runner of `pool` is done with `job`, one way or another. */

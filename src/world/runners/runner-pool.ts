@@ -144,7 +144,7 @@ export abstract class RunnerPool implements PodOwner {
     this.signals.touch();
     if (stage === "idle") {
       runner.registered = true;
-      this.surroundings.github.dispatchSoon();
+      this.surroundings.github.runnerTurnedIdle();
     }
     if (stage === "busy" && runner.work?.timer === null) this.endWorkAfter(0, runner, runner.work);
     this.stageChanged(runner);

@@ -24,8 +24,3 @@ export function subjectOf(signal: string): string {
   const name = signal.replace(/^summary\.(observed\.(.*)\.[^.]+$)?/s, "$2");
   return name.includes(".") ? name.slice(0, name.lastIndexOf(".")) : "cluster";
 }
-
-/** `web` for `workloads.web`. */
-export function idOf(subject: string): string {
-  return subject.slice(subject.indexOf(".") + 1);
-}

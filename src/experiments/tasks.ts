@@ -1,5 +1,13 @@
+import {
+  type ScenarioTest,
+  type TestRequest,
+  testScenario,
+  type TestSettings,
+} from "../analysis/suite/test-scenario.js";
+
 /** By kind: what all tasks of a pool share, what one is given, and what it returns. All of it is plain data. */
 export interface TaskShapes {
+  scenarioTest: { shared: TestSettings; input: TestRequest; output: ScenarioTest };
   trial: { shared: null; input: null; output: null };
 }
 
@@ -15,5 +23,6 @@ export const TASKS: {
     shared: TaskShared<Kind>,
   ) => TaskOutput<Kind> | Promise<TaskOutput<Kind>>;
 } = {
+  scenarioTest: testScenario,
   trial: (input) => input,
 };

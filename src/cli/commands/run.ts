@@ -1,5 +1,83 @@
 import type { Command } from "commander";
+import { formatDiagnostic } from "../../model/diagnostics.js";
+import { decisionJson } from "../../output/json/decision.js";
+import { runJsonPieces } from "../../output/json/run.js";
+import { signalsCsv } from "../../output/signals-csv.js";
+import { SUMMARY_PLAN } from "../../output/terminal/summary.js";
+import { describeExpectation } from "../../output/wording/expectations.js";
+import { collect, formatOption, helpExample, parseTimeMs, setOption, type SetOptions } from "../options.js";
+import { type Playback, startPlayback } from "../run/playback.js";
+import { idleFlagWarnings, select, type Selection, type SelectionOptions } from "../run/selection.js";
+import { tableLines } from "../run/table.js";
+import { type OpenScenario, withScenario } from "../scenario-file.js";
+import { printAll, printError, printWarnings } from "../streams.js";
+import { checkWritable } from "../write-file.js";
+
+interface RunOptions extends SetOptions, SelectionOptions {
+  report?: string;
+}
+
+function* outputPieces(
+  format: RunOptions["format"],
+  opened: OpenScenario,
+  playback: Playback,
+  selection: Selection,
+): Generator<string> {
+  switch (format) {
+    case "table":
+      for (const line of tableLines(opened, playback, selection)) yield `${line}\n`;
+      return;
+    case "ndjson":
+      for (const decision of playback.decisions) yield `${JSON.stringify(decisionJson(decision))}\n`;
+      return;
+    case "json":
+      return yield* runJsonPieces(opened.scenario, playback.decisions, playback.finish);
+    case "csv":
+      return yield* signalsCsv(playback.finish().signals, selection.sampling);
+  }
+}
+
+async function run(opened: OpenScenario, options: RunOptions): Promise<void> {
+  const { scenario, locate } = opened;
+  const { format, report } = options;
+  const selection = select(options, scenario);
+  printWarnings(idleFlagWarnings(options, scenario).map((message) => ({ position: null, message })));
+  const reporter = report === undefined ? null : await import("../report-file.js");
+  const recording = reporter?.recordForReport(scenario);
+  const playback = startPlayback(opened, selection, format === "table" ? SUMMARY_PLAN : {}, recording?.plan ?? {});
+  await printAll(outputPieces(format, opened, playback, selection));
+
+  const { evaluation, findings, warnings } = playback.finish();
+  // These two formats have no place for a verdict, and an exit status of 1 needs its reason.
+  if (format === "ndjson" || format === "csv") {
+    for (const result of evaluation.expectations.filter(({ passed }) => !passed)) {
+      printError(formatDiagnostic({ position: locate(result.path), message: describeExpectation(result) }));
+    }
+  }
+  if (report === undefined || !reporter || !recording) return;
+  await reporter.writeRunReport(report, { recording, evaluation, findings, warnings });
+  printError(`Wrote the report to ${report}`);
+}
 
 export function define(program: Command): void {
-  program.command("run");
+  program
+    .command("run")
+    .summary("play a scenario and show each decision (the default command)")
+    .description("Plays a scenario. Prints each decision with its reason, then the summary, findings and expectations.")
+    .argument("<FILE>", "the scenario")
+    .addOption(setOption())
+    .addOption(formatOption("ndjson", "csv"))
+    .option("--all-ticks", "also show the decisions that changed nothing")
+    .option("--every <PERIOD>", "add rows of state this often; in CSV, the time between rows", parseTimeMs)
+    .option("--only <GLOB>", "show only these subjects, such as web or 'nodes.*' (repeatable)", collect)
+    .option("--from <TIME>", "show nothing before this time", parseTimeMs)
+    .option("--to <TIME>", "show nothing after this time", parseTimeMs)
+    .option("-q, --quiet", "leave out the timeline")
+    .option("--signals <GLOB>", "the signals for JSON, CSV and --every (repeatable)", collect)
+    .option("--report <FILE>", "also write an HTML report")
+    .addHelpText("after", helpExample("simulate scenario.yaml --set workloads.web.hpa.maxReplicas=40 --only web"))
+    .action(async (file: string, options: RunOptions) => {
+      if (options.report !== undefined) await checkWritable(options.report);
+      await withScenario(file, options, (opened) => run(opened, options));
+    });
 }

@@ -1,5 +1,5 @@
 import { nameMatcher } from "../../analysis/name-glob.js";
-import { idOf, subjectOf, trackOf } from "../../analysis/tracks.js";
+import { subjectOf, trackOf } from "../../analysis/tracks.js";
 import type { Track } from "../../engine/track.js";
 import type { Decision } from "../../model/decision.js";
 import { formatDuration } from "../../model/duration.js";
@@ -8,6 +8,7 @@ import { listSignals, signalFinder, SIGNALS } from "../../model/signals.js";
 import { signalPicker } from "../../output/json/run.js";
 import type { Sampling } from "../../output/sampling.js";
 import { isStateSignal } from "../../output/terminal/timeline.js";
+import { subjectName } from "../../output/wording/world.js";
 import { usageError } from "../errors.js";
 
 export interface SelectionOptions {
@@ -45,7 +46,7 @@ function samplingOf({ from = 0, to = Infinity, every }: SelectionOptions, { dura
 function subjectPicker(globs: readonly string[] | undefined): (subject: string) => boolean {
   if (!globs) return () => true;
   const matches = nameMatcher(globs);
-  return (subject) => matches(subject) || matches(idOf(subject));
+  return (subject) => matches(subject) || matches(subjectName(subject));
 }
 
 function signalsOfFormat({ format, signals, only, every, quiet }: SelectionOptions): (signal: string) => boolean {

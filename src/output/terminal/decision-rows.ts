@@ -1,13 +1,15 @@
-import { idOf } from "../../analysis/tracks.js";
 import type { Decision } from "../../model/decision.js";
 import { formatDuration } from "../../model/duration.js";
 import { terminalText } from "../escape.js";
 import { describeDecision } from "../wording/decision.js";
+import { subjectName } from "../wording/world.js";
 import { alignLeft, alignRight, hanging, widest, widthOf, wrap } from "./columns.js";
 import type { TerminalStyle } from "./style.js";
 
 /** With less room than this beside the columns, a message reads better on lines of its own. */
 const MIN_MESSAGE_WIDTH = 32;
+
+const TROUBLE = new Set<Decision["action"]>(["fail", "fail-job", "fault", "backoff", "abort", "no-scale-up"]);
 
 /** The cells of one row, escaped but not yet coloured. */
 export interface TimelineRow {
@@ -21,16 +23,15 @@ export interface TimelineRow {
 
 export type RowWidths = Record<"time" | "source" | "subject" | "change", number>;
 
-type Change = Pick<Decision, "from" | "to"> & { action: string };
-
 /** `4 → 8`; for a decision that moves no count, its action. */
-function changeOf({ from, to, action }: Change): string {
-  return from !== null && to !== null && from !== to ? `${from} → ${to}` : action.replace("no-change", "hold");
+function changeOf({ from, to, action }: Decision): string {
+  if (from !== null && to !== null && from !== to) return `${from} → ${to}`;
+  return action === "hold" || action === "no-change" ? `hold ${to ?? ""}`.trimEnd() : action;
 }
 
-function toneOf({ from, to, action, controller, routine }: Decision): TimelineRow["tone"] {
+function toneOf({ from, to, action, routine }: Decision): TimelineRow["tone"] {
   if (routine) return "faint";
-  if (controller === "event" || /fail|backoff/.test(action)) return "trouble";
+  if (TROUBLE.has(action)) return "trouble";
   if (from === null || to === null || from === to) return "plain";
   return to > from ? "up" : "down";
 }
@@ -39,7 +40,7 @@ export function decisionRow(decision: Decision): TimelineRow {
   return {
     time: formatDuration(decision.atMs),
     source: decision.controller,
-    subject: terminalText(idOf(decision.subject)),
+    subject: terminalText(subjectName(decision.subject)),
     change: changeOf(decision),
     message: terminalText(describeDecision(decision)),
     tone: toneOf(decision),

@@ -1,4 +1,4 @@
-import { idOf, subjectOf } from "../../analysis/tracks.js";
+import { subjectOf } from "../../analysis/tracks.js";
 import { type Track, trackValueAt } from "../../engine/track.js";
 import type { Decision } from "../../model/decision.js";
 import { formatDuration } from "../../model/duration.js";
@@ -7,6 +7,7 @@ import { signalFinder } from "../../model/signals.js";
 import { terminalText } from "../escape.js";
 import { sampleTimes, type Sampling } from "../sampling.js";
 import { formatValue } from "../wording/units.js";
+import { subjectName } from "../wording/world.js";
 import { widthOf } from "./columns.js";
 import { decisionRow, fittingWidths, rowLines, type RowWidths, type TimelineRow } from "./decision-rows.js";
 import type { TerminalStyle } from "./style.js";
@@ -55,7 +56,7 @@ function stateRowMaker({ scenario, stateSignals }: Timeline): (timeMs: number) =
       .map(([subject, readings]) => ({
         time: formatDuration(timeMs),
         source: "state",
-        subject: terminalText(idOf(subject)),
+        subject: terminalText(subjectName(subject)),
         change: "",
         message: terminalText(readings.join(", ")),
         tone: "faint",

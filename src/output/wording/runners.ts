@@ -72,7 +72,7 @@ function describeDemand(working: AutoscalerWorking): string {
   if (cachedUntilMs !== null) parts.push(`${suggested} cached until ${formatDuration(cachedUntilMs)}`);
   else if (metrics.at(-1)?.suggested !== suggested) parts.push(describeMinimum(working));
   const base = parts.join(", so ");
-  return reserved > 0 || (metrics.length === 0 && cachedUntilMs === null) ? `${base} + ${reserved} reserved` : base;
+  return reserved > 0 ? `${base} + ${reserved} reserved` : base;
 }
 
 /** What came between `wanted` and the count. */

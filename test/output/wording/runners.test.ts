@@ -43,7 +43,7 @@ const LINES = {
     jobs(1),
   ],
   ScheduledOverride: [
-    "no job counted: raised to the scheduled minimum of 4 (until 9h)",
+    "no job counted, so the scheduled minimum of 4 (until 9h)",
     scaled({ metrics: [QUEUE], scheduledOverrides: [morning] }),
     [],
   ],

@@ -34,7 +34,8 @@ describe("a runner", () => {
     ];
     const pool = { requests: { cpu: 1 }, startupTime: 20 };
     const { summary, decisions } = await playPool(pool, [{ at: 0, duration: 10 }], { nodeGroups }, true);
-    expect(summary.waitMax).toBe(110);
+    // The pod is too new for Cluster Autoscaler's loop at 0s, so the node is asked for at 10s.
+    expect(summary.waitMax).toBe(10 + 60 + 30 + 20);
     expect(decisions.find(({ at }) => at === 60).message).toContain("1 job waiting for a node (1m)");
   });
 });

@@ -5,6 +5,7 @@ import tseslint from "typescript-eslint";
 /** Top to bottom. A folder imports only from those after it. */
 const LAYERS = [
   "cli",
+  "library",
   "output",
   "experiments",
   "analysis",

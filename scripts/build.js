@@ -1,30 +1,62 @@
-// Bundles the command line, the library, the sweep worker and the report's browser code into dist/.
-import { existsSync } from "node:fs";
+// Builds dist/: the command line, the library with its types, the worker, the report's browser code and the schema.
+// The schema and the types take most of the time, so they are made only with --package.
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
 import { build } from "esbuild";
+import { licenceNotices } from "./licence-notices.js";
+
+const STAMP = "dist/.sources";
 
 const present = (entries) => Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file)));
 
-await Promise.all([
-  build({
-    entryPoints: present({ cli: "src/cli/main.ts", index: "src/index.ts", worker: "src/experiments/worker.ts" }),
-    outdir: "dist",
-    bundle: true,
-    platform: "node",
-    target: "node20",
-    format: "esm",
-    external: ["piscina"],
-    // Bundled CommonJS packages call require() for Node's own modules.
-    banner: {
-      js: 'import { createRequire as requireFrom } from "node:module";const require=requireFrom(import.meta.url);',
-    },
-    logLevel: "warning",
-  }),
-  build({
-    entryPoints: present({ report: "src/output/report/browser/main.ts" }),
-    outdir: "dist",
-    bundle: true,
-    minify: true,
-    target: "es2022",
-    logLevel: "warning",
-  }),
-]);
+function hashOfSources() {
+  const inFolders = ["src", "scripts"].flatMap((folder) =>
+    readdirSync(folder, { recursive: true })
+      .filter((name) => /\.\w+$/.test(name))
+      .map((name) => join(folder, name)),
+  );
+  const hash = createHash("sha256");
+  for (const file of [...inFolders.sort(), "package.json", "package-lock.json"].filter(existsSync)) {
+    hash.update(file).update(readFileSync(file));
+  }
+  return hash.digest("hex");
+}
+
+async function bundle() {
+  const common = { outdir: "dist", bundle: true, metafile: true, logLevel: "warning" };
+  const results = await Promise.all([
+    build({
+      ...common,
+      entryPoints: present({ cli: "src/cli/main.ts", index: "src/index.ts", worker: "src/experiments/worker.ts" }),
+      platform: "node",
+      target: "node20",
+      format: "esm",
+      // A command then parses only the code that it needs.
+      splitting: true,
+      external: ["piscina"],
+      // Bundled CommonJS packages call require() for Node's own modules.
+      banner: { js: 'import{createRequire as requireFrom}from"node:module";const require=requireFrom(import.meta.url);' },
+    }),
+    build({ ...common, entryPoints: present({ report: "src/output/report/browser/main.ts" }), minify: true, target: "es2022" }),
+  ]);
+  return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+}
+
+function run(script, ...args) {
+  return execFileSync(process.execPath, [script, ...args], { stdio: ["ignore", "pipe", "inherit"] });
+}
+
+// npx runs `prepare` again whenever the command is used inside a checkout.
+const sources = hashOfSources();
+if (!existsSync(STAMP) || readFileSync(STAMP, "utf8") !== sources) {
+  rmSync("dist", { recursive: true, force: true });
+  writeFileSync("dist/THIRD-PARTY-NOTICES.txt", licenceNotices(await bundle()));
+  if (process.argv.includes("--package")) {
+    writeFileSync("dist/scenario.schema.json", run("bin/simulate.js", "schema"));
+    run(createRequire(import.meta.url).resolve("typescript/bin/tsc"), "--project", "tsconfig.types.json");
+    writeFileSync(STAMP, sources);
+  }
+}

@@ -1,0 +1,43 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { play } from "../support/play.js";
+
+const RECORDINGS = join(import.meta.dirname, "recordings");
+const SUFFIX = ".observed.json";
+const COUNTS = { hpa: 142, "scale-up": 71, "scale-down": 76, registry: 38 };
+/** The recorder printed utilization to six places. */
+const TOLERANCE = 1e-6;
+
+function agrees(actual, recorded) {
+  if (recorded?.oneOf) return recorded.oneOf.some((choice) => agrees(actual, choice));
+  if (typeof actual === "number" && typeof recorded === "number") return Math.abs(actual - recorded) <= TOLERANCE;
+  return actual === recorded;
+}
+
+/** Every instant of a recorded span at which the run has another value. */
+function disagreements(run, observed) {
+  return Object.entries(observed).flatMap(([signal, spans]) =>
+    spans.flatMap(([from, to, recorded]) =>
+      [[from, run.at(from, signal)], ...run.changes(signal).filter(([at]) => at > from && at <= to)]
+        .filter(([, actual]) => !agrees(actual, recorded))
+        .map(([at, actual]) => ({ at, signal, actual, recorded })),
+    ),
+  );
+}
+
+describe.each(Object.entries(COUNTS))("recordings of %s", (folder, count) => {
+  const names = readdirSync(join(RECORDINGS, folder))
+    .filter((file) => file.endsWith(SUFFIX))
+    .map((file) => file.slice(0, -SUFFIX.length));
+
+  test("are all here", () => expect(names).toHaveLength(count));
+
+  test.each(names)("%s", async (name) => {
+    const read = (suffix) => readFileSync(join(RECORDINGS, folder, name + suffix), "utf8");
+    const { observed } = JSON.parse(read(SUFFIX));
+    expect(Object.values(observed).flat()).not.toHaveLength(0);
+    const found = disagreements(await play(read(".yaml")), observed);
+    expect(found.sort((a, b) => a.at - b.at).slice(0, 3)).toEqual([]);
+  });
+});

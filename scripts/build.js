@@ -38,9 +38,16 @@ async function bundle() {
       splitting: true,
       external: ["piscina"],
       // Bundled CommonJS packages call require() for Node's own modules.
-      banner: { js: 'import{createRequire as requireFrom}from"node:module";const require=requireFrom(import.meta.url);' },
+      banner: {
+        js: 'import{createRequire as requireFrom}from"node:module";const require=requireFrom(import.meta.url);',
+      },
     }),
-    build({ ...common, entryPoints: present({ report: "src/output/report/browser/main.ts" }), minify: true, target: "es2022" }),
+    build({
+      ...common,
+      entryPoints: present({ report: "src/output/report/browser/main.ts" }),
+      minify: true,
+      target: "es2022",
+    }),
   ]);
   return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 }

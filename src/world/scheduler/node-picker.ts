@@ -56,13 +56,14 @@ export class NodePicker {
   }
 
   pickFeasible(pod: Pod): Host | undefined {
-    const best = this.sheet.hosts.length === 1 ? this.sheet.hosts : this.highestScoring(pod);
+    const best = this.highestScoring(pod);
     return best[best.length === 1 ? 0 : Math.floor(this.random() * best.length)];
   }
 
   private highestScoring(pod: Pod): Host[] {
     const { sheet } = this;
     const { shape } = pod;
+    if (sheet.hosts.length === 1) return sheet.hosts;
     sheet.clearTotals();
     scoreResources(sheet, shape, this.cluster.placement.columns, this.spec.scoringStrategy);
     this.nodeScores.scoreTaints(sheet, shape);

@@ -83,7 +83,7 @@ export function planPreemption(pod: Pod, hosts: readonly Host[], view: Preemptio
   pod.shape.rules.refresh();
   const possible = hosts.filter((host) => CURABLE.includes(view.placement.refusal(pod.shape, host)));
   const enough = Math.max(MIN_CANDIDATES, Math.floor(possible.length / 10));
-  const start = Math.floor(view.random() * possible.length);
+  const start = possible.length > enough ? Math.floor(view.random() * possible.length) : 0;
   let best: Preemption | null = null;
   let found = 0;
   for (const host of [...possible.slice(start), ...possible.slice(0, start)]) {

@@ -41,9 +41,9 @@ export class Scheduler {
     private readonly services: SchedulerServices,
   ) {
     const { clock, cluster, evictions, reporter } = services;
-    const random = randomStream(scenario.seed, "scheduler");
+    const random = randomStream(scenario.seed, "preemption");
     this.unlimited = hasUnlimitedCapacity(scenario);
-    this.picker = new NodePicker(cluster, scenario.scheduler, random);
+    this.picker = new NodePicker(cluster, scenario.scheduler, randomStream(scenario.seed, "scheduler"));
     this.reports = new PendingReports(cluster, reporter);
     this.preemptionView = { placement: cluster.placement, budgetsOf: (pod) => evictions.budgetsOf(pod), random };
     this.markDirty = clock.reconciler(Phase.Scheduler, () => this.pass());

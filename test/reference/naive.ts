@@ -1,0 +1,106 @@
+// A scheduler and a removal simulation that copy the cluster and count everything afresh, to stand in for the fast ones.
+import { RemovalSimulation } from "../../src/autoscalers/cluster/scale-down/removal-simulation.js";
+import { podId } from "../../src/state/pod.js";
+import { NodePicker } from "../../src/world/scheduler/node-picker.js";
+import { interleaveZones, nodesToFind } from "../../src/world/scheduler/scan-order.js";
+import { Scheduler } from "../../src/world/scheduler/scheduler.js";
+import { copyHosts, naiveFits } from "./naive-filters.js";
+import { naiveBest } from "./naive-scores.js";
+
+const rotated = (items, start) => [...items.slice(start), ...items.slice(0, start)];
+
+const naivePicker = {
+  findFeasible(pod) {
+    const nodes = copyHosts(this.cluster.placement);
+    const fits = (host) =>
+      naiveFits(
+        pod,
+        nodes.find((node) => node.host === host),
+        nodes,
+      );
+    const favourite = pod.pinnedNode ?? pod.nominatedNode;
+    this.feasible = favourite && !favourite.gone && fits(favourite.host) ? [favourite.host] : [];
+    if (pod.pinnedNode || this.feasible.length > 0) return this.feasible.length > 0;
+    const order = interleaveZones(this.cluster.nodes);
+    if (this.cursor >= order.length) this.cursor = 0;
+    for (const host of rotated(order, this.cursor)) {
+      if (this.feasible.length === nodesToFind(order.length)) break;
+      if (fits(host)) this.feasible.push(host);
+      this.cursor = (this.cursor + 1) % order.length;
+    }
+    return this.feasible.length > 0;
+  },
+
+  highestScoring(pod) {
+    const nodes = copyHosts(this.cluster.placement);
+    const feasible = this.feasible.map((host) => nodes.find((node) => node.host === host));
+    return naiveBest(pod, feasible, nodes, this.spec.scoringStrategy).map((node) => node.host);
+  },
+};
+
+const naiveRemoval = {
+  begin(awaitedPods) {
+    this.nodes = copyHosts(this.view.cluster.placement);
+    this.left = new Map(this.view.evictions.budgets.map((budget) => [budget, budget.disruptionsAllowed()]));
+    const aged = (hints) => ({ old: hints?.fresh ?? new Map(), fresh: new Map() });
+    this.moveHints = aged(this.moveHints);
+    this.awaitedHints = aged(this.awaitedHints);
+    awaitedPods.every((pod) => naiveRemoval.place.call(this, pod, this.nodes, this.awaitedHints, () => true));
+  },
+
+  place(pod, nodes, hints, accepts) {
+    const present = nodes.filter((node) => node.present);
+    const takes = (node) => node.present && accepts(node) && naiveFits(pod, node, present);
+    let node = nodes.find((each) => each.host === (hints.fresh.get(pod) ?? hints.old.get(pod)) && takes(each));
+    if (!node) {
+      node = rotated(nodes, this.search.cursor % nodes.length).find((each) => !each.cordoned && takes(each));
+      if (!node) return false;
+      this.search.cursor = (nodes.indexOf(node) + 1) % nodes.length;
+    }
+    hints.fresh.set(pod, node.host);
+    node.pods.push(pod);
+    return true;
+  },
+
+  remove(tracked, group) {
+    const { clock, flags, inventory, evictions } = this.view;
+    const recheckAtMs = clock.nowMs + flags["unremovable-node-recheck-timeout"];
+    const nodes = this.nodes.map((node) => ({ ...node, pods: [...node.pods] }));
+    const source = nodes.find((node) => node.host === tracked.host);
+    const pods = this.drainability.podsToMove(source.pods, (budget) => this.left.get(budget));
+    if (!Array.isArray(pods)) return { reason: "BlockedByPod", recheckAtMs, ...pods };
+    source.pods = [];
+    source.taints = [...source.taints, { key: "ToBeDeletedByClusterAutoscaler", value: "", effect: "NoSchedule" }];
+    const accepts = (node) => node !== source && node.host.node !== null && inventory.of(node.host).deletion === null;
+    const stuck = pods.find((pod) => !naiveRemoval.place.call(this, pod, nodes, this.moveHints, accepts));
+    if (stuck)
+      return { reason: "NoPlaceToMovePods", recheckAtMs, pod: podId(stuck), owner: stuck.owner.subject, refusals: [] };
+    source.present = false;
+    this.nodes = nodes;
+    const charged = pods.flatMap((pod) => evictions.budgetsOf(pod));
+    const risky = charged.some((budget) => charged.filter((other) => other === budget).length > this.left.get(budget));
+    for (const budget of charged) this.left.set(budget, this.left.get(budget) - 1);
+    return { tracked, group, pods, risky };
+  },
+};
+
+const REPLACEMENTS = [
+  [NodePicker.prototype, "findFeasible", naivePicker.findFeasible],
+  [NodePicker.prototype, "highestScoring", naivePicker.highestScoring],
+  // Every pending pod is tried again after any change.
+  [Scheduler.prototype, "mayFitNow", () => true],
+  [RemovalSimulation.prototype, "begin", naiveRemoval.begin],
+  [RemovalSimulation.prototype, "remove", naiveRemoval.remove],
+];
+
+/** Runs `work` with the naive scheduler and planner in place. */
+export function naively(work) {
+  const originals = REPLACEMENTS.map(([prototype, name]) => prototype[name]);
+  if (originals.includes(undefined)) throw new Error("a method that the naive reference replaces is gone");
+  for (const [prototype, name, method] of REPLACEMENTS) prototype[name] = method;
+  try {
+    return work();
+  } finally {
+    REPLACEMENTS.forEach(([prototype, name], index) => (prototype[name] = originals[index]));
+  }
+}

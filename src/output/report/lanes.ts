@@ -1,5 +1,6 @@
 import type { SignalValue, Track } from "../../engine/track.js";
 import { trackOf } from "../../analysis/tracks.js";
+import type { BlockingReason, UnremovableReason } from "../../model/cluster/decisions.js";
 import type { Run } from "../../model/run.js";
 import { BUDGET, fairShare } from "./budget.js";
 import { changeTimes, valuesAt } from "./charts/tracks.js";
@@ -21,29 +22,32 @@ const BY_STATUS = new Map<SignalValue | undefined, Phase>([
   ["draining", { state: "draining", why: "draining" }],
   ["unready", { state: "unready", why: "unready" }],
 ]);
-const BY_REASON = new Map<SignalValue | undefined, [LaneState, string]>([
-  [null, ["used", "in use"]],
-  ["NotUnderutilized", ["used", "in use, above the scale-down threshold"]],
-  ["NodeGroupMinSizeReached", ["floor", "held by its group's minSize"]],
-  ["MinimalResourceLimitExceeded", ["floor", "held by the cluster's minimum of cores or memory"]],
-  ["NotAutoscaled", ["floor", "in no autoscaled group"]],
-  ["ScaleDownDisabledAnnotation", ["blocked", "kept by its scale-down-disabled annotation"]],
-  ["NoPlaceToMovePods", ["blocked", "kept because its pods fit on no other node"]],
-  ["NotReplicated", ["blocked", "kept by a pod with no controller"]],
-  ["LocalStorageRequested", ["blocked", "kept by a pod with local storage"]],
-  ["NotSafeToEvictAnnotation", ["blocked", "kept by a pod marked not safe to evict"]],
-  ["UnmovableKubeSystemPod", ["blocked", "kept by a kube-system pod with no budget"]],
-  ["NotEnoughPdb", ["blocked", "kept by a pod's disruption budget"]],
-  ["CurrentlyBeingDeleted", ["draining", "draining"]],
-]);
+const UNNEEDED: [LaneState, string] = ["unneeded", "unneeded, waiting to be removed"];
+const REASONS: Record<Exclude<UnremovableReason, "BlockedByPod"> | BlockingReason, [LaneState, string]> = {
+  NotUnderutilized: ["used", "in use, above the scale-down threshold"],
+  NodeGroupMinSizeReached: ["floor", "held by its group's minSize"],
+  MinimalResourceLimitExceeded: ["floor", "held by the cluster's minimum of cores, memory or GPUs"],
+  NotAutoscaled: ["floor", "in no autoscaled group"],
+  AtomicScaleDownFailed: ["blocked", "kept because its group shrinks only as a whole"],
+  ScaleDownDisabledAnnotation: ["blocked", "kept by its scale-down-disabled annotation"],
+  ScaleDownUnreadyDisabled: ["blocked", "kept because unready nodes are not removed"],
+  UnexpectedError: ["blocked", "kept because it has no allocatable cpu or memory"],
+  NoPlaceToMovePods: ["blocked", "kept because a pod fits on no other node"],
+  MinReplicasReached: ["blocked", "kept by a pod with fewer replicas than min-replica-count"],
+  NotReplicated: ["blocked", "kept by a pod with no known controller"],
+  LocalStorageRequested: ["blocked", "kept by a pod with local storage"],
+  NotSafeToEvictAnnotation: ["blocked", "kept by a pod marked not safe to evict"],
+  UnmovableKubeSystemPod: ["blocked", "kept by a kube-system pod with no budget"],
+  NotEnoughPdb: ["blocked", "kept by a pod's disruption budget"],
+  NotUnneededLongEnough: UNNEEDED,
+  NotUnreadyLongEnough: UNNEEDED,
+  CurrentlyBeingDeleted: ["draining", "draining"],
+};
+const BY_REASON = new Map<SignalValue | undefined, [LaneState, string]>(Object.entries(REASONS));
 
 function phaseOf([status, unneeded, unremovable, blockingReason]: (SignalValue | undefined)[]): Phase {
-  const byStatus = BY_STATUS.get(status);
-  if (byStatus) return byStatus;
-  const reason = blockingReason ?? unremovable;
-  const [state, why] = BY_REASON.get(reason) ?? ["blocked", `kept: ${String(reason)}`];
-  const isWaiting = unneeded === true && state !== "floor";
-  return isWaiting ? { state: "unneeded", why: "unneeded, waiting to be removed" } : { state, why };
+  const [state, why] = BY_REASON.get(blockingReason ?? unremovable) ?? (unneeded ? UNNEEDED : ["used", "in use"]);
+  return BY_STATUS.get(status) ?? { state, why };
 }
 
 /** Joins each step to the one before where they are alike. */

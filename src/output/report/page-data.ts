@@ -3,7 +3,7 @@ import type { Unit } from "../../model/signals.js";
 // What a page embeds for its script. A list of times is kept as the seconds since the one before, which is shorter.
 
 /** A colour by its meaning, or by its place among peers such as node groups or runs. */
-export type Tone = "demand" | "supply" | "wanted" | "trouble" | "observed" | "neutral" | number;
+export type Tone = "demand" | "supply" | "wanted" | "trouble" | "neutral" | number;
 
 /** A `stack` rests on the stacks before it. A `limit` far above the other lines is left off the scale. */
 export type LineStyle = "line" | "dashed" | "area" | "stack" | "limit";

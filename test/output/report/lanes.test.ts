@@ -28,7 +28,7 @@ it("tells a node's life, and the main reason that it stayed", () => {
     90,
   );
   expect(lives).toMatchObject([
-    { name: "a.b", story: "1m to 1h11m · for 20m kept by a pod with local storage (cache-1)" },
+    { name: "a.b", story: "1m to 1h11m · 20m kept by a pod with local storage (cache-1)" },
   ]);
   expect(lives[0]!.stages.map(({ state, fromMs }) => [state, fromMs / MINUTE_MS])).toEqual([
     ["starting", 1],
@@ -38,11 +38,6 @@ it("tells a node's life, and the main reason that it stayed", () => {
     ["draining", 70],
   ]);
   expect(notes).toEqual([]);
-});
-
-it("passes on a reason that it has no words for", () => {
-  const { lives } = livesOf({ "a.status": { 0: "ready" }, "a.unremovable": { 0: "UnexpectedError" } }, 5);
-  expect(lives[0]!.story).toBe("0s to the end · for 5m kept: UnexpectedError");
 });
 
 it("gives the lanes to the nodes that were kept, when there are too many, and says so", () => {

@@ -3,10 +3,12 @@ import { formatDuration } from "../../../model/duration.js";
 import type { Unit } from "../../../model/signals.js";
 import { rounded } from "../../wording/numbers.js";
 import { formatValue } from "../../wording/units.js";
+import { element } from "./dom.js";
 import { colourOf } from "./theme.js";
+import type { TimeView } from "./time-view.js";
 
 /** The style sheet's `--axis` and `--edge`, which keep the lanes under the charts' time axis. */
-export const AXIS_PX = 52;
+const AXIS_PX = 52;
 export const EDGE_PX = 16;
 
 const powersOfTen = Array.from({ length: 19 }, (_, index) => Number(`1e${index - 6}`));
@@ -17,6 +19,8 @@ const SECOND_STEPS = [
   ...[1, 2, 3, 6, 12].map((hours) => hours * 3600),
   ...[1, 2, 5, 10, 30, 100, 365, 1000, 5000].map((days) => days * 86_400),
 ].sort((a, b) => a - b);
+const TIME_STEPS_MS = SECOND_STEPS.map((seconds) => seconds * 1000);
+const TIME_TICK_SPACE_PX = 72;
 const STEPS = new Map<Unit, number[]>([
   ["count", DECIMAL_STEPS.filter((step) => step >= 1)],
   ["boolean", [1]],
@@ -47,6 +51,17 @@ export function valueAxis(unit: Unit, space: number): uPlot.Axis {
 }
 
 export function timeAxis(): uPlot.Axis {
-  const stepsMs = SECOND_STEPS.map((seconds) => seconds * 1000);
-  return { ...axis(stepsMs, 72, formatDuration), size: 24 };
+  return { ...axis(TIME_STEPS_MS, TIME_TICK_SPACE_PX, formatDuration), size: 24 };
+}
+
+/** The same ticks as a chart's, for what uPlot does not draw. */
+export function timeTicks(view: TimeView, widthPx: number): HTMLElement[] {
+  const stepMs = TIME_STEPS_MS.find((each) => (each / view.lengthMs) * widthPx >= TIME_TICK_SPACE_PX) ?? view.lengthMs;
+  const ticks: HTMLElement[] = [];
+  for (let timeMs = Math.ceil(view.fromMs / stepMs) * stepMs; timeMs <= view.toMs; timeMs += stepMs) {
+    const tick = element("span", {}, formatDuration(timeMs));
+    tick.style.left = `${view.fractionOf(timeMs) * 100}%`;
+    ticks.push(tick);
+  }
+  return ticks;
 }

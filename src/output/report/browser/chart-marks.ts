@@ -1,8 +1,9 @@
 import type uPlot from "uplot";
 import { formatDuration } from "../../../model/duration.js";
+import { subjectName } from "../../wording/world.js";
 import type { Span } from "../page-data.js";
 import { toneClass } from "../tones.js";
-import { idOf, type LoggedDecision } from "./decisions.js";
+import type { LoggedDecision } from "./decisions.js";
 import { element } from "./dom.js";
 import { colourOf } from "./theme.js";
 import type { TimeView } from "./time-view.js";
@@ -28,19 +29,28 @@ function pixelOf({ bbox }: uPlot, view: TimeView, timeMs: number): number {
   return bbox.left + Math.min(1, Math.max(0, view.fractionOf(timeMs))) * bbox.width;
 }
 
-export function drawSpans(plot: uPlot, view: TimeView, { spans }: Marks): void {
+/** Tints each span behind the lines, or, over them, rules it off along an edge. */
+export function drawSpans(plot: uPlot, view: TimeView, { spans }: Marks, part: "tint" | "edge"): void {
   const { ctx, bbox } = plot;
   ctx.save();
   for (const { kind, fromMs, toMs } of spans) {
     if (toMs < view.fromMs || fromMs > view.toMs) continue;
     const left = pixelOf(plot, view, fromMs);
     const width = Math.max(devicePixelRatio * 1.5, pixelOf(plot, view, toMs) - left);
-    ctx.fillStyle = colourOf(kind, fromMs === toMs ? 0.8 : 0.11);
-    ctx.fillRect(left, bbox.top, width, bbox.height);
-    ctx.fillStyle = colourOf(kind, 0.9);
     // Failures go along the foot, so that one which overlaps a fault hides neither.
-    ctx.fillRect(left, kind === "failure" ? bbox.top + bbox.height : bbox.top, width, 2 * devicePixelRatio);
+    const edgeTop = kind === "failure" ? bbox.top + bbox.height - devicePixelRatio : bbox.top;
+    ctx.fillStyle = colourOf(kind, part === "edge" ? 1 : fromMs === toMs ? 0.7 : 0.09);
+    if (part === "tint") ctx.fillRect(left, bbox.top, width, bbox.height);
+    else ctx.fillRect(left, edgeTop, width, (kind === "failure" ? 3 : 2) * devicePixelRatio);
   }
+  ctx.restore();
+}
+
+/** Covers lines that rest at zero: a red one would look like trouble where there is none. */
+export function drawBaseline({ ctx, bbox }: uPlot): void {
+  ctx.save();
+  ctx.fillStyle = colourOf("border");
+  ctx.fillRect(bbox.left, bbox.top + bbox.height - devicePixelRatio, bbox.width, 2 * devicePixelRatio);
   ctx.restore();
 }
 
@@ -92,7 +102,7 @@ export function tellMarks(marks: Marks, timeMs: number, msPerPixel: number): HTM
       .filter((decision) => nearest.includes(decision))
       .map((decision) => {
         const { atMs, subject, change, action, message } = decision;
-        const text = `${formatDuration(atMs)} ${idOf(subject)} ${change || action}: ${message}`;
+        const text = `${formatDuration(atMs)} ${subjectName(subject)} ${change || action}: ${message}`;
         return toldLine(toneOf(marks, decision), text);
       }),
     ...(untold > 0 ? [element("p", { class: "muted" }, `and ${untold} more nearby`)] : []),

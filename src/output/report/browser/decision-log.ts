@@ -23,7 +23,8 @@ function logRow(decision: LoggedDecision, runs: readonly string[], showMoment: S
     time,
     element("span", { class: "who" }, subject, ...runLabel),
     element("span", { class: `what ${toneClass(direction)}` }, element("b", {}, change), ` ${action}`),
-    element("span", { class: "why" }, `${message} `, element("small", {}, `${controller} · ${reason}`)),
+    element("span", { class: "why" }, message),
+    element("small", { class: "code" }, `${controller} · ${reason}`),
   );
 }
 

@@ -33,8 +33,3 @@ export function unpackLog({ kinds, subjects, templates, rows }: Log): LoggedDeci
 export function isAbout(about: readonly string[], subject: string): boolean {
   return about.some((each) => each === subject || (!each.includes(".") && subject.startsWith(`${each}.`)));
 }
-
-/** `workloads.web` is `web`. */
-export function idOf(subject: string): string {
-  return subject.slice(subject.indexOf(".") + 1);
-}

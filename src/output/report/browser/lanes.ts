@@ -1,5 +1,6 @@
 import type { LaneState } from "../page-data.js";
 import { toneClass } from "../tones.js";
+import { timeTicks } from "./axes.js";
 import { choice, element, onResize, searchBox, searchFor } from "./dom.js";
 import { describeStage, type NodeLife } from "./node-lives.js";
 import { pager } from "./pager.js";
@@ -73,8 +74,10 @@ export function addLanes(parent: HTMLElement, lives: readonly NodeLife[], view: 
   let rows: ReturnType<typeof laneRow>[] = [];
   const all = element("canvas", { class: "all" });
   const list = element("ol", { "aria-label": "Node lanes" });
-  const surface = element("div", { class: "lanes" }, ...(lives.length > PAGE_SIZE ? [all] : []), list);
+  const axis = element("div", { class: "ticks", "aria-hidden": "true" });
+  const surface = element("div", { class: "lanes" }, axis, ...(lives.length > PAGE_SIZE ? [all] : []), list);
   const repaint = (): void => {
+    axis.replaceChildren(...timeTicks(view, surface.clientWidth));
     paint(all, found, view);
     for (const { canvas, life } of rows) paint(canvas, [life], view);
   };

@@ -2,6 +2,9 @@ import { formatDuration } from "../../../model/duration.js";
 import { fromGaps } from "../packing.js";
 import type { Lanes, LaneState } from "../page-data.js";
 
+/** An hour of being blocked or unready says more about a node than several of plain use. */
+const TROUBLE_WEIGHT = 10;
+
 interface Stage {
   state: LaneState;
   why: string;
@@ -27,16 +30,15 @@ function lengthOf(stages: readonly Stage[]): number {
   return stages.reduce((sumMs, { fromMs, toMs }) => sumMs + toMs - fromMs, 0);
 }
 
-/** The reason that held for longest, with its longest stage's pod. A reason to keep an underused node comes first. */
+/** The reason that held for longest, with its longest stage's pod. */
 function mainReason(stages: readonly Stage[]): string {
-  const states: LaneState[] = ["blocked", "unready", "floor", "used", "unneeded", "starting"];
-  const state = states.find((each) => stages.some((stage) => stage.state === each));
-  const candidates = stages.filter((stage) => stage.state === state);
-  const [main = []] = [...new Set(candidates.map(({ why }) => why))]
-    .map((why) => candidates.filter((stage) => stage.why === why))
-    .sort((a, b) => lengthOf(b) - lengthOf(a));
+  const weightOf = (alike: readonly Stage[]): number =>
+    lengthOf(alike) * (alike.some(({ state }) => state === "blocked" || state === "unready") ? TROUBLE_WEIGHT : 1);
+  const [main = []] = [...new Set(stages.map(({ why }) => why))]
+    .map((why) => stages.filter((stage) => stage.why === why))
+    .sort((a, b) => weightOf(b) - weightOf(a));
   const [longest] = main.toSorted((a, b) => lengthOf([b]) - lengthOf([a]));
-  return longest ? ` · for ${formatDuration(lengthOf(main))} ${describeStage(longest)}` : "";
+  return longest ? ` · ${formatDuration(lengthOf(main))} ${describeStage(longest)}` : "";
 }
 
 export function unpackLanes({ phases, nodes }: Lanes, durationMs: number): NodeLife[] {

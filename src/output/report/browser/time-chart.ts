@@ -6,7 +6,7 @@ import { fromGaps } from "../packing.js";
 import type { Chart } from "../page-data.js";
 import { toneClass } from "../tones.js";
 import { EDGE_PX, timeAxis, valueAxis } from "./axes.js";
-import { drawDecisions, drawSpans, MARK_STRIP_PX, type Marks, tellMarks } from "./chart-marks.js";
+import { drawBaseline, drawDecisions, drawSpans, MARK_STRIP_PX, type Marks, tellMarks } from "./chart-marks.js";
 import { isAbout } from "./decisions.js";
 import { element, onResize } from "./dom.js";
 import { colourOf, onThemeChange } from "./theme.js";
@@ -106,7 +106,10 @@ function plotChart(holder: HTMLElement, chart: Chart, timesMs: number[], view: T
     axes: [timeAxis(), valueAxis(chart.unit, 26)],
     series: [{}, ...chart.lines.map(seriesOf)],
     bands: stackBands(chart.lines),
-    hooks: { drawAxes: [(plot) => drawSpans(plot, view, marks)], draw: [(plot) => drawDecisions(plot, view, marks)] },
+    hooks: {
+      drawAxes: [(plot) => drawSpans(plot, view, marks, "tint")],
+      draw: [drawBaseline, (plot) => drawSpans(plot, view, marks, "edge"), (plot) => drawDecisions(plot, view, marks)],
+    },
   };
   return new uPlot(options, [[...timesMs, view.durationMs + 1], ...heights], holder);
 }

@@ -88,6 +88,7 @@ export function attachTimeSurface(
     placeOver(cursor, view.fractionOf(dragFromMs ?? cursorMs), fraction);
     if (tip.hidden) return;
     tip.replaceChildren(element("b", {}, describeTime(view, cursorMs)), ...tell(cursorMs));
+    surface.classList.toggle("low", surface.getBoundingClientRect().bottom + tip.offsetHeight + 32 > innerHeight);
     const cursorPx = fraction * surface.clientWidth;
     const leftPx = fraction > 0.5 ? cursorPx - tip.offsetWidth - 12 : cursorPx + 12;
     tip.style.left = `${Math.max(0, Math.min(surface.clientWidth - tip.offsetWidth, leftPx))}px`;

@@ -4,7 +4,7 @@ import { amountOf } from "../../../model/resources.js";
 import type { Unit } from "../../../model/signals.js";
 import type { WorkloadSpec } from "../../../model/workloads.js";
 import { type ChartSource, type DraftChart, type DraftLine, signalTrack, unlessEmpty, unlessFlat } from "./draft.js";
-import { heldTrack, scaledTrack, sumTracks } from "./tracks.js";
+import { areSameTracks, heldTrack, scaledTrack, sumTracks } from "./tracks.js";
 
 const RESOURCE_UNITS = new Map<string, Unit>([
   ["cpu", "cores"],
@@ -39,7 +39,7 @@ function demandLines({ demand, unmet, requested, capacity }: Omit<Demand, "capac
   const supplies = [
     ...(capacity ? unlessFlat({ label: "ready pods can serve", tone: "supply", style: "line", track: capacity }) : []),
     ...unlessFlat({ label: "ready pods request", tone: "supply", style: "line", track: requested }),
-  ];
+  ].slice(0, capacity && areSameTracks(capacity, requested) ? 1 : 2);
   return [
     { label: "demand", tone: "demand", style: "area", track: demand, compared: true },
     ...supplies.map((line, index): DraftLine =>

@@ -16,7 +16,7 @@ export function observedSection(source: ChartSource): DraftSection {
       unit: findSignal(signal)?.unit ?? "number",
       about: [subject, subjectOf(signal)],
       lines: [
-        { label: "observed", tone: "observed", style: "area", track: observed, compared: true },
+        { label: "observed", tone: "neutral", style: "area", track: observed, compared: true },
         { label: "simulated", tone: "demand", style: "line", track: signalTrack(source, signal), compared: true },
       ],
     };

@@ -4,11 +4,13 @@ import {
   testScenario,
   type TestSettings,
 } from "../analysis/suite/test-scenario.js";
+import type { Sources } from "../input/load.js";
+import { runTrial, type Trial, type TrialResult } from "./trial.js";
 
 /** By kind: what all tasks of a pool share, what one is given, and what it returns. All of it is plain data. */
 export interface TaskShapes {
   scenarioTest: { shared: TestSettings; input: TestRequest; output: ScenarioTest };
-  trial: { shared: null; input: null; output: null };
+  trial: { shared: Sources; input: Trial; output: TrialResult };
 }
 
 export type TaskKind = keyof TaskShapes;
@@ -24,5 +26,5 @@ export const TASKS: {
   ) => TaskOutput<Kind> | Promise<TaskOutput<Kind>>;
 } = {
   scenarioTest: testScenario,
-  trial: (input) => input,
+  trial: runTrial,
 };

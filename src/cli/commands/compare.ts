@@ -1,5 +1,150 @@
 import type { Command } from "commander";
+import { evaluateScenario } from "../../analysis/evaluate.js";
+import { watchForFindings } from "../../analysis/findings/findings.js";
+import { locateWarnings } from "../../analysis/located.js";
+import { compare, type Comparison, type Variant } from "../../experiments/compare.js";
+import { dependsOnSeed } from "../../experiments/randomness.js";
+import type { TrialResult } from "../../experiments/trial.js";
+import type { Override } from "../../input/load.js";
+import type { Decision } from "../../model/decision.js";
+import { formatDuration } from "../../model/duration.js";
+import { LIMITS } from "../../model/limits.js";
+import type { Scenario } from "../../model/scenario.js";
+import { comparisonJson } from "../../output/experiments/comparison-json.js";
+import { comparisonDocument, describeVariant, letterOf } from "../../output/experiments/comparison.js";
+import { renderDocument } from "../../output/experiments/document.js";
+import { ONE_SEED_NOTE, seedsNote } from "../../output/experiments/phrases.js";
+import type { ReportedRun } from "../../output/report/inputs.js";
+import { usageError } from "../errors.js";
+import { countWorkers, type ManyRunOptions, seedsOption, styleFor, workersOption } from "../experiments/options.js";
+import { withRunner } from "../experiments/runner.js";
+import { formatOption, helpExample, setOption } from "../options.js";
+import { recordForReport, writeComparisonReport } from "../report-file.js";
+import { type OpenScenario, withScenario } from "../scenario-file.js";
+import { printJson, printLines, printWarnings } from "../streams.js";
+import { checkWritable } from "../write-file.js";
+
+interface CompareOptions extends ManyRunOptions {
+  report?: string;
+}
+
+type Side = Pick<Variant, "file" | "set">;
+type PlayedVariant = Variant & { scenario: Scenario; reported: ReportedRun | null };
+
+function sidesOf(files: readonly string[], set: readonly Override[]): Side[] {
+  const [file = "", second] = files;
+  if (second !== undefined) return files.map((each) => ({ file: each, set }));
+  if (set.length === 0)
+    throw usageError("there is nothing to compare with. Name a second scenario, or add --set PATH=VALUE.");
+  return [
+    { file, set: [] },
+    { file, set },
+  ];
+}
+
+async function runFurtherSeeds(
+  { sources, warnings }: OpenScenario,
+  { file, set }: Side,
+  options: CompareOptions,
+): Promise<TrialResult[]> {
+  const runs = options.seeds - 1;
+  const trials = Array.from({ length: runs }, (_, seed) => ({ overrides: set, seedOffset: seed + 1 }));
+  const workload = { label: "compare", sources, workers: countWorkers(options, runs), runs, warnings };
+  return withRunner(workload, undefined, async (runTrials) => {
+    const results: TrialResult[] = [];
+    for await (const [{ seedOffset }, result] of runTrials(trials)) {
+      if (result.error !== null) throw usageError(`${file}: on seed number ${seedOffset + 1}: ${result.error}`);
+      results.push(result);
+    }
+    return results;
+  });
+}
+
+async function play(opened: OpenScenario, side: Side, options: CompareOptions): Promise<PlayedVariant> {
+  const { scenario, locate } = opened;
+  const decisions: Decision[] = [];
+  const log = { onDecision: (decision: Decision) => void (decision.routine || decisions.push(decision)) };
+  const extras =
+    options.report === undefined ? null : { recording: recordForReport(scenario), watch: watchForFindings(scenario) };
+  const evaluation = evaluateScenario(scenario, log, ...(extras ? [extras.recording.plan, extras.watch.plan] : []));
+  const runWarnings = locateWarnings(evaluation.run, locate);
+  printWarnings(runWarnings);
+  const warnings = [...opened.warnings, ...runWarnings];
+  const furtherRuns = await runFurtherSeeds({ ...opened, warnings }, side, options);
+  const reported = extras && {
+    recording: extras.recording,
+    evaluation,
+    findings: extras.watch.finish(evaluation.run),
+    warnings,
+  };
+  return { ...side, scenario, seed: scenario.seed, evaluation, decisions, furtherRuns, reported };
+}
+
+/** What would make a difference mean less than it seems to. */
+function notesOn(scenarios: readonly Scenario[], seeds: number): string[] {
+  const isRandom = scenarios.some(dependsOnSeed);
+  const spans = scenarios.map(({ durationMs, measureFromMs }) => formatDuration(durationMs - measureFromMs));
+  return [
+    new Set(spans).size > 1 && `The figures cover different lengths of time: ${spans.join(", ")}.`,
+    isRandom &&
+      new Set(scenarios.map(({ seed }) => seed)).size > 1 &&
+      "The scenarios state different seeds, so they face different loads.",
+    seeds > 1 ? seedsNote(seeds) : isRandom && ONE_SEED_NOTE,
+  ].filter((note) => note !== false);
+}
+
+function writeReport(
+  file: string,
+  variants: readonly PlayedVariant[],
+  { divergences, seeds }: Comparison,
+  notes: readonly string[],
+): Promise<void> {
+  const runs = variants.flatMap(({ reported, ...variant }, place) => {
+    const label = `${letterOf(place)}: ${describeVariant(variant)}`;
+    return reported ? [{ ...reported, label, partsAtMs: divergences[place - 1]?.atMs ?? null }] : [];
+  });
+  const firstSeedOnly = `This page shows the first of ${seeds} seeds.`;
+  return writeComparisonReport(file, {
+    runs,
+    notes: notes.map((note) => (note === seedsNote(seeds) ? firstSeedOnly : note)),
+  });
+}
+
+async function compareScenarios(files: string[], options: CompareOptions): Promise<void> {
+  const { set = [], seeds, format, report } = options;
+  const sides = sidesOf(files, set);
+  if (sides.length * seeds > LIMITS.sweepRuns)
+    throw usageError(`--seeds ${seeds} would pass the limit of ${LIMITS.sweepRuns} runs.`);
+  if (report !== undefined) await checkWritable(report);
+  const variants: PlayedVariant[] = [];
+  for (const side of sides)
+    variants.push(await withScenario(side.file, { set: [...side.set] }, (opened) => play(opened, side, options)));
+  const comparison = compare(variants, seeds);
+  const notes = notesOn(
+    variants.map(({ scenario }) => scenario),
+    seeds,
+  );
+  if (report !== undefined) await writeReport(report, variants, comparison, notes);
+  if (format === "json") await printJson(comparisonJson(comparison));
+  else await printLines(renderDocument(comparisonDocument(comparison, notes), styleFor(format)));
+}
 
 export function define(program: Command): void {
-  program.command("compare");
+  program
+    .command("compare")
+    .description("put scenarios side by side, and find the first decision at which they part")
+    .argument("<FILE...>", "the baseline, then the others; with one file, --set makes the second")
+    .addOption(setOption())
+    .addOption(seedsOption())
+    .addOption(workersOption())
+    .addOption(formatOption("markdown"))
+    .option("--report <FILE.html>", "also write a page with the runs overlaid")
+    .addHelpText(
+      "after",
+      helpExample(
+        "simulate compare today.yaml proposed.yaml --format markdown",
+        "simulate compare scenario.yaml --set workloads.web.hpa.maxReplicas=40",
+      ),
+    )
+    .action(compareScenarios);
 }

@@ -1,0 +1,106 @@
+import { InputError } from "../model/diagnostics.js";
+import { hasUnlimitedCapacity, type Scenario } from "../model/scenario.js";
+import { listSignals } from "../model/signals.js";
+import { nearestName } from "../model/suggestion.js";
+import type { Axis } from "./axis.js";
+import { overAllIds, partsOf } from "./measure.js";
+
+/** Figures by which users are served well or badly. */
+const SERVICE_FIELDS = /^(wait.*|secondsUnmet|unmetFraction|pendingP95|pendingPodMinutes|jobs(Lost|TimedOut))$/;
+const MOST_DEFAULT_COLUMNS = 5;
+
+export interface ColumnChoices {
+  cost?: string;
+  service?: string;
+  show?: readonly string[];
+}
+
+/** Every measure that the scenario has. */
+function listMeasures(scenario: Scenario): string[] {
+  const figures = [...listSignals(scenario).keys()].filter((name) => name.startsWith("summary."));
+  return [...new Set([...figures, ...figures.map(overAllIds)])];
+}
+
+/** The measure that a flag names, with or without `summary.`. `others` are further names that the flag takes. */
+export function findMeasure(scenario: Scenario, flag: string, name: string, others: readonly string[] = []): string {
+  const measures = listMeasures(scenario);
+  const found = measures.find((measure) => measure === name || measure === `summary.${name}`);
+  if (found) return found;
+  const known = [
+    ...measures.map((measure) => (name.startsWith("summary.") ? measure : measure.slice("summary.".length))),
+    ...others,
+  ];
+  const nearest = known.find((each) => each.endsWith(`.${name}`)) ?? nearestName(name, known);
+  const mend = nearest ? `Did you mean "${nearest}"?` : "Name one such as cost or workloads.ID.secondsUnmet.";
+  const what =
+    others.length > 0
+      ? "neither a summary figure of this scenario nor a varied path"
+      : "not a summary figure of this scenario";
+  throw new InputError([{ position: null, message: `${flag} ${name}: this is ${what}. ${mend}` }]);
+}
+
+/** One figure of the only id or the only varied one, and else of them all. */
+function figureOf(scope: string, ids: readonly string[], field: string, axes: readonly Axis[]): string {
+  const varied = ids.filter((id) => axes.some(({ path }) => path.startsWith(`${scope}.${id}.`)));
+  const [only, ...others] = varied.length > 0 ? varied : ids;
+  return `summary.${scope}.${only !== undefined && others.length === 0 ? only : "*"}.${field}`;
+}
+
+function canLeaveDemandUnmet({ metrics, workloads }: Scenario): boolean {
+  return metrics.some((metric) => {
+    if (metric.kind !== "pods" || metric.total === null) return false;
+    const containers = workloads.find(({ id }) => id === metric.workload)?.template.containers ?? [];
+    return metric.capacity !== null || (metric.name === "cpu" && containers.some(({ limits }) => limits.cpu));
+  });
+}
+
+function defaultColumns(scenario: Scenario, axes: readonly Axis[]): { cost: string; service: string; more: string[] } {
+  const { nodeGroups, nodes, workloads, runners, metrics, expectations } = scenario;
+  const ofWorkloads = (field: string): string =>
+    figureOf(
+      "workloads",
+      workloads.map(({ id }) => id),
+      field,
+      axes,
+    );
+  const ofRunners = (field: string): string =>
+    figureOf(
+      "runners",
+      runners.map(({ id }) => id),
+      field,
+      axes,
+    );
+  const expected = expectations
+    .flatMap(({ checks }) => checks.map(({ signal }) => signal))
+    .filter((signal) => signal.startsWith("summary."));
+  const variesRunners = axes.some(({ path }) => /^(runners|runnerController|jobs)\./.test(path));
+  const aboutRunners = runners.length > 0 && (variesRunners || metrics.length === 0);
+  const hasNodes = !hasUnlimitedCapacity(scenario);
+  const machines = nodeGroups.length > 0 ? nodeGroups : nodes;
+
+  const ofMachines = machines.every(({ pricePerHour }) => pricePerHour) ? "summary.cost" : "summary.nodeHours";
+  const ofPods = aboutRunners ? ofRunners("runnerHours") : ofWorkloads("podHours");
+  const waiting =
+    hasNodes && !canLeaveDemandUnmet(scenario) ? "summary.pendingPodMinutes" : ofWorkloads("secondsUnmet");
+  return {
+    cost: hasNodes ? ofMachines : ofPods,
+    service:
+      expected.find((name) => SERVICE_FIELDS.test(partsOf(name).field)) ??
+      (aboutRunners ? ofRunners("waitP95") : waiting),
+    more: [
+      ...expected,
+      hasNodes ? "summary.peakNodes" : aboutRunners ? ofRunners("peakRunners") : ofWorkloads("peakReplicas"),
+    ],
+  };
+}
+
+/** The measures that a table shows: the cost, the service, then any others. */
+export function chooseColumns(scenario: Scenario, axes: readonly Axis[], choices: ColumnChoices): string[] {
+  const defaults = defaultColumns(scenario, axes);
+  const cost = choices.cost === undefined ? defaults.cost : findMeasure(scenario, "--cost", choices.cost);
+  const service =
+    choices.service === undefined ? defaults.service : findMeasure(scenario, "--service", choices.service);
+  const shown = choices.show?.map((name) => findMeasure(scenario, "--show", name));
+  const others = [...new Set(shown ?? defaults.more)].filter((name) => name !== cost && name !== service);
+  return [cost, service, ...(shown ? others : others.slice(0, MOST_DEFAULT_COLUMNS - 2))];
+}

@@ -1,0 +1,94 @@
+import { type Divergence, firstDivergence } from "../analysis/divergence.js";
+import type { Evaluation } from "../analysis/evaluate.js";
+import type { ExpectationResult } from "../analysis/expectations/result.js";
+import { listFigures } from "../analysis/summary-figures.js";
+import type { Override } from "../input/load.js";
+import type { Decision } from "../model/decision.js";
+import type { Summary } from "../model/run.js";
+import type { Unit } from "../model/signals.js";
+import { measureOf, unitOf } from "./measure.js";
+import { type Difference, difference, type Estimate, estimate } from "./spread.js";
+import type { TrialResult } from "./trial.js";
+
+/** One of the things compared, after its runs. */
+export interface Variant {
+  file: string;
+  set: readonly Override[];
+  /** The run on its own seed is known in full. */
+  seed: number;
+  evaluation: Evaluation;
+  decisions: readonly Decision[];
+  /** One on each of the following seeds. */
+  furtherRuns: readonly TrialResult[];
+}
+
+export interface Change extends Difference {
+  /** There are several seeds, and it goes the same way on each. */
+  onEverySeed: boolean;
+}
+
+export interface FigureComparison {
+  name: string;
+  unit: Unit;
+  /** By variant. */
+  values: readonly (Estimate | null)[];
+  /** From the first variant to each of the others; null where either has no value. */
+  changes: readonly (Change | null)[];
+}
+
+export interface Comparison {
+  variants: readonly Variant[];
+  seeds: number;
+  figures: readonly FigureComparison[];
+  /** Between the first variant and each of the others, on the first seed. */
+  divergences: readonly (Divergence<Decision, Decision> | null)[];
+}
+
+type Samples = readonly (number | null)[];
+
+function changeBetween(from: Samples, to: Samples): Change | null {
+  const [before, after] = [estimate(from), estimate(to)];
+  if (!before || !after) return null;
+  const { amount, insideSpread } = difference(before, after);
+  const agrees = (value: number | null, seed: number): boolean => ((value ?? 0) - (from[seed] ?? 0)) * amount > 0;
+  return { amount, insideSpread, onEverySeed: to.length > 1 && to.every(agrees) };
+}
+
+/** Each side is the summaries of one variant, seed by seed. */
+export function compareFigures(
+  sides: readonly (readonly (Summary | null)[])[],
+  measures: readonly string[],
+): FigureComparison[] {
+  return measures.map((name) => {
+    const samples = sides.map((side) => side.map((summary) => summary && measureOf(summary, name)));
+    const [first = [], ...others] = samples;
+    return {
+      name,
+      unit: unitOf(name),
+      values: samples.map(estimate),
+      changes: others.map((other) => changeBetween(first, other)),
+    };
+  });
+}
+
+/** On how many of its seeds the variant met this expectation. */
+export function countPasses({ furtherRuns }: Variant, { path, signal, passed }: ExpectationResult): number {
+  const passes = furtherRuns.filter(
+    ({ failures }) => !failures.some((each) => each.path === path && each.signal === signal),
+  );
+  return Number(passed) + passes.length;
+}
+
+export function compare(variants: readonly Variant[], seeds: number): Comparison {
+  const [first, ...others] = variants;
+  const summaries = variants.map(({ evaluation, furtherRuns }) =>
+    [evaluation.run, ...furtherRuns].map(({ summary }) => summary),
+  );
+  const names = variants.flatMap(({ evaluation }) => listFigures(evaluation.run.summary).map(({ name }) => name));
+  return {
+    variants,
+    seeds,
+    figures: compareFigures(summaries, [...new Set(names)]),
+    divergences: others.map(({ decisions }) => firstDivergence(first?.decisions ?? [], decisions)),
+  };
+}

@@ -1,0 +1,14 @@
+import type { Override } from "../../input/load.js";
+import type { TrialResult } from "../trial.js";
+import type { Optimization, Question, Strategy } from "./optimize.js";
+
+/** All that `optimize` has to tell. */
+export interface Answer extends Optimization {
+  name: string;
+  question: Question;
+  strategy: Strategy;
+  set: readonly Override[];
+  columns: readonly string[];
+  /** The scenario as written, seed by seed; empty if it is invalid that way. */
+  baseline: readonly TrialResult[];
+}

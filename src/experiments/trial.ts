@@ -1,0 +1,52 @@
+import { evaluateScenario } from "../analysis/evaluate.js";
+import type { ExpectationResult } from "../analysis/expectations/result.js";
+import { locateWarnings } from "../analysis/located.js";
+import type { Override, Sources } from "../input/load.js";
+import { resolve } from "../input/resolve.js";
+import { type Diagnostic, InputError, ScenarioProblem } from "../model/diagnostics.js";
+import type { Summary } from "../model/run.js";
+import { dependsOnSeed } from "./randomness.js";
+
+/** One run of a scenario that has been loaded. */
+export interface Trial {
+  overrides: readonly Override[];
+  /** Added to the scenario's own seed. */
+  seedOffset: number;
+}
+
+export interface TrialResult {
+  /** Null, as is the summary, when the overrides make the scenario invalid. */
+  seed: number | null;
+  summary: Summary | null;
+  error: string | null;
+  passed: boolean;
+  failures: readonly ExpectationResult[];
+  dependsOnSeed: boolean;
+  warnings: readonly Diagnostic[];
+}
+
+function invalid(error: string): TrialResult {
+  return { seed: null, summary: null, error, passed: false, failures: [], dependsOnSeed: false, warnings: [] };
+}
+
+export function runTrial({ overrides, seedOffset }: Trial, sources: Sources): TrialResult {
+  try {
+    const { scenario, warnings, locate } = resolve(sources, overrides);
+    const seed = scenario.seed + seedOffset;
+    const { run, expectations, passed } = evaluateScenario({ ...scenario, seed });
+    return {
+      seed,
+      summary: run.summary,
+      error: null,
+      passed,
+      failures: expectations.filter((result) => !result.passed),
+      dependsOnSeed: dependsOnSeed(scenario),
+      warnings: [...warnings, ...locateWarnings(run, locate)],
+    };
+  } catch (error) {
+    // Positions are left out: they hold file names, which differ from one shard's machine to the next.
+    if (error instanceof InputError) return invalid(error.diagnostics.map(({ message }) => message).join(" "));
+    if (error instanceof ScenarioProblem) return invalid(`${error.path}: ${error.message}`);
+    throw error;
+  }
+}

@@ -1,0 +1,60 @@
+import type { Change } from "../../experiments/compare.js";
+import { partsOf } from "../../experiments/measure.js";
+import type { Estimate } from "../../experiments/spread.js";
+import type { Override } from "../../input/load.js";
+import type { Unit } from "../../model/signals.js";
+import { percent } from "../wording/numbers.js";
+import { formatValue } from "../wording/units.js";
+
+export const ONE_SEED_NOTE = "The scenario has random parts, and this is one seed: add --seeds 5 to see the spread.";
+
+export function seedsNote(seeds: number): string {
+  return `Figures are means over ${seeds} seeds, ± one standard deviation.`;
+}
+
+/** `summary.` says nothing where every name has it. */
+export function figureName(measure: string): string {
+  return measure.replace(/^summary\./, "");
+}
+
+/** The fewest last keys of each name that tell it from the others: `maxReplicas`, or `web.hpa.maxReplicas`. */
+export function shortNames(names: readonly string[]): string[] {
+  const tail = (name: string, keys: number): string => name.split(".").slice(-keys).join(".");
+  return names.map((name) => {
+    const isTelling = (keys: number): boolean =>
+      !/^\d+(\.|$)/.test(tail(name, keys)) &&
+      names.every((other) => other === name || tail(other, keys) !== tail(name, keys));
+    let keys = 1;
+    while (tail(name, keys) !== name && !isTelling(keys)) keys++;
+    return tail(name, keys);
+  });
+}
+
+/** A measure as a heading: its field, with its id where there is any doubt. */
+export function describeMeasure(measure: string): string {
+  const { scope, id, field } = partsOf(measure);
+  return id === "*" ? `${field} over all ${scope}` : figureName(measure);
+}
+
+export function formatEstimate(value: Estimate | null | undefined, unit: Unit): string {
+  if (!value) return formatValue(null, unit);
+  return formatValue(value.mean, unit) + (value.spread ? ` ±${formatValue(value.spread, unit)}` : "");
+}
+
+/** `-0.42 (-12%)`, and what the seeds say of it. */
+export function formatChange({ amount, insideSpread, onEverySeed }: Change, from: number, unit: Unit): string {
+  if (amount === 0) return "";
+  const sign = amount > 0 ? "+" : "-";
+  const share = Math.abs(amount / from);
+  const relative =
+    from === 0 ? "" : share < 0.0005 ? " (under 0.1%)" : ` (${sign}${percent(share, share < 0.1 ? 1 : 0)})`;
+  const doubt = onEverySeed ? ", inside the spread, though on every seed" : ", inside the spread";
+  return `${sign}${formatValue(Math.abs(amount), unit)}${relative}${insideSpread ? doubt : ""}`;
+}
+
+/** As they are typed in a POSIX shell. */
+export function setFlags(overrides: readonly Override[]): string {
+  const quoted = (word: string): string =>
+    /^[\w./=:,%+@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return overrides.map(({ path, value }) => `--set ${quoted(`${path}=${value}`)}`).join(" ");
+}

@@ -3,7 +3,7 @@ import { formatDiagnostic } from "../../model/diagnostics.js";
 import { decisionJson } from "../../output/json/decision.js";
 import { runJsonPieces } from "../../output/json/run.js";
 import { signalsCsv } from "../../output/signals-csv.js";
-import { SUMMARY_PLAN } from "../../output/terminal/summary.js";
+import { SPARKLINE_PLAN } from "../../output/terminal/summary-sections.js";
 import { describeExpectation } from "../../output/wording/expectations.js";
 import { collect, formatOption, helpExample, parseTimeMs, setOption, type SetOptions } from "../options.js";
 import { type Playback, startPlayback } from "../run/playback.js";
@@ -44,7 +44,7 @@ async function run(opened: OpenScenario, options: RunOptions): Promise<void> {
   printWarnings(idleFlagWarnings(options, scenario).map((message) => ({ position: null, message })));
   const reporter = report === undefined ? null : await import("../report-file.js");
   const recording = reporter?.recordForReport(scenario);
-  const playback = startPlayback(opened, selection, format === "table" ? SUMMARY_PLAN : {}, recording?.plan ?? {});
+  const playback = startPlayback(opened, selection, format === "table" ? SPARKLINE_PLAN : {}, recording?.plan ?? {});
   await printAll(outputPieces(format, opened, playback, selection));
 
   const { evaluation, findings, warnings } = playback.finish();

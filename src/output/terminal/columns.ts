@@ -34,19 +34,32 @@ export function alignColumns(
   return rows.map((row) => row.map(align).join(GAP).trimEnd());
 }
 
-/** Breaks text at spaces. A word that is longer than the width stays whole, so that names can be copied. */
+/** Spaces, but not one before `::`, which at the start of a line would be a command in a CI log. */
+const WORD_BREAK = / (?!::)/;
+const CLAUSE_BREAK = /(?<=[:;,.]) (?!::)| (?=\()/;
+
+function fill(pieces: readonly string[], width: number): string[] {
+  const lines: string[] = [];
+  let line: string | null = null;
+  for (const piece of pieces) {
+    if (line !== null && widthOf(line) + 1 + widthOf(piece) <= width) line += ` ${piece}`;
+    else {
+      if (line !== null) lines.push(line);
+      line = piece;
+    }
+  }
+  return [...lines, line ?? ""];
+}
+
+/** Breaks between clauses where that costs no extra line, else between words. A long word stays whole, to be copied. */
 export function wrap(text: string, width: number): string[] {
   if (width === Infinity || widthOf(text) <= width) return [text];
-  const lines: string[] = [];
-  let line = "";
-  for (const word of text.split(" ")) {
-    // A line that starts with `::` would be a command in a CI log.
-    if (line !== "" && widthOf(line) + 1 + widthOf(word) > width && !word.startsWith("::")) {
-      lines.push(line);
-      line = word;
-    } else line = line === "" ? word : `${line} ${word}`;
-  }
-  return [...lines, line];
+  const byWord = fill(text.split(WORD_BREAK), width);
+  const clauses = text
+    .split(CLAUSE_BREAK)
+    .flatMap((clause) => (widthOf(clause) > width ? clause.split(WORD_BREAK) : clause));
+  const byClause = fill(clauses, width);
+  return byClause.length <= byWord.length ? byClause : byWord;
 }
 
 /** `text` after `lead`, with its later lines indented to match. */

@@ -11,6 +11,12 @@ const MIN_MESSAGE_WIDTH = 32;
 
 const TROUBLE = new Set<Decision["action"]>(["fail", "fail-job", "fault", "backoff", "abort", "no-scale-up"]);
 
+const SHORT_ACTIONS: Partial<Record<Decision["action"], string>> = {
+  "node-ready": "ready",
+  "no-scale-up": "no node",
+  "delete-pods": "delete",
+};
+
 /** The cells of one row, escaped but not yet coloured. */
 export interface TimelineRow {
   time: string;
@@ -26,7 +32,7 @@ export type RowWidths = Record<"time" | "source" | "subject" | "change", number>
 /** `4 → 8`; for a decision that moves no count, its action. */
 function changeOf({ from, to, action }: Decision): string {
   if (from !== null && to !== null && from !== to) return `${from} → ${to}`;
-  return action === "hold" || action === "no-change" ? `hold ${to ?? ""}`.trimEnd() : action;
+  return action === "hold" || action === "no-change" ? `hold ${to ?? ""}`.trimEnd() : (SHORT_ACTIONS[action] ?? action);
 }
 
 function toneOf({ from, to, action, routine }: Decision): TimelineRow["tone"] {

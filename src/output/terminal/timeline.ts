@@ -74,7 +74,8 @@ function* timelineRows(timeline: Timeline): Generator<TimelineRow> {
   }
   for (const decision of timeline.decisions) {
     if (!due.done) yield* stateRowsBefore(decision.atMs);
-    yield decisionRow(decision);
+    // Rounded up, so that `explain --at` with the time shown finds the decision already made.
+    yield { ...decisionRow(decision), time: formatDuration(Math.ceil(decision.atMs / 1000) * 1000) };
   }
   yield* stateRowsBefore(Infinity);
 }

@@ -18,8 +18,13 @@ interface RepositoryActivity {
   routes: RouteActivity[];
 }
 
+interface KnownRoute {
+  activity: RouteActivity;
+  repository: RepositoryActivity;
+}
+
 interface WorkflowRun {
-  number: number;
+  number: number | null;
   repository: RepositoryActivity;
   jobs: number;
   unfinished: number;
@@ -42,12 +47,12 @@ function count({ activity, onFirstPage }: Listing, status: keyof JobCounts, chan
 /** Unfinished runs and jobs, counted as they change so that answering a list call never visits a job. */
 export class Activity {
   private readonly repositories = new Map<string | null, RepositoryActivity>();
-  private readonly routes = new Map<JobRoute, RouteActivity>();
+  private readonly routes = new Map<JobRoute, KnownRoute>();
   private readonly runs = new Map<number, WorkflowRun>();
 
-  queue(route: JobRoute, runNumber: number): Listing {
-    const run = this.runs.get(runNumber) ?? this.openRun(route, runNumber);
-    const activity = this.routes.get(route) ?? this.openRoute(route);
+  queue(route: JobRoute, runNumber: number | null): Listing {
+    const { activity, repository } = this.routes.get(route) ?? this.openRoute(route);
+    const run = (runNumber === null ? undefined : this.runs.get(runNumber)) ?? this.openRun(repository, runNumber);
     const listing = { activity, run, onFirstPage: run.jobs++ < JOBS_PER_PAGE };
     run.unfinished++;
     count(listing, "queued", 1);
@@ -63,7 +68,7 @@ export class Activity {
     count(listing, status, -1);
     if (--listing.run.unfinished > 0) return;
     listing.run.repository.runs--;
-    this.runs.delete(listing.run.number);
+    if (listing.run.number !== null) this.runs.delete(listing.run.number);
   }
 
   /** Those of the named repositories, or of all. Jobs that name no repository belong to any. */
@@ -79,17 +84,18 @@ export class Activity {
     return repository;
   }
 
-  private openRun(route: JobRoute, number: number): WorkflowRun {
-    const run = { number, repository: this.repository(route.repository), jobs: 0, unfinished: 0 };
-    run.repository.runs++;
-    this.runs.set(number, run);
+  private openRun(repository: RepositoryActivity, number: number | null): WorkflowRun {
+    const run = { number, repository, jobs: 0, unfinished: 0 };
+    repository.runs++;
+    if (number !== null) this.runs.set(number, run);
     return run;
   }
 
-  private openRoute(route: JobRoute): RouteActivity {
+  private openRoute(route: JobRoute): KnownRoute {
     const activity = { route, all: { queued: 0, inProgress: 0 }, firstPage: { queued: 0, inProgress: 0 } };
-    this.repository(route.repository).routes.push(activity);
-    this.routes.set(route, activity);
-    return activity;
+    const known = { activity, repository: this.repository(route.repository) };
+    known.repository.routes.push(activity);
+    this.routes.set(route, known);
+    return known;
   }
 }

@@ -6,8 +6,8 @@ export interface Arrival {
   atMs: number;
   durationMs: number;
   route: JobRoute;
-  /** Jobs of one workflow run share a number, within their source. */
-  runNumber: number;
+  /** Jobs of one workflow run share a number, within their source. Null for a job that is a run of its own. */
+  runNumber: number | null;
 }
 
 /** What the jobs depend on. Nothing about pools or nodes is here, so two configurations face the same jobs. */
@@ -60,13 +60,12 @@ function* randomArrivals(source: Source<"arrivals">, horizon: Horizon): Generato
   const random = randomStream(horizon.seed, `jobs.${source.id}.arrival`);
   const nextDurationMs = durationsOf(source.id, source.duration, horizon.seed);
   let untilNext = exponential(random);
-  let runNumber = 0;
   for (const { fromMs, toMs, perMs } of steadySpans(source, horizon)) {
     let atMs = fromMs;
     while (untilNext < (toMs - atMs) * perMs) {
       atMs += untilNext / perMs;
       untilNext = exponential(random);
-      yield { atMs: Math.floor(atMs), durationMs: nextDurationMs(), route: source.route, runNumber: runNumber++ };
+      yield { atMs: Math.floor(atMs), durationMs: nextDurationMs(), route: source.route, runNumber: null };
     }
     untilNext -= (toMs - atMs) * perMs;
   }

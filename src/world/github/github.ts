@@ -5,6 +5,7 @@ import type { JobRoute } from "../../model/runners/spec.js";
 import { Activity } from "./activity.js";
 import type { Arrival } from "./arrivals.js";
 import type { JobOutcome } from "./job-figures.js";
+import { Line } from "./line.js";
 import type { Job, JobNews, JobQueue, PoolAccount } from "./pool-account.js";
 import { Routing } from "./routing.js";
 
@@ -30,8 +31,7 @@ export class GitHub {
   readonly activity = new Activity();
   private readonly dispatchSoon: () => void;
   private readonly routing: Routing;
-  /** The queues that hold a job which some pool can run. */
-  private readonly waiting = new Set<JobQueue>();
+  private readonly waiting = new Line<JobQueue>();
   private arrivals = 0;
 
   constructor(
@@ -51,7 +51,7 @@ export class GitHub {
     const queue = this.routing.queueFor(route, sourceId);
     const listing = this.activity.queue(route, runNumber);
     queue.jobs.join({ serial: this.arrivals++, arrivedAtMs: this.clock.nowMs, durationMs, listing });
-    if (queue.pools.length > 0) this.waiting.add(queue);
+    if (queue.pools.length > 0) queue.placeAmongWaiting ??= this.waiting.join(queue);
     for (const pool of queue.pools) pool.countQueued(route, 1, "queued");
     this.webhook("queued", route);
     this.watchForTimeout(queue);
@@ -59,7 +59,7 @@ export class GitHub {
   }
 
   runnerTurnedIdle(): void {
-    if (this.waiting.size > 0) this.dispatchSoon();
+    if (this.waiting.length > 0) this.dispatchSoon();
   }
 
   /** A runner of `pool` is done with `job`, one way or another. */
@@ -86,7 +86,8 @@ export class GitHub {
   private oldestServable(): JobQueue | null {
     let chosen = null;
     let lowestSerial = Infinity;
-    for (const queue of this.waiting) {
+    for (let place = this.waiting.front; place; place = place.behind) {
+      const queue = place.item;
       const serial = queue.jobs.front?.item.serial ?? Infinity;
       if (serial >= lowestSerial || longestIdle(queue.pools) === null) continue;
       chosen = queue;
@@ -99,7 +100,10 @@ export class GitHub {
     const place = queue.jobs.front;
     if (!place) return null;
     queue.jobs.leave(place);
-    if (queue.jobs.length === 0) this.waiting.delete(queue);
+    if (queue.jobs.length === 0 && queue.placeAmongWaiting) {
+      this.waiting.leave(queue.placeAmongWaiting);
+      queue.placeAmongWaiting = null;
+    }
     for (const pool of queue.pools) pool.countQueued(place.item.listing.activity.route, -1, news);
     return place.item;
   }

@@ -44,7 +44,8 @@ export function feedJobs(
     const release = (): void => {
       for (; !next.done && next.value.atMs <= clock.nowMs; next = arrivals.next()) {
         const { atMs, durationMs, route, runNumber } = next.value;
-        submit({ atMs, durationMs, route: intern(route), runNumber: runNumber * sources.length + index }, source.id);
+        const uniqueRun = runNumber === null ? null : runNumber * sources.length + index;
+        submit({ atMs, durationMs, route: intern(route), runNumber: uniqueRun }, source.id);
       }
       if (!next.done) clock.at(next.value.atMs, Phase.Scenario, release);
     };

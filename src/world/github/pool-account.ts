@@ -1,7 +1,7 @@
 import type { JobRoute, RunnerPoolSpec } from "../../model/runners/spec.js";
 import type { Listing } from "./activity.js";
 import { JobFigures } from "./job-figures.js";
-import { Line } from "./line.js";
+import { Line, type Place } from "./line.js";
 
 export interface Job {
   /** Rises with each arrival. */
@@ -18,6 +18,8 @@ export interface JobQueue {
   /** The first of the pools, or else the entry of the scenario that the jobs come from. */
   readonly subject: string;
   timeoutPending: boolean;
+  /** Set while it holds a job that some pool can run. */
+  placeAmongWaiting: Place<JobQueue> | null;
 }
 
 export interface IdleRunner {
@@ -34,7 +36,7 @@ export class PoolAccount {
   /** Longest idle first. */
   readonly idle = new Line<IdleRunner>();
   readonly queues: JobQueue[] = [];
-  /** Holds no route whose count is 0. */
+  /** Kept only where an autoscaler may overlook some of them. Holds no route whose count is 0. */
   readonly queuedByRoute = new Map<JobRoute, number>();
   readonly figures: JobFigures;
   queued = 0;
@@ -68,9 +70,11 @@ export class PoolAccount {
   }
 
   countQueued(route: JobRoute, change: 1 | -1, news: JobNews): void {
-    const count = (this.queuedByRoute.get(route) ?? 0) + change;
-    if (count > 0) this.queuedByRoute.set(route, count);
-    else this.queuedByRoute.delete(route);
+    if (this.spec.autoscaler) {
+      const count = (this.queuedByRoute.get(route) ?? 0) + change;
+      if (count > 0) this.queuedByRoute.set(route, count);
+      else this.queuedByRoute.delete(route);
+    }
     this.queued += change;
     this.announce(news);
   }

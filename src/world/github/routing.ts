@@ -42,7 +42,7 @@ export class Routing {
     const key = JSON.stringify([subject, ...pools.map((pool) => pool.subject)]);
     const known = this.queues.get(key);
     if (known) return known;
-    const queue: JobQueue = { jobs: new Line(), pools, subject, timeoutPending: false };
+    const queue: JobQueue = { jobs: new Line(), pools, subject, timeoutPending: false, placeAmongWaiting: null };
     for (const pool of pools) pool.queues.push(queue);
     this.queues.set(key, queue);
     return queue;

@@ -33,7 +33,7 @@ export abstract class RunnerPool implements PodOwner {
   protected readonly clock: Clock;
   protected readonly reconcileSoon: () => void;
   private readonly signals: SignalSource;
-  private readonly runnerOf = new Map<Pod, Runner>();
+  private readonly byPodSerial = new Map<number, Runner>();
   private runnersMade = 0;
 
   constructor(
@@ -83,7 +83,7 @@ export abstract class RunnerPool implements PodOwner {
   }
 
   podChanged(pod: Pod): void {
-    const runner = this.runnerOf.get(pod);
+    const runner = this.byPodSerial.get(pod.serial);
     if (runner === undefined) return;
     if (pod.deletionCause === null) this.update(runner);
     else this.losePod(runner, pod, pod.deletionCause);
@@ -127,12 +127,12 @@ export abstract class RunnerPool implements PodOwner {
 
   private attach(runner: Runner, pod: Pod): void {
     runner.pod = pod;
-    this.runnerOf.set(pod, runner);
+    this.byPodSerial.set(pod.serial, runner);
     this.update(runner);
   }
 
   private detach(runner: Runner): void {
-    if (runner.pod) this.runnerOf.delete(runner.pod);
+    if (runner.pod) this.byPodSerial.delete(runner.pod.serial);
     runner.pod = null;
     runner.registered = false;
   }

@@ -36,7 +36,7 @@ function clauses(...parts: (string | false)[]): string {
 }
 
 /** Empty unless jobs have already been kept waiting, or are about to be. */
-export function describeQueue({ queued, longestWaitMs, waitingFor }: PoolState): string {
+function describeQueue({ queued, longestWaitMs, waitingFor }: PoolState): string {
   if (waitingFor === null || waitingFor === "nothing") return "";
   const longest = longestWaitMs ? ` (${queued > 1 ? "up to " : ""}${formatDuration(longestWaitMs)})` : "";
   return `${counted(queued, "job")} waiting for ${WAITING_FOR[waitingFor]}${longest}`;
@@ -90,7 +90,7 @@ function describeRoute({ repository, runsOn }: JobRoute): string {
 }
 
 /** Why the autoscaler wants no runner for these jobs. */
-export function describeBlindSpot({ cause, labels, repository }: UncountedJobs): string {
+function describeBlindSpot({ cause, labels, repository }: UncountedJobs): string {
   switch (cause) {
     case "no-queue-metric":
       return "no metric or webhook looks at the queue";

@@ -32,7 +32,7 @@ export type RowWidths = Record<"time" | "source" | "subject" | "change", number>
 /** `4 → 8`; for a decision that moves no count, its action. */
 function changeOf({ from, to, action }: Decision): string {
   if (from !== null && to !== null && from !== to) return `${from} → ${to}`;
-  return action === "hold" || action === "no-change" ? `hold ${to ?? ""}`.trimEnd() : (SHORT_ACTIONS[action] ?? action);
+  return action === "hold" ? `hold ${to ?? ""}`.trimEnd() : (SHORT_ACTIONS[action] ?? action);
 }
 
 function toneOf({ from, to, action, routine }: Decision): TimelineRow["tone"] {

@@ -1,8 +1,9 @@
 import { type Clock, Phase } from "../../engine/clock.js";
 import { ScenarioProblem } from "../../model/diagnostics.js";
 import { LIMITS } from "../../model/limits.js";
+import { expectedJobs, type Horizon } from "../../model/runners/job-counts.js";
 import type { JobRoute, JobSourceSpec } from "../../model/runners/spec.js";
-import { type Arrival, arrivalsOf, expectedJobs, type Horizon } from "./arrivals.js";
+import { type Arrival, arrivalsOf } from "./arrivals.js";
 
 function refuseTooManyJobs(sources: readonly JobSourceSpec[], horizon: Horizon): void {
   let room: number = LIMITS.jobs;

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { expectedJobs } from "../../../src/model/runners/job-counts.js";
 import { constantSeries } from "../../../src/model/series.js";
-import { arrivalsOf, expectedJobs } from "../../../src/world/github/arrivals.js";
+import { arrivalsOf } from "../../../src/world/github/arrivals.js";
 
 const HOUR_MS = 3_600_000;
 const route = { repository: null, runsOn: ["self-hosted"] };

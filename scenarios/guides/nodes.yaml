@@ -1,8 +1,9 @@
 # Worked through in docs/guides.md: which machines, and how eagerly to give them back?
 name: Choosing an instance type and a scale-down threshold
 duration: 6h
+measureFrom: 10m # until then, the nodes catch up with the first pods
 nodeGroups:
-  - { name: general, instanceType: m6i.2xlarge, minSize: 1, maxSize: 40 }
+  - { name: general, instanceType: m6i.large, minSize: 1, maxSize: 40 }
 clusterAutoscaler:
   scale-down-utilization-threshold: 0.5
 workloads:
@@ -24,4 +25,4 @@ metrics:
 expect:
   - summary.workloads.api.secondsUnmet: 0
   - name: Little churn
-    summary.evictions: { max: 40 }
+    summary.evictions: { max: 15 }

@@ -7,7 +7,7 @@ runners:
   - name: builders
     requests: { cpu: 1800m, memory: 6Gi }
     startupTime: 20s
-    scaleSet: { minRunners: 16, maxRunners: 80 } # minRunners are idle spares, on top of the busy ones
+    scaleSet: { minRunners: 8, maxRunners: 80 } # minRunners are idle spares, on top of the busy ones
 jobs:
   # Random arrivals: each seed is another morning.
   - perHour: { ramp: { 0s: 20, 1h: 90, 3h: 90, 4h: 20 } }

@@ -4,6 +4,7 @@ import { checkPath, resolve } from "../input/resolve.js";
 import { InputError } from "../model/diagnostics.js";
 import type { Scenario } from "../model/scenario.js";
 import { amountsOf } from "./axis.js";
+import { fingerprint } from "./fingerprint.js";
 import type { Grid } from "./grid.js";
 import { scatter } from "./sampling.js";
 import type { Slot } from "./sweep/plan.js";
@@ -27,6 +28,13 @@ function asVaried(override: Override): Override {
 
 function overridesOf({ set, grid }: Omit<Study, "sample">, combination: number): Override[] {
   return [...set, ...grid.overridesAt(combination).map(asVaried)];
+}
+
+/** The varied values that are no amounts, and so may name a file or another part of the scenario. */
+function namingOverrides({ axes }: Grid): Override[] {
+  return axes.flatMap((axis) =>
+    amountsOf(axis) ? [] : axis.values.map((value) => asVaried({ path: axis.path, value })),
+  );
 }
 
 function tryResolve(sources: Sources, overrides: readonly Override[]): Scenario | InputError {
@@ -71,11 +79,18 @@ export async function openStudy(file: string, set: readonly Override[], grid: Gr
     const message = "--vary extends: the files that a scenario extends cannot be varied. Use simulate compare.";
     throw new InputError([{ position: null, message }]);
   }
-  const mayNameFiles = grid.axes.filter((axis) => !amountsOf(axis));
-  const varied = mayNameFiles.flatMap(({ path, values }) => values.map((value) => asVaried({ path, value })));
-  const study = { sources: await load(file, [...set, ...varied]), set, grid };
+  const study = { sources: await load(file, [...set, ...namingOverrides(grid)]), set, grid };
   checkPaths(study);
   return { ...study, sample: findSample(study) };
+}
+
+/** Changes with whatever a run may read, but not with the place or the layout of the files. */
+export function digestOf({ sources, set, grid, sample }: Study): string {
+  const named = namingOverrides(grid).map((override) => {
+    const scenario = tryResolve(sources, [...set, override]);
+    return scenario instanceof InputError ? null : fingerprint(scenario);
+  });
+  return fingerprint([sample, set, named]);
 }
 
 export function* trialsOf(study: Study, slots: Iterable<Slot>): Generator<Slot & Trial> {

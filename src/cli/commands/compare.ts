@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { evaluateScenario } from "../../analysis/evaluate.js";
-import { watchForFindings } from "../../analysis/findings/findings.js";
+import { watchForFindings } from "../../output/findings/findings.js";
 import { locateWarnings } from "../../analysis/located.js";
 import { compare, type Comparison, type Variant } from "../../experiments/compare.js";
 import { dependsOnSeed } from "../../experiments/randomness.js";

@@ -3,10 +3,10 @@ import { InputError } from "../../model/diagnostics.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Summary } from "../../model/run.js";
 import type { Axis } from "../axis.js";
-import { fingerprint } from "../fingerprint.js";
+
 import type { Grid } from "../grid.js";
 import { dependsOnSeed } from "../randomness.js";
-import { hasExpectations, type Study } from "../study.js";
+import { digestOf, hasExpectations, type Study } from "../study.js";
 import type { TrialResult } from "../trial.js";
 
 /** Of the JSON that `sweep` prints and `merge` reads. */
@@ -64,7 +64,7 @@ export function planSweep(study: Study, seeds: number, columns: readonly string[
   return {
     name: sample.name,
     release: packageJson.version,
-    digest: fingerprint(sample),
+    digest: digestOf(study),
     vary: grid.axes,
     seeds,
     dependsOnSeed: dependsOnSeed(sample),

@@ -1,4 +1,3 @@
-import type { ExpectationResult } from "../../analysis/expectations/result.js";
 import { compareFigures, type FigureComparison } from "../../experiments/compare.js";
 import type { Answer } from "../../experiments/optimize/answer.js";
 import { allRunsOf, type Candidate, rank } from "../../experiments/optimize/candidate.js";
@@ -6,7 +5,7 @@ import { difference } from "../../experiments/spread.js";
 import { estimateOf } from "../../experiments/sweep/rows.js";
 import { describeExpectation } from "../wording/expectations.js";
 import { counted } from "../wording/numbers.js";
-import { formatValue } from "../wording/units.js";
+
 import { type Block, paragraph } from "./document.js";
 import { figureTable } from "./figure-table.js";
 import { describeMeasure, figureName, formatChange, seedsNote, setFlags } from "./phrases.js";
@@ -62,6 +61,7 @@ function describeLuck({ question, candidates }: Answer, best: Candidate): (strin
     best.confirmations.length > 0 && `It was confirmed on ${best.confirmations.length} fresh seeds.`,
     lucky > 0 && `${counted(lucky, "other")} led at first, and failed on fresh seeds.`,
     close > 0 && `Its lead over ${counted(close, "other")} is inside the spread.`,
+    close > 0 && question.seeds === 1 && "They were ranked on one seed: add --seeds 5 to rank them on more.",
   ];
 }
 
@@ -122,11 +122,11 @@ function missBlocks(answer: Answer, miss: Candidate): Block[] {
   }
   const failures = failed.failures
     .slice(0, MOST_FAILURES_SHOWN)
-    .map((result: ExpectationResult) => ({ text: `✗ ${describeExpectation(result)}`, details: [] }));
+    .map((result) => ({ text: `✗ ${describeExpectation(result)}`, details: [] }));
   const more = failed.failures.length - failures.length;
   const none =
     answer.candidates.length === answer.question.grid.size ? "No combination" : "No combination that was tried";
-  const seed = allRunsOf(miss).length > 1 ? ` on seed ${formatValue(failed.seed, "count")}` : "";
+  const seed = allRunsOf(miss).length > 1 ? ` on seed ${failed.seed}` : "";
   return [
     ...paragraph(`${none} meets the expectations. The nearest miss is:`),
     flagsBlock(answer, miss),

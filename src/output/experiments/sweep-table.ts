@@ -48,7 +48,7 @@ function tableOf({ plan, grid }: SweepHeading, rows: readonly Row[]): Block {
     rows: rows.map((row) => [
       ...grid.textsAt(row.combination),
       ...units.map((unit, column) => formatEstimate(row.figures[column], unit)),
-      row.onFront ? "◆" : "",
+      row.onFront && rows.length > 1 ? "◆" : "",
       verdictOf(row, plan),
     ]),
     numeric: [paths.length, paths.length + units.length - 1],
@@ -69,21 +69,18 @@ function caveatsOf({ plan, grid, shard }: SweepHeading, { rows, interrupted }: S
 }
 
 function conclusionOf({ plan, grid }: SweepHeading, rows: readonly Row[]): Block[] {
-  const invalid = rows.filter(({ error }) => error !== null).length;
-  const invalidNote = invalid > 0 && `${counted(invalid, "combination is", "combinations are")} invalid.`;
-  if (!plan.hasExpectations) return paragraph("The scenario has no expectations.", invalidNote);
+  if (!plan.hasExpectations) return [];
   const passing = rows.filter(hasPassed);
   const tally = `${passing.length} of ${rows.length} ${passing.length === 1 ? "meets" : "meet"} the expectations.`;
   const [cheapest, ...others] = passing
     .flatMap(({ combination, figures: [cost] }) => (cost ? [{ combination, cost }] : []))
     .sort((a, b) => distance(b.cost.mean, a.cost.mean));
-  if (!cheapest || grid.size === 1) return paragraph(tally, invalidNote);
+  if (!cheapest || grid.size === 1) return paragraph(tally);
   const [measure = ""] = plan.columns;
   const close = others.filter(({ cost }) => difference(cheapest.cost, cost).insideSpread).length;
   return [
     ...paragraph(
       tally,
-      invalidNote,
       `The lowest ${describeMeasure(measure)} that does is ${formatEstimate(cheapest.cost, unitOf(measure))}:`,
     ),
     { kind: "code", lines: [setFlags(grid.overridesAt(cheapest.combination))] },
@@ -100,7 +97,9 @@ export function sweepDocument(heading: SweepHeading, ending: SweepEnding): Block
     { kind: "title", text: `${plan.name}: ${counted(grid.size, "combination")}${seeds}` },
     ...paragraph(paths.length > 0 && `Varied: ${paths.join(", ")}`),
     tableOf(heading, ending.rows),
-    ...paragraph(`◆ No other row does better on ${cost} or ${service} without doing worse on the other.`),
+    ...paragraph(
+      ending.rows.length > 1 && `◆ No other row does better on ${cost} or ${service} without doing worse on the other.`,
+    ),
     ...paragraph(...caveatsOf(heading, ending)),
     ...conclusionOf(heading, ending.rows),
   ];

@@ -1,5 +1,4 @@
 import { importManifests, type Imported } from "./manifests/import.js";
-import { baseLayer } from "./manifests/base-layer.js";
 import { guardOverlays } from "./manifests/guards.js";
 import { applyOverrides } from "./overrides.js";
 import { Findings, Place } from "./place.js";
@@ -45,9 +44,8 @@ function stackOnManifests(sources: Sources, overrides: readonly Override[]): Sta
   const findings = new Findings();
   const written = Place.of(writtenScenario(sources, overrides), findings);
   const imported = importManifests(written, sources);
-  const base = baseLayer(imported, written);
-  const tree = stack(base, sources.layers);
-  guardOverlays(base, Place.of(tree, findings), imported);
+  const tree = stack(imported.layer, sources.layers);
+  guardOverlays(Place.of(tree, findings), imported);
   const stacked = { key, tree, imported, findings };
   lastStacked.set(sources, stacked);
   return stacked;

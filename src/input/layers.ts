@@ -54,8 +54,8 @@ export function normalizeSection(key: string, tree: Tree): Tree {
   return isNamespaced ? listTree(tree.at, itemsAt(tree).map(normalizePodOwner)) : tree;
 }
 
-async function readLayer(file: string): Promise<MapTree> {
-  const tree = await readTree(file);
+async function readLayer(file: string, text?: string): Promise<MapTree> {
+  const tree = text === undefined ? await readTree(file) : parseYaml(text, file);
   if (!tree) refuse(file, "the scenario is empty. `simulate init` prints one to start from.");
   if (tree.kind !== "map") refuse(file, "a scenario is a map of keys such as duration and workloads.", tree);
   if (child(tree, "apiVersion") && child(tree, "kind")) {
@@ -104,9 +104,9 @@ async function layersOf(layer: MapTree, chain: Link[], done: Set<string>, findin
 }
 
 /** A scenario file and all that it extends, lowest first. `bases` replaces its own `extends`. */
-export async function readLayers(file: string, bases?: Tree): Promise<MapTree[]> {
+export async function readLayers(file: string, bases?: Tree, text?: string): Promise<MapTree[]> {
   const findings = new Findings();
-  const top = await readLayer(file);
+  const top = await readLayer(file, text);
   const layer = bases ? withEntries(top, { extends: bases }) : top;
   const layers = await layersOf(layer, [await linkTo(file)], new Set(), findings);
   if (findings.errors.length > 0) throw new InputError(findings.errors);

@@ -41,12 +41,13 @@ function stages(overrides: readonly Override[], matters: (override: Override) =>
 /**
  * Reads a scenario and every file that it names, with or without the overrides. It applies none of them: give them to
  * `resolve` too. Only the scenario's own files can make it throw `InputError`; other faults wait for `resolve`.
+ * `text` stands in for the file's content.
  */
-export async function load(file: string, overrides: readonly Override[] = []): Promise<Sources> {
+export async function load(file: string, overrides: readonly Override[] = [], text?: string): Promise<Sources> {
   const bases = overrides.findLast(({ path }) => path === "extends");
   const sources = {
     file,
-    layers: await readLayers(file, bases && overrideValue(bases)),
+    layers: await readLayers(file, bases && overrideValue(bases), text),
     manifests: new Map<string, Reading<readonly ManifestFile[]>>(),
     seriesFiles: new Map<string, Reading<SeriesTable>>(),
     jobFiles: new Map<string, Reading<JobFile>>(),

@@ -13,6 +13,8 @@ export interface Resolution {
   locate(path: string): Position | null;
 }
 
+const PATH_FAULT = /^unknown key|has no entry|unknown flag|a path is keys|not a standard resource/;
+
 function inFileOrder(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const unique = [...new Map(diagnostics.map((diagnostic) => [formatDiagnostic(diagnostic), diagnostic])).values()];
   const files = [...new Set(unique.map(({ position }) => position?.file))];
@@ -33,6 +35,8 @@ function locate(root: Place, path: string): Position | null {
 export function resolve(sources: Sources, overrides: readonly Override[] = []): Resolution {
   const composition = compose(sources, overrides);
   const { root } = composition;
+  // Without all of its manifests, a scenario would seem to name things that do not exist.
+  if (!composition.imported.isWhole) throw new InputError(inFileOrder(root.findings.errors.filter(({ message }) => !PATH_FAULT.test(message))));
   const scenario = buildScenario(composition, sources);
   if (root.findings.errors.length > 0) throw new InputError(inFileOrder(root.findings.errors));
   return { scenario, warnings: root.findings.warnings, locate: (path) => locate(root, path) };
@@ -48,5 +52,3 @@ export function checkPath(sources: Sources, override: Override, earlier: readonl
     .filter(({ position, message }) => position?.file === marker && PATH_FAULT.test(message))
     .map(({ message }) => ({ position: { file: flag }, message }));
 }
-
-const PATH_FAULT = /^unknown key|has no entry|unknown flag|a path is keys|not a standard resource/;

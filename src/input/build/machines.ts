@@ -20,7 +20,7 @@ function reportUnknownType(name: string, isSized: boolean, place: Place): void {
 export function overMachine(base: Machine, input: MachineInput, place: Place): Machine {
   const { instanceType } = input;
   const type = instanceType === undefined ? null : findInstanceType(instanceType);
-  if (instanceType !== undefined && !type) reportUnknownType(instanceType, !!input.allocatable, place.at("instanceType"));
+  if (instanceType !== undefined && !type) reportUnknownType(instanceType, input.allocatable?.cpu !== undefined, place.at("instanceType"));
   const allocatable = { ...(type?.allocatable ?? base.allocatable), ...input.allocatable };
   // Where allocatable is restated, only the catalogue's capacity still stands, and only if it holds that much.
   const standing = Object.entries(type?.capacity ?? base.capacity).filter(

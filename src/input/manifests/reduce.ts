@@ -1,1 +1,145 @@
-export type ManifestFile = never;
+import { isRecord } from "../data/parse-piece.js";
+import { readEpochMs } from "../schema/values.js";
+import type { Origin } from "../tree/tree.js";
+import { bearsOnScaling, DOUBTFUL_KINDS, guessKind, kindMeant, UNSIMULATED_KINDS } from "./kinds.js";
+import { changing, keeping, listIn, textIn, valueIn } from "./plain.js";
+import { reduceAnnotations, reducePod, reduceTemplate } from "./reduce-pod.js";
+
+export interface Owner {
+  kind: string;
+  name: string;
+}
+
+/** What is kept of one Kubernetes object. */
+export interface ManifestObject {
+  kind: string;
+  /** The kind as written, where that is not `kind`. */
+  writtenKind?: string;
+  name: string;
+  namespace: string | undefined;
+  at: Origin;
+  /** It comes from a cluster, whose API server has already checked it. */
+  isLive: boolean;
+  createdEpochMs: number | null;
+  /** Its controller. */
+  owner: Owner | null;
+  /** The object with all that does not bear on scaling cut away. Pods that are alike share one. */
+  body: unknown;
+  /** Of a Pod. */
+  state?: { node: string | null; ready: boolean };
+}
+
+export interface ManifestFile {
+  /** The same for every name that leads to the file. */
+  identity: string;
+  objects: ManifestObject[];
+  /** Counts by kind. */
+  skipped: Map<string, number>;
+  newestEpochMs: number;
+}
+
+function ownerOf(value: unknown): Owner | null {
+  const references = listIn(value, "metadata", "ownerReferences");
+  const owner = references.find((reference) => valueIn(reference, "controller") === true);
+  const [kind, name] = [textIn(owner, "kind"), textIn(owner, "name")];
+  // A static pod's mirror is owned by its Node, which recreates nothing.
+  return kind === undefined || name === undefined || kind === "Node" ? null : { kind, name };
+}
+
+function conditionOf(value: unknown, type: string): string | undefined {
+  const condition = listIn(value, "status", "conditions").find((each) => textIn(each, "type") === type);
+  return condition === undefined ? undefined : String(valueIn(condition, "status")).toLowerCase();
+}
+
+/** RFC 3339 in UTC, as API servers write it, sorts as text. */
+function newestTime(value: unknown): string {
+  const conditions = listIn(value, "status", "conditions");
+  const times = [
+    textIn(value, "metadata", "creationTimestamp"),
+    textIn(value, "status", "startTime"),
+    ...conditions.flatMap((each) => ["lastTransitionTime", "lastHeartbeatTime", "lastUpdateTime"].map((key) => textIn(each, key))),
+  ];
+  return times.reduce<string>((newest, time = "") => (time > newest ? time : newest), "");
+}
+
+function isGone(kind: string, value: unknown): boolean {
+  if (kind === "Job") return conditionOf(value, "Complete") === "true" || conditionOf(value, "Failed") === "true";
+  const isFinished = ["Succeeded", "Failed"].includes(textIn(value, "status", "phase") ?? "");
+  return kind === "Pod" && (isFinished || valueIn(value, "metadata", "deletionTimestamp") !== undefined);
+}
+
+function stateOf(pod: unknown): ManifestObject["state"] {
+  const node = textIn(pod, "spec", "nodeName") ?? null;
+  const ready = conditionOf(pod, "Ready") ?? String((textIn(pod, "status", "phase") ?? "Running") === "Running");
+  return { node, ready: node !== null && ready === "true" };
+}
+
+function reduceNode(node: unknown): unknown {
+  return {
+    metadata: { labels: valueIn(node, "metadata", "labels"), annotations: reduceAnnotations(valueIn(node, "metadata", "annotations")) },
+    spec: keeping(valueIn(node, "spec"), (key) => key === "taints" || key === "unschedulable"),
+    status: {
+      allocatable: valueIn(node, "status", "allocatable"),
+      capacity: valueIn(node, "status", "capacity"),
+      ready: (conditionOf(node, "Ready") ?? "true") === "true",
+    },
+  };
+}
+
+export function runsClusterAutoscaler(container: unknown): boolean {
+  const command = listIn(container, "command").join(" ");
+  return /(^|\/)cluster-autoscaler(-\w+64)?([:@]|$)/.test(textIn(container, "image") ?? "") || /(^|[ /])cluster-autoscaler(\s|$)/.test(command);
+}
+
+function reduceBody(kind: string, value: Record<string, unknown>, isLive: boolean): unknown {
+  if (kind === "Node") return reduceNode(value);
+  if (UNSIMULATED_KINDS.has(kind) || DOUBTFUL_KINDS.has(kind)) return null;
+  const annotations = keeping(valueIn(value, "metadata", "annotations"), (key) => /^autoscaling\.alpha\.kubernetes\.io\/(metrics|behavior)$/.test(key));
+  const labels = valueIn(value, "metadata", "labels");
+  const body = { ...value, metadata: { name: valueIn(value, "metadata", "name"), labels, annotations }, status: undefined };
+  // A RunnerDeployment's template is not a pod's, and the autoscaler's own command line holds its flags.
+  const isKeptWhole = kind === "RunnerDeployment" || listIn(value, "spec", "template", "spec", "containers").some(runsClusterAutoscaler);
+  return isKeptWhole ? body : changing(body, { spec: (spec) => changing(spec, { template: (each) => reduceTemplate(each, isLive) }) });
+}
+
+/** Reduces a file's objects as they stream by, so that a dump never has to be in memory whole. */
+export class Reducer {
+  readonly file: ManifestFile;
+  private readonly podBodies = new Map<string, unknown>();
+
+  constructor(identity: string) {
+    this.file = { identity, objects: [], skipped: new Map(), newestEpochMs: -Infinity };
+  }
+
+  add(value: unknown, at: Origin): void {
+    const writtenKind = textIn(value, "kind") ?? "";
+    const kind = writtenKind === "" ? guessKind(value) : (kindMeant(writtenKind) ?? writtenKind);
+    if (kind === undefined || !isRecord(value)) return;
+    if (!bearsOnScaling(kind, value)) return this.skip(kind);
+    this.file.newestEpochMs = Math.max(this.file.newestEpochMs, readEpochMs(newestTime(value)) ?? -Infinity);
+    if (isGone(kind, value)) return this.skip(`finished ${kind}`);
+    const isLive = valueIn(value, "metadata", "uid") !== undefined || valueIn(value, "metadata", "resourceVersion") !== undefined;
+    const owner = ownerOf(value);
+    this.file.objects.push({
+      kind,
+      ...(kind !== writtenKind && { writtenKind }),
+      name: textIn(value, "metadata", "name") ?? textIn(value, "metadata", "generateName")?.replace(/-$/, "") ?? "",
+      namespace: textIn(value, "metadata", "namespace"),
+      at,
+      isLive,
+      createdEpochMs: readEpochMs(textIn(value, "metadata", "creationTimestamp")),
+      owner,
+      ...(kind === "Pod" ? { body: this.shared(reducePod(value, owner?.kind)), state: stateOf(value) } : { body: reduceBody(kind, value, isLive) }),
+    });
+  }
+
+  private shared(body: unknown): unknown {
+    const key = JSON.stringify(body);
+    if (!this.podBodies.has(key)) this.podBodies.set(key, body);
+    return this.podBodies.get(key);
+  }
+
+  private skip(kind: string): void {
+    this.file.skipped.set(kind, (this.file.skipped.get(kind) ?? 0) + 1);
+  }
+}

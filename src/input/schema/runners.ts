@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isRecord } from "../tree/tree.js";
+import { isRecord } from "../data/parse-piece.js";
 import { podOwnerFields } from "./pod.js";
 import { fileOptions, series } from "./series.js";
 import { checkedBy, labels, list, object, oneOrMore, optional, passedOver, required } from "./structures.js";

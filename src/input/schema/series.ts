@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isTimeKey, SERIES_SOURCES } from "../tree/layout.js";
-import { isRecord } from "../tree/tree.js";
+import { isRecord } from "../data/parse-piece.js";
 import { checkedBy, labels, object, optional, required, type PartParser } from "./structures.js";
 import { A_DURATION, amount, duration, mismatch, name, once, oneOf, period, quantity } from "./values.js";
 import { readDurationMs, signedQuantity, text, type Parsed } from "./values.js";

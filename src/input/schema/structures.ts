@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Resources } from "../../model/resources.js";
 import { nearestName } from "../../model/suggestion.js";
-import { isRecord, type Key } from "../tree/tree.js";
+import { isRecord } from "../data/parse-piece.js";
+import type { Key } from "../tree/tree.js";
 import { A_QUANTITY, mismatch, once, QUANTITY, readQuantity, scalar, text } from "./values.js";
 
 export function required<Schema extends z.ZodType>(schema: Schema, description: string): Schema {
@@ -111,6 +112,10 @@ function wholeAmount(shift: number): z.ZodType<number> {
 
 const STANDARD_RESOURCES = ["cpu", "memory", "pods", "ephemeral-storage"];
 
+export function isResourceName(key: string): boolean {
+  return STANDARD_RESOURCES.includes(key) || /\/|^hugepages-|^attachable-volumes-/.test(key);
+}
+
 /** The API server refuses any other name without a domain, and so a misspelt `memory` cannot pass for none. */
 function unknownResource(key: string): z.ZodType<number> {
   const mend = key === "gpu" ? 'Did you mean "nvidia.com/gpu"?' : mendForKey(key, STANDARD_RESOURCES);
@@ -121,7 +126,6 @@ export const resources = once((): z.ZodType<Resources> => {
   const [milli, whole] = [wholeAmount(3), wholeAmount(0)];
   return mapOf((key) => {
     if (key === "cpu") return milli;
-    const isKnown = STANDARD_RESOURCES.includes(key) || /^$|\/|^hugepages-|^attachable-volumes-/.test(key);
-    return isKnown ? whole : unknownResource(key);
+    return key === "" || isResourceName(key) ? whole : unknownResource(key);
   });
 });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isRecord } from "../tree/tree.js";
+import { isRecord } from "../data/parse-piece.js";
 import { hpa } from "./hpa.js";
 import { podOwnerFields } from "./pod.js";
 import { anySelector } from "./selectors.js";

@@ -25,12 +25,12 @@ function hasShorthand(entry: Tree): boolean {
 }
 
 /**
- * Moves an entry's `requests` and `limits` into the container that they are short for: the only one, or the one named
- * as the entry. Where there is no such container they stay, to be refused later.
+ * Moves an entry's `requests` and `limits` into the container that they are short for: the only one, the one named as
+ * the entry, or a runner pod's `runner`. Where there is no such container they stay, to be refused later.
  */
 export function foldShorthand(entry: MapTree, containers = itemsAt(entry, "containers")): MapTree {
-  const named = containers.find((container) => textAt(container, "name") === textAt(entry, "name"));
-  const target = containers.length === 1 ? containers[0] : named;
+  const named = (name?: string): Tree | undefined => containers.find((item) => textAt(item, "name") === name);
+  const target = containers.length === 1 ? containers[0] : (named(textAt(entry, "name")) ?? named("runner"));
   if (!target || !hasShorthand(entry)) return entry;
   const resources = mapTree(entry.at, { requests: entry.entries.get("requests"), limits: entry.entries.get("limits") });
   const folded = containers.map((item) => (item === target ? layOver(item, mapTree(item.at, { resources }), []) : item));

@@ -1,12 +1,12 @@
 import type { Position } from "../../model/diagnostics.js";
-import type { ItemSource } from "../data/documents.js";
-import { locateInItem } from "../data/locate.js";
+import { locateInItem, type ItemSource } from "../data/locate.js";
+import { isRecord } from "../data/parse-piece.js";
 
 export type Key = string | number;
 export type Scalar = string | number | boolean | null;
 
-/** Big files are read without positions, so a value's line is worked out only when a message needs it. */
-export type Origin = Position | { file: string; source: ItemSource; path: readonly Key[] };
+/** Manifests are read without positions, so a value's line is worked out only when a message needs it. */
+export type Origin = Position | { file: string; source: ItemSource | Tree; path: readonly Key[] };
 
 export interface ScalarTree {
   kind: "scalar";
@@ -35,19 +35,25 @@ export type Tree = ScalarTree | MapTree | ListTree;
 
 const located = new WeakMap<Origin, Position>();
 
+function locateInTree(tree: Tree, [key, ...rest]: readonly Key[]): Position {
+  const below = key === undefined ? undefined : child(tree, key);
+  return below ? locateInTree(below, rest) : positionOf(tree.at);
+}
+
 export function positionOf(origin: Origin): Position {
   if (!("source" in origin)) return origin;
-  const position = located.get(origin) ?? locateInItem(origin.source, [...origin.path]);
+  const { source, path } = origin;
+  const position = located.get(origin) ?? ("text" in source ? locateInItem(source, path) : locateInTree(source, path));
   located.set(origin, position);
   return position;
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 export function scalarTree(at: Origin, value: Scalar): ScalarTree {
   return { kind: "scalar", at, value };
+}
+
+export function assumedTree(at: Origin, value: Scalar): ScalarTree {
+  return { kind: "scalar", at, value, assumed: true };
 }
 
 export function listTree(at: Origin, items: readonly Tree[]): ListTree {
@@ -81,6 +87,11 @@ export function child(tree: Tree | undefined, ...path: Key[]): Tree | undefined 
     else found = found?.kind === "list" && typeof key === "number" ? found.items[key] : undefined;
   }
   return isNull(found) ? undefined : found;
+}
+
+/** Those of the keys that a map holds, to spread into another. */
+export function picked(tree: Tree | undefined, keys: readonly string[]): Record<string, Tree | undefined> {
+  return Object.fromEntries(keys.map((key) => [key, child(tree, key)]));
 }
 
 export function textAt(tree: Tree | undefined, ...path: Key[]): string | undefined {

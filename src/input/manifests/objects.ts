@@ -1,0 +1,142 @@
+import { describePosition, Place, type Findings } from "../place.js";
+import { topLevelFields } from "../schema/scenario.js";
+import { readingAt, type Sources } from "../sources.js";
+import { qualifiedName } from "../tree/layout.js";
+import { child, fromPlain, itemsAt, mapTree, positionOf, textAt, toPlain, type Tree } from "../tree/tree.js";
+import { addTo } from "../multimap.js";
+import { manifestEntries } from "./entries.js";
+import { DOUBTFUL_KINDS, UNSIMULATED_KINDS } from "./kinds.js";
+import { Reducer, type ManifestFile, type ManifestObject } from "./reduce.js";
+
+/** An object of a scenario's manifests, with its namespace settled. */
+export interface KubeObject extends ManifestObject {
+  namespace: string;
+  /** `name`, or `namespace/name` outside `default`. */
+  id: string;
+}
+
+/** Counts of objects by kind. */
+export interface Inventory {
+  read: Map<string, number>;
+  skipped: Map<string, number>;
+  /** Left out by `ignore`. */
+  ignored: Map<string, number>;
+}
+
+function count(counts: Map<string, number>, kind: string, more = 1): void {
+  counts.set(kind, (counts.get(kind) ?? 0) + more);
+}
+
+/** All the objects of a scenario's manifests, each once. */
+export class KubeObjects {
+  readonly inventory: Inventory = { read: new Map(), skipped: new Map(), ignored: new Map() };
+  private readonly byKind = new Map<string, KubeObject[]>();
+  private readonly byKey = new Map<string, KubeObject>();
+  private readonly all: KubeObject[] = [];
+  private newestEpochMs = -Infinity;
+
+  constructor(
+    readonly findings: Findings,
+    private readonly ignored: ReadonlySet<string>,
+  ) {}
+
+  /** In the order of the manifests. */
+  ofKind(...kinds: string[]): readonly KubeObject[] {
+    const [only = ""] = kinds;
+    return kinds.length === 1 ? (this.byKind.get(only) ?? []) : this.all.filter(({ kind }) => kinds.includes(kind));
+  }
+
+  find(kind: string, namespace: string, name: string): KubeObject | undefined {
+    return this.byKey.get(`${kind} ${qualifiedName(name, namespace)}`);
+  }
+
+  ignores(kind: string): boolean {
+    return this.ignored.has(kind.toLowerCase());
+  }
+
+  /** Counted back from the newest time in any of the manifests. */
+  ageMs({ createdEpochMs }: KubeObject): number | undefined {
+    return createdEpochMs === null ? undefined : Math.max(0, this.newestEpochMs - createdEpochMs);
+  }
+
+  /** The object's body, named in messages by its kind and id. */
+  placeOf(object: KubeObject): Place & { tree: Tree } {
+    const tree = object.body === null ? mapTree(object.at) : fromPlain(object.body, object.at);
+    return Object.assign(Place.of(tree, this.findings, `${object.kind} ${object.id}`.trim()), { tree });
+  }
+
+  addFile({ objects, skipped, newestEpochMs }: ManifestFile, fallbackNamespace: string): void {
+    this.newestEpochMs = Math.max(this.newestEpochMs, newestEpochMs);
+    for (const [kind, number] of skipped) count(this.inventory.skipped, kind, number);
+    for (const object of objects) {
+      const isClusterWide = ["Node", "PriorityClass", "ClusterConfig", "NodePool"].includes(object.kind);
+      const namespace = isClusterWide ? "default" : (object.namespace ?? fallbackNamespace);
+      if (this.ignores(object.kind)) count(this.inventory.ignored, object.kind);
+      else this.add({ ...object, namespace, id: qualifiedName(object.name, namespace) });
+    }
+  }
+
+  private add(object: KubeObject): void {
+    const { kind, id, writtenKind } = object;
+    if (!this.isUsable(object)) return;
+    if (writtenKind === "") this.placeOf(object).warn(`states no kind, and is read as a ${kind} by its shape.`, "objects with no kind");
+    else if (writtenKind) this.placeOf(object).at("kind").error(`"${writtenKind}" is not a kind. Did you mean "${kind}"?`);
+    count(this.inventory.read, kind);
+    this.byKey.set(`${kind} ${id}`, object);
+    addTo(this.byKind, kind, object);
+    this.all.push(object);
+  }
+
+  private isUsable(object: KubeObject): boolean {
+    const { kind, id, name } = object;
+    const [effect, doubt, first] = [UNSIMULATED_KINDS.get(kind), DOUBTFUL_KINDS.get(kind), this.byKey.get(`${kind} ${id}`)];
+    if (effect) {
+      count(this.inventory.ignored, kind);
+      // One error for each kind is enough, since one line mends them all.
+      if (this.inventory.ignored.get(kind) !== 1) return false;
+      this.placeOf(object).error(`this ${effect}, which is not simulated. To run without it, add \`ignore: [${kind}]\` to the scenario.`);
+    } else if (doubt) {
+      count(this.inventory.skipped, kind);
+      this.placeOf(object).warn(doubt, `${kind} objects`);
+    } else if (name === "") this.placeOf(object).error("has no metadata.name. Give it one.");
+    else if (!first || kind === "ClusterConfig") return true;
+    else this.placeOf(object).error(`this object is also at ${describePosition(positionOf(first.at))}. Keep one of the two.`);
+    return false;
+  }
+}
+
+function addInline(reducer: Reducer, tree: Tree, listKind?: string): void {
+  const kind = textAt(tree, "kind") ?? listKind;
+  if (child(tree, "items")?.kind === "list" && (kind ?? "List").endsWith("List")) {
+    for (const item of itemsAt(tree, "items")) addInline(reducer, item, kind?.slice(0, -"List".length) || undefined);
+    return;
+  }
+  const value = toPlain(tree);
+  reducer.add(typeof value === "object" ? { ...value, kind } : value, { file: tree.at.file, source: tree, path: [] });
+}
+
+function inlineFile(place: Place): ManifestFile {
+  const reducer = new Reducer(place.path);
+  if (place.tree) addInline(reducer, place.tree);
+  const { objects, skipped } = reducer.file;
+  if (objects.length === 0 && skipped.size === 0 && !place.at("items").tree) place.at("kind").error("missing. Say what this object is, such as Deployment.");
+  return reducer.file;
+}
+
+/** The objects under the scenario's `manifests`, and whether all of them could be read. */
+export function gatherObjects(scenario: Place, sources: Sources): { objects: KubeObjects; isWhole: boolean } {
+  const ignored = scenario.at("ignore").parse(topLevelFields().ignore) ?? [];
+  const objects = new KubeObjects(scenario.findings, new Set(ignored.map((kind) => kind.toLowerCase())));
+  const seen = new Set<string>();
+  let isWhole = true;
+  for (const { place, pattern, namespace } of manifestEntries(scenario)) {
+    const files = pattern === null ? [inlineFile(place)] : readingAt(sources.manifests.get(pattern), place);
+    isWhole &&= files !== undefined;
+    for (const file of files ?? []) {
+      // A folder and a glob may both hold a file.
+      if (!seen.has(`${namespace} ${file.identity}`)) objects.addFile(file, namespace);
+      seen.add(`${namespace} ${file.identity}`);
+    }
+  }
+  return { objects, isWhole };
+}

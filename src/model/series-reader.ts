@@ -27,17 +27,21 @@ interface Curve {
 
 type Source<Kind> = Extract<SeriesSource, { kind: Kind }>;
 
-function constantCurve({ value }: Source<"constant">): Curve {
-  return { valueAt: () => value, nextChangeAfter: () => Infinity, nearestKnownTime: (timeMs) => timeMs };
-}
+class Wave implements Curve {
+  constructor(private readonly source: Source<"wave">) {}
 
-function waveCurve({ min, max, periodMs, peakAtMs }: Source<"wave">): Curve {
-  return {
-    valueAt: (timeMs, sinceSampleMs) =>
-      min + ((max - min) * (1 + Math.cos((2 * Math.PI * (timeMs - sinceSampleMs - peakAtMs)) / periodMs))) / 2,
-    nextChangeAfter: (timeMs, untilSampleMs) => timeMs + untilSampleMs,
-    nearestKnownTime: (timeMs) => timeMs,
-  };
+  valueAt(timeMs: number, sinceSampleMs: number): number {
+    const { min, max, periodMs, peakAtMs } = this.source;
+    return min + ((max - min) * (1 + Math.cos((2 * Math.PI * (timeMs - sinceSampleMs - peakAtMs)) / periodMs))) / 2;
+  }
+
+  nextChangeAfter(timeMs: number, untilSampleMs: number): number {
+    return timeMs + untilSampleMs;
+  }
+
+  nearestKnownTime(timeMs: number): number {
+    return timeMs;
+  }
 }
 
 /** For each point, the index of the last one up to it that has a value, or else of the first that has. */
@@ -98,32 +102,70 @@ function repeated(curve: Curve, periodMs: number): Curve {
 function sourceCurve(source: SeriesSource, seed: number): Curve {
   switch (source.kind) {
     case "constant":
-      return constantCurve(source);
+      return { valueAt: () => source.value, nextChangeAfter: () => Infinity, nearestKnownTime: (timeMs) => timeMs };
     case "wave":
-      return waveCurve(source);
+      return new Wave(source);
     case "points":
       return pointsCurve(source);
     case "series":
-      return seriesCurve(source.series, seed);
+      return new Modified(source.series, seed);
   }
 }
 
-function seriesCurve({ source, scale, offset, noise, repeatMs, noiseKey }: Series, seed: number): Curve {
-  const once = sourceCurve(source, seed);
-  const curve = repeatMs === null ? once : repeated(once, repeatMs);
-  const key = randomKey(seed, noiseKey);
-  return {
-    valueAt(timeMs, sinceSampleMs, bucket) {
-      const value = Math.max(0, curve.valueAt(timeMs, sinceSampleMs, bucket) * scale + offset);
-      if (noise === 0) return value;
-      const deviations = standardNormal(hashedUniform(key, 2 * bucket), hashedUniform(key, 2 * bucket + 1));
-      return value * Math.max(0, 1 + noise * deviations);
-    },
-    // The next sample is the soonest that noise changes; the source may have a point of its own before it.
-    nextChangeAfter: (timeMs, untilSampleMs) =>
-      Math.min(curve.nextChangeAfter(timeMs, untilSampleMs), noise === 0 ? Infinity : timeMs + untilSampleMs),
-    nearestKnownTime: curve.nearestKnownTime,
-  };
+/** A source with its series' scale, offset, noise and repeat. */
+class Modified implements Curve {
+  private readonly curve: Curve;
+  private readonly key: number;
+
+  constructor(
+    private readonly series: Series,
+    seed: number,
+  ) {
+    const once = sourceCurve(series.source, seed);
+    this.curve = series.repeatMs === null ? once : repeated(once, series.repeatMs);
+    this.key = randomKey(seed, series.noiseKey) | 0;
+  }
+
+  valueAt(timeMs: number, sinceSampleMs: number, bucket: number): number {
+    const { scale, offset, noise } = this.series;
+    const value = Math.max(0, this.curve.valueAt(timeMs, sinceSampleMs, bucket) * scale + offset);
+    if (noise === 0) return value;
+    const deviations = standardNormal(hashedUniform(this.key, 2 * bucket), hashedUniform(this.key, 2 * bucket + 1));
+    return value * Math.max(0, 1 + noise * deviations);
+  }
+
+  nextChangeAfter(timeMs: number, untilSampleMs: number): number {
+    const nextMs = this.curve.nextChangeAfter(timeMs, untilSampleMs);
+    return this.series.noise === 0 ? nextMs : Math.min(nextMs, timeMs + untilSampleMs);
+  }
+
+  nearestKnownTime(timeMs: number): number {
+    return this.curve.nearestKnownTime(timeMs);
+  }
+}
+
+class Reader implements SeriesReader {
+  constructor(
+    private readonly curve: Modified,
+    private readonly rounded: boolean,
+  ) {}
+
+  valueAt(timeMs: number): number {
+    const bucket = Math.floor(timeMs / SAMPLE_PERIOD_MS);
+    const value = Math.min(LARGEST_VALUE, this.curve.valueAt(timeMs, timeMs - bucket * SAMPLE_PERIOD_MS, bucket));
+    return this.rounded ? Math.round(value * 1000) / 1000 : value;
+  }
+
+  heldValueAt(timeMs: number): number {
+    const value = this.valueAt(timeMs);
+    return Number.isNaN(value) ? this.valueAt(this.curve.nearestKnownTime(timeMs)) || 0 : value;
+  }
+
+  nextChangeAfter(timeMs: number): number {
+    const nextSampleMs = (Math.floor(timeMs / SAMPLE_PERIOD_MS) + 1) * SAMPLE_PERIOD_MS;
+    // A point of a series may fall between two milliseconds; the clock may not.
+    return Math.ceil(this.curve.nextChangeAfter(timeMs, nextSampleMs - timeMs));
+  }
 }
 
 /**
@@ -131,19 +173,5 @@ function seriesCurve({ source, scale, offset, noise, repeatMs, noiseKey }: Serie
  * Values are rounded to a thousandth unless `rounded` is false, as for prices.
  */
 export function readSeries(series: Series, seed: number, { rounded = true } = {}): SeriesReader {
-  const curve = seriesCurve(series, seed);
-  const valueAt = (timeMs: number): number => {
-    const bucket = Math.floor(timeMs / SAMPLE_PERIOD_MS);
-    const value = Math.min(LARGEST_VALUE, curve.valueAt(timeMs, timeMs - bucket * SAMPLE_PERIOD_MS, bucket));
-    return rounded ? Math.round(value * 1000) / 1000 : value;
-  };
-  return {
-    valueAt,
-    heldValueAt(timeMs) {
-      const value = valueAt(timeMs);
-      return Number.isNaN(value) ? valueAt(curve.nearestKnownTime(timeMs)) || 0 : value;
-    },
-    nextChangeAfter: (timeMs) =>
-      curve.nextChangeAfter(timeMs, (Math.floor(timeMs / SAMPLE_PERIOD_MS) + 1) * SAMPLE_PERIOD_MS - timeMs),
-  };
+  return new Reader(new Modified(series, seed), rounded);
 }

@@ -54,14 +54,7 @@ function wireHpa({ scenario, clock, workloads, signals, log }: Wiring, demand: D
 }
 
 function passAndShow({ controller, source }: WiredHpa): void {
-  const { conditions } = controller;
-  const { ableToScale, scalingActive, scalingLimited } = conditions;
-  controller.pass();
-  const same =
-    ableToScale === conditions.ableToScale &&
-    scalingActive === conditions.scalingActive &&
-    scalingLimited === conditions.scalingLimited;
-  if (!same) source.touch();
+  if (controller.pass()) source.touch();
 }
 
 /** Starts demand, the metrics APIs and the HPAs. Returns each workload's figures, to be read at the end. */

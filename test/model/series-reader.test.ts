@@ -14,11 +14,17 @@ const points = (between, pairs, modifiers = {}) =>
     },
     modifiers,
   );
+function bound(of, seed) {
+  const reader = readSeries(of, seed);
+  return Object.fromEntries(
+    ["valueAt", "heldValueAt", "nextChangeAfter"].map((name) => [name, (timeMs) => reader[name](timeMs)]),
+  );
+}
 const valuesAt = (read, ...seconds) => seconds.map((time) => read(time * 1000));
 
 describe("sources", () => {
   test("a step holds from its time on, and the first also before it", () => {
-    const { valueAt, nextChangeAfter } = readSeries(
+    const { valueAt, nextChangeAfter } = bound(
       points("step", [
         [10, 1],
         [20, 8],
@@ -30,7 +36,7 @@ describe("sources", () => {
   });
 
   test("a ramp is sampled every 15s and at its own points", () => {
-    const { valueAt, nextChangeAfter } = readSeries(
+    const { valueAt, nextChangeAfter } = bound(
       points("linear", [
         [10, 0],
         [40, 30],
@@ -44,13 +50,13 @@ describe("sources", () => {
 
   test("a wave peaks at peakAt and is lowest half a period away", () => {
     const wave = series({ kind: "wave", min: 2, max: 10, periodMs: 240_000, peakAtMs: 60_000 });
-    expect(valuesAt(readSeries(wave, 0).valueAt, 0, 14, 60, 180, 300)).toEqual([6, 6, 10, 2, 10]);
+    expect(valuesAt(bound(wave, 0).valueAt, 0, 14, 60, 180, 300)).toEqual([6, 6, 10, 2, 10]);
   });
 });
 
 describe("modifiers", () => {
   test("scale comes before offset, and no value is below 0", () => {
-    const { valueAt } = readSeries(
+    const { valueAt } = bound(
       points(
         "step",
         [
@@ -75,7 +81,7 @@ describe("modifiers", () => {
   });
 
   test("repeat starts the source again, while samples stay on the run's clock", () => {
-    const { valueAt, nextChangeAfter } = readSeries(
+    const { valueAt, nextChangeAfter } = bound(
       points(
         "linear",
         [
@@ -111,7 +117,7 @@ describe("noise", () => {
   });
 
   test("holds for 15s", () => {
-    const { valueAt } = readSeries(noisy("a"), 1);
+    const { valueAt } = bound(noisy("a"), 1);
     expect(valueAt(14_999)).toBe(valueAt(0));
     expect(valueAt(15_000)).not.toBe(valueAt(0));
   });
@@ -119,7 +125,7 @@ describe("noise", () => {
 
 describe("outages", () => {
   test("the held value is the last one before, noise included", () => {
-    const { valueAt, heldValueAt } = readSeries(
+    const { valueAt, heldValueAt } = bound(
       points(
         "linear",
         [
@@ -137,7 +143,7 @@ describe("outages", () => {
   });
 
   test("one that opens the series takes the first value, and in later cycles the last", () => {
-    const { heldValueAt } = readSeries(
+    const { heldValueAt } = bound(
       points(
         "step",
         [

@@ -1,5 +1,6 @@
 import type { Clock } from "../../engine/clock.js";
 import type { DecisionLog } from "../../model/decision.js";
+import type { ScaleFailure } from "../../model/hpa/decisions.js";
 import type { HpaControllerSpec, HpaSpec } from "../../model/hpa/spec.js";
 import type { MetricProbe, MetricsApi } from "../../world/demand/metrics-api.js";
 import type { ConditionReasons } from "./conditions.js";
@@ -32,6 +33,9 @@ export class HpaController {
   readonly conditions: ConditionReasons = { ableToScale: null, scalingActive: null, scalingLimited: null };
   private metrics: { probe: MetricProbe; target: Target | null }[] = [];
   private hasSeenScale = false;
+  /** The count, if on the last pass every metric worked and nothing, past or present, asked for another. */
+  private settledAt: number | null = null;
+  private decidingMetric = 0;
   private readonly recommendations: Recommendations;
   private readonly rateLimits = new RateLimits();
   private readonly journal: Journal;
@@ -48,16 +52,43 @@ export class HpaController {
 
   setSpec(spec: HpaSpec): void {
     const { metricsApi } = this.around;
+    this.recommendations.forget(this.spec.behavior);
     this.spec = spec;
+    this.settledAt = null;
     this.metrics = metricsApi
       ? spec.metrics.map((metric) => ({ probe: metricsApi.probe(metric), target: targetOf(metric) }))
       : [];
     this.journal.specChanged();
   }
 
-  pass(): void {
-    const { conditions, journal, spec } = this;
+  /** Returns whether the conditions may have changed. */
+  pass(): boolean {
     const scale = this.around.scaleApi.get();
+    if (typeof scale !== "string" && scale.replicas === this.settledAt && this.staysSettled(scale)) return false;
+    this.settledAt = null;
+    this.reconcile(scale);
+    return true;
+  }
+
+  /** Nearly every pass ends here: while the same metric asks for the same count, there is nothing to weigh. */
+  private staysSettled(scale: Scale): boolean {
+    const { clock, settings, metricsApi } = this.around;
+    const current = scale.replicas;
+    let index = 0;
+    for (const { probe, target } of this.metrics) {
+      const outcome = propose(probe.read(clock.nowMs), target, scale, settings.tolerance);
+      if (isFailure(outcome) || outcome.rule === "PodsSetAside" || outcome.replicas > current) return false;
+      if (index <= this.decidingMetric && (outcome.replicas === current) !== (index === this.decidingMetric))
+        return false;
+      index++;
+    }
+    if (metricsApi?.rivals()) return false;
+    this.recommendations.store(current, clock.nowMs, this.spec.behavior);
+    return true;
+  }
+
+  private reconcile(scale: Scale | ScaleFailure): void {
+    const { conditions, journal, spec } = this;
     if (typeof scale === "string") {
       conditions.ableToScale = "FailedGetScale";
       journal.noScale(scale);
@@ -111,7 +142,11 @@ export class HpaController {
     conditions.scalingActive = "ValidMetricFound";
     conditions.scalingLimited = limit?.reason ?? "DesiredWithinRange";
 
-    const plan = { proposal, window, limit };
+    const settled =
+      proposal.replicas === current && proposal.rule !== "PodsSetAside" && !window && !outcomes.some(isFailure);
+    if (settled && !this.journal.traced) this.settledAt = current;
+    this.decidingMetric = outcomes.indexOf(proposal);
+    const plan = { proposal, decidingMetric: this.decidingMetric, window, limit };
     const desired = desiredCount(plan);
     if (desired === current || this.rescale(current, desired, outcomes))
       this.journal.planned(current, plan, spec, outcomes);

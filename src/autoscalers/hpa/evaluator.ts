@@ -52,21 +52,21 @@ function ruleFor(ratio: number, tolerance: number): MetricRule {
 }
 
 /** A running sum over a set of pods. */
-class PodSet {
-  pods = 0;
-  usage: Whole = 0;
-  requests: Whole = 0;
+interface PodSet {
+  pods: number;
+  usage: Whole;
+  requests: Whole;
+}
 
-  add({ count, milliRequest }: PodSample, milliUsage: number): void {
-    this.pods += count;
-    this.usage = addTimes(this.usage, milliUsage, count);
-    this.requests = addTimes(this.requests, milliRequest, count);
-  }
+function addTo(set: PodSet, { count, milliRequest }: PodSample, milliUsage: number): void {
+  set.pods += count;
+  set.usage = addTimes(set.usage, milliUsage, count);
+  set.requests = addTimes(set.requests, milliRequest, count);
+}
 
-  /** In the target's unit, and rounded down. */
-  average({ kind }: Target): number {
-    return kind === "Utilization" ? divide(addTimes(0, this.usage, 100), this.requests) : divide(this.usage, this.pods);
-  }
+/** In the target's unit, and rounded down. */
+function averageOf({ pods, usage, requests }: PodSet, { kind }: Target): number {
+  return kind === "Utilization" ? divide(addTimes(0, usage, 100), requests) : divide(usage, pods);
 }
 
 /** On the way down, a pod without a sample is taken to be at its target, and to use at least its whole request. */
@@ -77,10 +77,10 @@ function assumedMilliUsage({ milliRequest }: PodSample, { kind, amount }: Target
 /** Adds the pods that were set aside, at whatever argues against the change, and returns the new ratio. */
 function cautiousRatio(set: PodSet, { samples }: PodsReading, target: Target, ratio: number): number {
   for (const sample of samples) {
-    if (ratio > 1 && sample.state !== "counted") set.add(sample, 0);
-    if (ratio < 1 && sample.state === "missing") set.add(sample, assumedMilliUsage(sample, target));
+    if (ratio > 1 && sample.state !== "counted") addTo(set, sample, 0);
+    if (ratio < 1 && sample.state === "missing") addTo(set, sample, assumedMilliUsage(sample, target));
   }
-  return set.average(target) / target.amount;
+  return averageOf(set, target) / target.amount;
 }
 
 function firstLook(target: Target, amount: number, ratio: number, pods: number, rule: MetricRule): Proposal {
@@ -102,18 +102,18 @@ function firstLook(target: Target, amount: number, ratio: number, pods: number, 
 function proposeFromPods(reading: PodsReading, target: Target, current: number, tolerance: number): MetricOutcome {
   const ofRequests = target.kind === "Utilization";
   if (ofRequests && reading.withoutRequest !== null) return failure("MissingRequest", reading.withoutRequest);
-  const set = new PodSet();
+  const set: PodSet = { pods: 0, usage: 0, requests: 0 };
   let missingPods = 0;
   let unreadyPods = 0;
   for (const sample of reading.samples) {
-    if (sample.state === "counted") set.add(sample, sample.milliUsage);
+    if (sample.state === "counted") addTo(set, sample, sample.milliUsage);
     else if (sample.state === "missing") missingPods += sample.count;
     else unreadyPods += sample.count;
   }
   if (set.pods === 0) return failure(unreadyPods > 0 && missingPods === 0 ? "NoReadyPods" : "NoSamples");
   if (ofRequests && set.requests === 0) return failure("ZeroRequest");
 
-  const average = set.average(target);
+  const average = averageOf(set, target);
   const ratio = average / target.amount;
   const proposal = firstLook(target, average, ratio, set.pods, ruleFor(ratio, tolerance));
   proposal.missingPods = missingPods;

@@ -3,7 +3,7 @@ import type { DecisionLog } from "../../model/decision.js";
 import type { HpaDecision, HpaReason, MetricFailureReason, ScaleFailure } from "../../model/hpa/decisions.js";
 import type { HpaSpec } from "../../model/hpa/spec.js";
 import type { MetricOutcome } from "./evaluator.js";
-import { News } from "./news.js";
+import { News, type Restraint } from "./news.js";
 import { desiredCount, faultOf, lastWord, reportsOf, restraint, type Plan } from "./plan.js";
 
 type Header = Pick<HpaDecision, "atMs" | "controller" | "subject" | "from" | "to" | "routine">;
@@ -16,7 +16,8 @@ function actionOf(from: number, to: number): "scale-up" | "scale-down" | "hold" 
 /** Turns the end of each pass into a decision, unless it is routine and nobody asked for those. */
 export class Journal {
   private readonly news = new News();
-  private readonly traced: boolean;
+  /** Whether every pass is wanted. */
+  readonly traced: boolean;
 
   constructor(
     private readonly subject: string,
@@ -80,14 +81,14 @@ export class Journal {
       tolerance: this.tolerance,
       metrics: reportsOf(spec, outcomes),
       recommendation: plan.proposal.replicas,
-      decidingMetric: outcomes.indexOf(plan.proposal),
+      decidingMetric: plan.decidingMetric,
       window: plan.window,
       limit: plan.limit,
     };
     this.log.record({ ...header, action: actionOf(from, to), reason, details });
   }
 
-  private unchanged(count: number | null, fault: string, heldBy: HpaReason | null): Header | null {
+  private unchanged(count: number | null, fault: string, heldBy: Restraint | null): Header | null {
     const routine = !this.news.includes(fault, heldBy);
     return routine && !this.traced ? null : this.header(count, count, routine);
   }

@@ -1,5 +1,4 @@
 import type {
-  HpaReason,
   LimitReason,
   MetricReport,
   MetricRule,
@@ -10,10 +9,13 @@ import type {
 } from "../../model/hpa/decisions.js";
 import type { HpaSpec } from "../../model/hpa/spec.js";
 import { isFailure, type MetricOutcome } from "./evaluator.js";
+import type { Restraint } from "./news.js";
 
 /** The way from the highest proposal to the desired count. */
 export interface Plan {
   proposal: Proposal;
+  /** The index of the metric that made it. */
+  decidingMetric: number;
   window: WindowHold | null;
   limit: RateLimit | null;
 }
@@ -26,15 +28,18 @@ export function lastWord({ proposal, window, limit }: Plan): MetricRule | Window
   return limit?.reason ?? window?.reason ?? proposal.rule;
 }
 
-/** What keeps the count from where the metrics want it, if a user would want to know. */
-export function restraint({ proposal, window, limit }: Plan, current: number, spec: HpaSpec): HpaReason | null {
+/** What keeps the count from where the load would put it, if a user would want to know. */
+export function restraint(plan: Plan, current: number, spec: HpaSpec): Restraint | null {
+  const { proposal, decidingMetric, window, limit } = plan;
   if (limit) return limit.reason;
   if (window) {
     const bounded = Math.min(spec.maxReplicas, Math.max(spec.minReplicas, proposal.replicas));
     return bounded === current ? null : window.reason;
   }
   // Unready pods follow every scale-up, so only missing samples are remarkable.
-  return proposal.rule === "PodsSetAside" && proposal.missingPods > 0 ? proposal.rule : null;
+  if (proposal.rule === "PodsSetAside") return proposal.missingPods > 0 ? proposal.rule : null;
+  // Memory seldom falls with load, so a count that it sets tends to stay.
+  return current > spec.minReplicas && spec.metrics[decidingMetric]?.name === "memory" ? "Memory" : null;
 }
 
 /** Names the metrics that failed, and how. Empty if none did. */

@@ -14,11 +14,15 @@ class Extremes {
   /** 1 for the highest, -1 for the lowest. */
   constructor(private readonly sign: 1 | -1) {}
 
-  add(made: Recommendation, keepMs: number): void {
+  add(made: Recommendation): void {
     const { kept, sign } = this;
     while (kept.length > 0 && sign * (kept[kept.length - 1]?.replicas ?? 0) <= sign * made.replicas) kept.pop();
     kept.push(made);
-    while (kept.length > 1 && made.atMs - (kept[0]?.atMs ?? 0) >= keepMs) kept.shift();
+  }
+
+  forget(untilMs: number): void {
+    const { kept } = this;
+    while (kept.length > 1 && (kept[0]?.atMs ?? 0) <= untilMs) kept.shift();
   }
 
   /** The most extreme one inside the window, if it outdoes `replicas`. */
@@ -38,16 +42,30 @@ function hold(reason: WindowReason, replicas: number, windowMs: number, made: Re
 export class Recommendations {
   private readonly highs = new Extremes(1);
   private readonly lows = new Extremes(-1);
+  /** The newest of both queues. Most passes repeat it, which then only moves its time. */
+  private latest: Recommendation | null = null;
 
   constructor(private readonly defaultWindowMs: number) {}
 
   store(replicas: number, nowMs: number, behavior: HpaSpec["behavior"]): void {
+    if (this.latest?.replicas === replicas) {
+      this.latest.atMs = nowMs;
+      return;
+    }
+    this.latest = { replicas, atMs: nowMs };
+    this.highs.add(this.latest);
+    this.lows.add(this.latest);
+    this.forget(behavior);
+  }
+
+  /** Drops what had left both windows by the latest pass. Call it before they change, so that none of it comes back. */
+  forget(behavior: HpaSpec["behavior"]): void {
     const keepMs = behavior
       ? Math.max(behavior.scaleUp.stabilizationWindowMs, behavior.scaleDown.stabilizationWindowMs)
       : this.defaultWindowMs;
-    const made = { replicas, atMs: nowMs };
-    this.highs.add(made, keepMs);
-    this.lows.add(made, keepMs);
+    const untilMs = (this.latest?.atMs ?? 0) - keepMs;
+    this.highs.forget(untilMs);
+    this.lows.forget(untilMs);
   }
 
   /** Null when `wanted` stands. */

@@ -14,26 +14,30 @@ export function hasScale({ kind }: WorkloadSpec): boolean {
 
 /** A workload's `scale` subresource, as its HPA reaches it. */
 export class ScaleApi {
-  private readonly failsUntilMs = { get: 0, update: 0 };
+  private getFailsUntilMs = 0;
+  private updateFailsUntilMs = 0;
+  private readonly scale: Scale | ScaleFailure;
 
   constructor(
     private readonly clock: Clock,
     private readonly target: ScaleTarget | undefined,
-  ) {}
+  ) {
+    if (!target) this.scale = "TargetMissing";
+    else this.scale = hasScale(target.spec) ? target : "NotScalable";
+  }
 
   failFor(verb: "get" | "update", forMs: number): void {
-    this.failsUntilMs[verb] = Math.max(this.failsUntilMs[verb], this.clock.nowMs + forMs);
+    const until = `${verb}FailsUntilMs` as const;
+    this[until] = Math.max(this[until], this.clock.nowMs + forMs);
   }
 
   get(): Scale | ScaleFailure {
-    if (!this.target) return "TargetMissing";
-    if (!hasScale(this.target.spec)) return "NotScalable";
-    return this.clock.nowMs < this.failsUntilMs.get ? "ApiFailure" : this.target;
+    return this.clock.nowMs < this.getFailsUntilMs ? "ApiFailure" : this.scale;
   }
 
   /** Whether it worked. */
   update(replicas: number): boolean {
-    if (this.clock.nowMs < this.failsUntilMs.update) return false;
+    if (this.clock.nowMs < this.updateFailsUntilMs) return false;
     this.target?.scaleTo(replicas);
     return true;
   }

@@ -25,6 +25,9 @@ export interface ValueReading {
 
 export type MetricReading = PodsReading | ValueReading | MetricFailure;
 
+export const UNDESCRIBED: MetricFailure = { problem: "Undescribed", culprit: null };
+export const OUTAGE: MetricFailure = { problem: "Outage", culprit: null };
+
 export function toMilli(value: number): number {
   return Math.round(value * 1000);
 }

@@ -36,18 +36,18 @@ export class Backlog implements ValueSource {
   step(nowMs: number): number {
     const { arrivals, timesMs, values } = this;
     this.flowUntil(nowMs);
-    arrivals.step(nowMs);
     timesMs.push(nowMs);
-    values.push(arrivals.inOutage ? NaN : toMilli(this.depth) / 1000);
+    values.push(arrivals.inOutageAt(nowMs) ? NaN : toMilli(this.depth) / 1000);
     while ((timesMs[1] ?? Infinity) <= nowMs - this.delayMs) {
       timesMs.shift();
       values.shift();
     }
-    return Math.min(arrivals.nextStepMs, nowMs - (nowMs % SAMPLE_PERIOD_MS) + SAMPLE_PERIOD_MS);
+    return Math.min(arrivals.nextStepAfter(nowMs), nowMs - (nowMs % SAMPLE_PERIOD_MS) + SAMPLE_PERIOD_MS);
   }
 
+  /** Arrivals are steady since the last call, because each of their steps makes one. */
   private flowUntil(nowMs: number): void {
-    const netPerSecond = this.arrivals.value - this.readyPods * this.spec.perPod;
+    const netPerSecond = this.arrivals.valueAt(this.depthAtMs) - this.readyPods * this.spec.perPod;
     this.depth = Math.max(0, this.depth + (netPerSecond * (nowMs - this.depthAtMs)) / 1000);
     this.depthAtMs = nowMs;
   }

@@ -58,7 +58,10 @@ export class Census {
   private readonly sharers: Member[] = [];
   private readonly members = new Map<Pod, Member>();
   private readonly reviews = new Heap<{ atMs: number; member: Member }>((a, b) => a.atMs - b.atMs);
-  private nextReviewMs = Infinity;
+  /** Until then the cohorts change only if a pod does. */
+  nextReviewMs = Infinity;
+  /** Their `revision` rises whenever a pod changes. */
+  readonly watchers: { revision: number }[] = [];
 
   constructor(
     private readonly rules: SamplingRules,
@@ -78,6 +81,7 @@ export class Census {
     if (change === "ready" || change === "unready") member.unsampledFlipsMs.push(pod.readyChangedAtMs);
     this.review(member, nowMs);
     this.advanceTo(nowMs);
+    for (const watcher of this.watchers) watcher.revision++;
   }
 
   /** Call before reading: time alone moves pods between cohorts. */

@@ -1,12 +1,14 @@
+import type { SignalSource } from "../../engine/signal-recorder.js";
 import type { PodMetricSpec, QueueMetricSpec, ValueMetricSpec } from "../../model/metrics.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
 import type { Pod, PodChange } from "../../state/pod.js";
 import { Backlog } from "./backlog.js";
+import type { DemandContext } from "./context.js";
 import { Level } from "./level.js";
-import { answers, PodProbe, ValueProbe, type MetricsApi, type ValueSource } from "./metrics-api.js";
+import { MetricsApi, type ValueSource } from "./metrics-api.js";
 import { Selection, Selections } from "./selection.js";
 import { StepTimer } from "./step-timer.js";
-import { WorkloadDemand, type DemandContext, type UnmetFigures } from "./workload-demand.js";
+import { WorkloadDemand, type UnmetFigures } from "./workload-demand.js";
 
 /** Everything under a scenario's `metrics`: the load on the pods, and what the metrics APIs show of it. */
 export class Demand {
@@ -14,17 +16,17 @@ export class Demand {
   private readonly owners = new Map<string, WorkloadDemand>();
   private readonly values: ValueSource[] = [];
   private readonly selections = new Selections();
-  private readonly steps: StepTimer;
+  private readonly context: DemandContext;
 
-  constructor(private readonly context: DemandContext) {
-    const { workloads, metrics } = context.scenario;
-    this.steps = new StepTimer(context.clock);
+  constructor({ scenario, clock, signals }: Omit<DemandContext, "steps">) {
+    const { workloads, metrics } = scenario;
+    this.context = { scenario, clock, signals, steps: new StepTimer(clock) };
     const specs = new Map<string, PodMetricSpec[]>(workloads.map(({ id }) => [id, []]));
     for (const spec of metrics) if (spec.kind === "pods") specs.get(spec.workload)?.push(spec);
     for (const [id, own] of specs) {
-      const demand = new WorkloadDemand(context, own);
+      const demand = new WorkloadDemand(this.context, own);
       this.owners.set(`workloads.${id}`, demand);
-      demand.start(`workloads.${id}`, this.steps);
+      demand.start(`workloads.${id}`);
     }
     for (const spec of metrics) {
       if (spec.kind !== "pods") this.values.push(spec.kind === "value" ? this.startValue(spec) : this.startQueue(spec));
@@ -35,16 +37,7 @@ export class Demand {
   metricsApiFor({ id, selector, template }: WorkloadSpec): MetricsApi {
     const selection = new Selection(id, selector, this.ownerOf(`workloads.${id}`));
     this.selections.add(template.namespace, selection);
-    const { metricsDelayMs } = this.context.scenario.hpaController;
-    return {
-      probe: (metric) => {
-        if (metric.type !== "Object" && metric.type !== "External")
-          return new PodProbe(metric, selection, metricsDelayMs);
-        const sources = this.values.filter(({ spec }) => answers(spec, metric));
-        return new ValueProbe(sources, selection, metricsDelayMs);
-      },
-      rivals: () => selection.rivals(),
-    };
+    return new MetricsApi(selection, this.values, this.context.scenario.hpaController.metricsDelayMs);
   }
 
   podChanged(pod: Pod, change: PodChange): void {
@@ -67,7 +60,7 @@ export class Demand {
   private startValue(spec: ValueMetricSpec): ValueSource {
     const level = new Level(spec.value, this.context.scenario.seed);
     const source = { spec, valueAt: (timeMs: number) => (level.inOutageAt(timeMs) ? NaN : level.valueAt(timeMs)) };
-    this.steps.follow(level, this.offer(source));
+    this.context.steps.show([level], this.offer(source));
     return source;
   }
 
@@ -75,21 +68,20 @@ export class Demand {
     const { seed, hpaController } = this.context.scenario;
     const backlog = new Backlog(spec, seed, hpaController.metricsDelayMs);
     this.ownerOf(`workloads.${spec.workload}`).backlogs.push(backlog);
-    const touch = this.offer(backlog);
-    this.steps.schedule(0, (nowMs) => {
+    const { touch } = this.offer(backlog);
+    this.context.steps.schedule(0, (nowMs) => {
       touch();
       return backlog.step(nowMs);
     });
     return backlog;
   }
 
-  /** Returns what to call when its value has changed. */
-  private offer(source: ValueSource): () => void {
+  private offer(source: ValueSource): SignalSource {
     const { clock, signals } = this.context;
     const value = (): number | null => {
       const current = source.valueAt(clock.nowMs);
       return Number.isNaN(current) ? null : current;
     };
-    return signals.offer(`metrics.${source.spec.id}`, { value, unmet: () => null }).touch;
+    return signals.offer(`metrics.${source.spec.id}`, { value, unmet: () => null });
   }
 }

@@ -1,34 +1,40 @@
 import { readSeries, type SeriesReader } from "../../model/series-reader.js";
 import type { Series } from "../../model/series.js";
 
-/** A series as it stands now. Its present value is worked out once a step, however many ask for it. */
+/** A series that remembers the step it was last asked about, since many ask about the same one. */
 export class Level {
-  /** Holds through an outage. */
-  value = 0;
-  inOutage = false;
-  nextStepMs = 0;
-  private sinceMs = 0;
+  private fromMs = 0;
+  private untilMs = 0;
+  private value = 0;
+  private inOutage = false;
   private readonly reader: SeriesReader;
 
   constructor(series: Series, seed: number) {
     this.reader = readSeries(series, seed);
-    this.step(0);
   }
 
-  step(nowMs: number): void {
-    const value = this.reader.valueAt(nowMs);
-    this.inOutage = Number.isNaN(value);
-    this.value = this.inOutage ? this.reader.heldValueAt(nowMs) : value;
-    this.sinceMs = nowMs;
-    this.nextStepMs = this.reader.nextChangeAfter(nowMs);
-  }
-
-  /** Now or earlier. */
+  /** Holds through an outage. */
   valueAt(timeMs: number): number {
-    return timeMs >= this.sinceMs ? this.value : this.reader.heldValueAt(timeMs);
+    this.moveTo(timeMs);
+    return this.value;
   }
 
   inOutageAt(timeMs: number): boolean {
-    return timeMs >= this.sinceMs ? this.inOutage : Number.isNaN(this.reader.valueAt(timeMs));
+    this.moveTo(timeMs);
+    return this.inOutage;
+  }
+
+  nextStepAfter(timeMs: number): number {
+    this.moveTo(timeMs);
+    return this.untilMs;
+  }
+
+  private moveTo(timeMs: number): void {
+    if (this.fromMs <= timeMs && timeMs < this.untilMs) return;
+    const value = this.reader.valueAt(timeMs);
+    this.inOutage = Number.isNaN(value);
+    this.value = this.inOutage ? this.reader.heldValueAt(timeMs) : value;
+    this.fromMs = timeMs;
+    this.untilMs = this.reader.nextChangeAfter(timeMs);
   }
 }

@@ -31,26 +31,38 @@ export function milliLimitOf(spec: PodMetricSpec, template: PodTemplate): number
   return milliAmountOf(container?.limits ?? {}, spec.name) || Infinity;
 }
 
+/** A pod's loads, container by container. Nearly every pod has just one, which a linked list reaches fastest. */
+interface Term {
+  load: PodLoad;
+  /** Set on a container's last load. */
+  milliLimit: number | null;
+  next: Term | null;
+}
+
+function prepend(loads: readonly PodLoad[], milliLimit: number, rest: Term | null): Term | null {
+  return loads.reduce((next, load, index) => ({ load, milliLimit: index === 0 ? milliLimit : null, next }), rest);
+}
+
 /** How one metric reads on the pods of one template. */
 export class Meter {
   readonly milliRequest: number = 0;
   /** A container that states no request for the resource. */
   readonly withoutRequest: string | null = null;
   readonly lacksContainer: boolean = false;
-  private readonly parts: { loads: readonly PodLoad[]; milliLimit: number }[];
+  private readonly terms: Term | null;
 
   /** `loads` are those that feed the query. */
   constructor(query: PodQuery, template: PodTemplate, loads: readonly PodLoad[]) {
     if (query.type === "Pods") {
-      this.parts = [{ loads, milliLimit: Infinity }];
+      this.terms = prepend(loads, Infinity, null);
       return;
     }
     const containers = runningContainers(template).filter(({ name }) => (query.container ?? name) === name);
     this.lacksContainer = query.container !== null && containers.length === 0;
-    this.parts = containers.flatMap(({ name }) => {
+    this.terms = containers.reduce<Term | null>((rest, { name }) => {
       const own = loads.filter(({ spec }) => containerOf(spec, template) === name);
-      return own[0] ? [{ loads: own, milliLimit: milliLimitOf(own[0].spec, template) }] : [];
-    });
+      return own[0] ? prepend(own, milliLimitOf(own[0].spec, template), rest) : rest;
+    }, null);
     if (query.container === null && Object.hasOwn(template.podRequests, query.name)) {
       this.milliRequest = milliAmountOf(template.podRequests, query.name);
       return;
@@ -61,10 +73,12 @@ export class Meter {
 
   milliUsageAt(timeMs: number, pod: SampledPod, sharingPods: number): number {
     let podUsage = 0;
-    for (const { loads, milliLimit } of this.parts) {
-      let usage = 0;
-      for (const load of loads) usage += load.milliUsageAt(timeMs, pod, sharingPods);
-      podUsage += Math.min(usage, milliLimit);
+    let containerUsage = 0;
+    for (let term = this.terms; term; term = term.next) {
+      containerUsage += term.load.milliUsageAt(timeMs, pod, sharingPods);
+      if (term.milliLimit === null) continue;
+      podUsage += Math.min(containerUsage, term.milliLimit);
+      containerUsage = 0;
     }
     return podUsage;
   }

@@ -12,6 +12,7 @@ export class PodLoad {
   readonly perPod: Level | null;
   readonly missingPods: Level | null;
   readonly levels: readonly Level[];
+  private readonly warmup: PodMetricSpec["warmup"];
 
   constructor(
     readonly spec: PodMetricSpec,
@@ -21,20 +22,25 @@ export class PodLoad {
     this.total = levelOf(spec.total);
     this.perPod = levelOf(spec.perPod);
     this.missingPods = levelOf(spec.missingPods);
+    this.warmup = spec.warmup;
     this.levels = [this.total, this.perPod, this.missingPods].filter((level) => level !== null);
   }
 
   inOutageAt(timeMs: number): boolean {
-    for (const level of this.levels) if (level.inOutageAt(timeMs)) return true;
-    return false;
+    return this.levels.some((level) => level.inOutageAt(timeMs));
   }
 
   /** On one running pod, while `sharingPods` are ready. */
   milliUsageAt(timeMs: number, pod: SampledPod, sharingPods: number): number {
-    const { total, perPod, spec } = this;
+    const { total, perPod, warmup } = this;
     let usage = perPod ? toMilli(perPod.valueAt(timeMs)) : 0;
     if (total && pod.sampledReady) usage += Math.ceil(toMilli(total.valueAt(timeMs)) / sharingPods);
-    if (spec.warmup && pod.sampledAgeMs < spec.warmup.forMs) usage += toMilli(spec.warmup.extra);
+    if (warmup && pod.sampledAgeMs < warmup.forMs) usage += toMilli(warmup.extra);
     return usage;
   }
+}
+
+/** How long each of their warm-ups lasts, shortest first. */
+export function warmupsOf(loads: readonly PodLoad[]): number[] {
+  return loads.flatMap(({ spec }) => spec.warmup?.forMs ?? []).sort((a, b) => a - b);
 }

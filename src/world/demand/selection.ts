@@ -12,7 +12,9 @@ export interface OwnedPods {
 /** The pods that an HPA reads: all in its namespace that match its target's selector, whoever owns them. */
 export class Selection {
   /** Every owner that has had such a pod, the target first. The list only grows. */
-  readonly owners: OwnedPods[];
+  readonly owners: OwnedPods[] = [];
+  /** Rises whenever a pod of any of them changes. */
+  revision = 0;
   /** For each template that it matches, the other selections that do too. */
   private readonly templates = new WeakMap<PodTemplate, readonly Selection[]>();
   private everShared = false;
@@ -22,7 +24,7 @@ export class Selection {
     readonly selector: Selector,
     own: OwnedPods,
   ) {
-    this.owners = [own];
+    this.watch(own);
   }
 
   includes(template: PodTemplate): boolean {
@@ -30,7 +32,7 @@ export class Selection {
   }
 
   admit(owner: OwnedPods, template: PodTemplate, matching: readonly Selection[]): void {
-    if (!this.owners.includes(owner)) this.owners.push(owner);
+    if (!this.owners.includes(owner)) this.watch(owner);
     if (matching.length > 1) this.everShared = true;
     this.templates.set(template, matching);
   }
@@ -42,6 +44,11 @@ export class Selection {
     const others = new Set(listed.flatMap(({ template }) => this.templates.get(template) ?? []));
     others.delete(this);
     return others.size === 0 ? null : [...others].map(({ target }) => target);
+  }
+
+  private watch(owner: OwnedPods): void {
+    this.owners.push(owner);
+    owner.census.watchers.push(this);
   }
 }
 

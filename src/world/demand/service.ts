@@ -1,39 +1,74 @@
-import type { Clock } from "../../engine/clock.js";
 import { Gauge } from "../../engine/gauge.js";
 import { toMilli } from "../../model/hpa/readings.js";
+import type { PodMetricSpec } from "../../model/metrics.js";
 import type { PodTemplate } from "../../model/pod-template.js";
+import type { DemandContext } from "./context.js";
+import type { Level } from "./level.js";
 import { milliLimitOf } from "./meter.js";
-import type { PodLoad } from "./pod-load.js";
 
 /** How much of one entry's `total` the ready pods can serve. */
 export class Service {
-  readonly demand: Gauge;
   readonly unmet: Gauge;
   private milliCapacity = 0;
   private unboundedPods = 0;
+  private following = false;
 
   constructor(
-    readonly load: PodLoad,
-    clock: Clock,
-    measureFromMs: number,
+    readonly spec: PodMetricSpec,
+    private readonly total: Level,
+    private readonly context: DemandContext,
+    private readonly onChange: () => void,
   ) {
-    this.demand = new Gauge(clock, measureFromMs);
-    this.unmet = new Gauge(clock, measureFromMs);
+    this.unmet = new Gauge(context.clock, context.scenario.measureFromMs);
   }
 
   addReadyPods(change: number, template: PodTemplate): void {
-    const { spec } = this.load;
+    const { spec } = this;
     const milliLimit = spec.name === "cpu" ? milliLimitOf(spec, template) : Infinity;
     const milliCapacity = spec.capacity === null ? milliLimit : toMilli(spec.capacity);
     if (milliCapacity === Infinity) this.unboundedPods += change;
     else this.milliCapacity += change * milliCapacity;
+    this.follow();
   }
 
-  /** Call when the demand or the ready pods have changed. */
-  update(): void {
-    const total = this.load.total?.value ?? 0;
-    const unmet = this.unboundedPods > 0 ? 0 : Math.max(0, toMilli(total) - this.milliCapacity) / 1000;
-    this.demand.set(total);
-    if (unmet !== this.unmet.value) this.unmet.set(unmet);
+  /** Follows the total for as long as the pods have a bound. Without one, its steps change nothing here. */
+  follow(): void {
+    const nextMs = this.update(this.context.clock.nowMs);
+    if (this.following || nextMs === Infinity) return;
+    this.following = true;
+    this.context.steps.schedule(nextMs, (nowMs) => {
+      const laterMs = this.update(nowMs);
+      this.following = laterMs !== Infinity;
+      return laterMs;
+    });
+  }
+
+  unmetFractionNow(): number {
+    return this.unmet.value > 0 ? this.unmet.value / this.total.valueAt(this.context.clock.nowMs) : 0;
+  }
+
+  /** Of all the demand that was measured; null if there was none. */
+  unmetFractionOverall(): number | null {
+    const { clock, scenario } = this.context;
+    const unmetMs = this.unmet.seconds() * 1000;
+    let demandMs = 0;
+    for (let fromMs = scenario.measureFromMs; fromMs < clock.nowMs;) {
+      const untilMs = Math.min(clock.nowMs, this.total.nextStepAfter(fromMs));
+      demandMs += this.total.valueAt(fromMs) * (untilMs - fromMs);
+      if (demandMs > 0 && unmetMs === 0) return 0;
+      fromMs = untilMs;
+    }
+    return demandMs > 0 ? Math.min(1, unmetMs / demandMs) : null;
+  }
+
+  /** Returns when the unmet demand can next change though the pods do not. */
+  private update(nowMs: number): number {
+    const bounded = this.unboundedPods === 0;
+    const unmet = bounded ? Math.max(0, toMilli(this.total.valueAt(nowMs)) - this.milliCapacity) / 1000 : 0;
+    if (unmet > 0 || this.unmet.value > 0) {
+      this.unmet.set(unmet);
+      this.onChange();
+    }
+    return bounded ? this.total.nextStepAfter(nowMs) : Infinity;
   }
 }

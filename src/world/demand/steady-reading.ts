@@ -23,7 +23,7 @@ export function steadyReading(
     spec.kind === "pods" && spec.workload === workload.id && feeds(spec, metric) ? new PodLoad(spec, seed) : [],
   );
   const meter = new Meter(metric, workload.template, loads);
-  const pod = { sampledReady: true, sampledAgeMs: workload.ageMs + workload.startupMs };
+  const pod = { sampledReady: true, sampledAgeMs: workload.ageMs };
   return (count) => ({
     samples: [
       { count, state: "counted", milliUsage: meter.milliUsageAt(0, pod, count), milliRequest: meter.milliRequest },

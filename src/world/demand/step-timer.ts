@@ -1,4 +1,5 @@
 import { Phase, type Clock } from "../../engine/clock.js";
+import type { SignalSource } from "../../engine/signal-recorder.js";
 import type { Level } from "./level.js";
 
 /** Does what is due, and returns when it is next due. */
@@ -12,13 +13,15 @@ export class StepTimer {
 
   constructor(private readonly clock: Clock) {}
 
-  /** Keeps `level` up to date, and calls `onStep` after each of its steps. */
-  follow(level: Level, onStep: () => void): void {
-    this.schedule(level.nextStepMs, (nowMs) => {
-      level.step(nowMs);
-      onStep();
-      return level.nextStepMs;
-    });
+  /** Has signals that depend on the levels read again at each of their steps. */
+  show(levels: readonly Level[], source: SignalSource): void {
+    if (!source.recorded) return;
+    for (const level of levels) {
+      this.schedule(level.nextStepAfter(this.clock.nowMs), (nowMs) => {
+        source.touch();
+        return level.nextStepAfter(nowMs);
+      });
+    }
   }
 
   schedule(timeMs: number, step: Step): void {
@@ -33,10 +36,9 @@ export class StepTimer {
   private open(timeMs: number): Step[] {
     const steps: Step[] = [];
     this.due.set(timeMs, steps);
-    // A point of a series may fall between two milliseconds; the clock may not.
-    this.clock.at(Math.ceil(timeMs), Phase.Scenario, () => {
+    this.clock.at(timeMs, Phase.Scenario, () => {
       this.due.delete(timeMs);
-      for (const step of steps) this.schedule(step(this.clock.nowMs), step);
+      for (const step of steps) this.schedule(step(timeMs), step);
     });
     return steps;
   }

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { constantSeries } from "../../../src/model/series.js";
 import { Census } from "../../../src/world/demand/census.js";
-import { PodProbe } from "../../../src/world/demand/metrics-api.js";
+import { PodProbe } from "../../../src/world/demand/pod-probe.js";
 import { PodLoad } from "../../../src/world/demand/pod-load.js";
 import { Selection } from "../../../src/world/demand/selection.js";
 

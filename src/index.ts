@@ -1,0 +1,12 @@
+export type { Health } from "./autoscalers/hpa/health.js";
+export { hpaHealth } from "./library/health.js";
+export {
+  evaluateMetric,
+  evaluateMetrics,
+  MetricError,
+  MultiMetricError,
+  type GatheredMetric,
+} from "./library/metrics.js";
+export { loadScenario, runScenario, type LoadedScenario } from "./library/scenarios.js";
+export { InputError } from "./model/diagnostics.js";
+export type { RunJson as RunResult } from "./output/json/run.js";

@@ -1,17 +1,8 @@
-import type { HpaMetric } from "../../model/hpa/spec.js";
-import { selects } from "../../model/labels.js";
+import type { MetricQuery } from "../../model/hpa/feeds.js";
 import type { PodMetricSpec } from "../../model/metrics.js";
 import type { Container, PodTemplate } from "../../model/pod-template.js";
 import { amountOf, type Resources } from "../../model/resources.js";
 import type { PodLoad, SampledPod } from "./pod-load.js";
-
-export type PodQuery = Pick<HpaMetric, "type" | "name" | "container" | "selector">;
-
-/** `cpu` and `memory` feed Resource and ContainerResource metrics, and any other name a Pods metric. */
-export function feeds({ name, labels }: PodMetricSpec, query: PodQuery): boolean {
-  const isResource = name === "cpu" || name === "memory";
-  return name === query.name && (query.type === "Pods" ? !isResource && selects(query.selector, labels) : isResource);
-}
 
 function milliAmountOf(resources: Resources, name: string): number {
   return amountOf(resources, name) * (name === "cpu" ? 1 : 1000);
@@ -52,7 +43,7 @@ export class Meter {
   private readonly terms: Term | null;
 
   /** `loads` are those that feed the query. */
-  constructor(query: PodQuery, template: PodTemplate, loads: readonly PodLoad[]) {
+  constructor(query: MetricQuery, template: PodTemplate, loads: readonly PodLoad[]) {
     if (query.type === "Pods") {
       this.terms = prepend(loads, Infinity, null);
       return;
@@ -85,7 +76,7 @@ export class Meter {
 }
 
 /** Returns a look-up that makes each template's meter once. */
-export function metersFor(query: PodQuery, loads: readonly PodLoad[]): (template: PodTemplate) => Meter {
+export function metersFor(query: MetricQuery, loads: readonly PodLoad[]): (template: PodTemplate) => Meter {
   const meters = new WeakMap<PodTemplate, Meter>();
   return (template) => {
     let meter = meters.get(template);

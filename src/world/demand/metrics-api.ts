@@ -1,6 +1,6 @@
+import { feeds } from "../../model/hpa/feeds.js";
 import { OUTAGE, toMilli, UNDESCRIBED, type MetricReading } from "../../model/hpa/readings.js";
 import type { HpaMetric } from "../../model/hpa/spec.js";
-import { selects } from "../../model/labels.js";
 import type { QueueMetricSpec, ValueMetricSpec } from "../../model/metrics.js";
 import { PodProbe } from "./pod-probe.js";
 import type { Selection } from "./selection.js";
@@ -16,13 +16,9 @@ export interface MetricProbe {
   read(nowMs: number): MetricReading;
 }
 
-export function answers({ name, labels }: ValueSource["spec"], metric: HpaMetric): boolean {
-  return name === metric.name && selects(metric.selector, labels);
-}
-
 class ValueProbe implements MetricProbe {
   constructor(
-    /** Those that answer the metric. */
+    /** Those that feed the metric. */
     private readonly sources: readonly ValueSource[],
     private readonly selection: Selection,
     private readonly delayMs: number,
@@ -55,7 +51,7 @@ export class MetricsApi {
   probe(metric: HpaMetric): MetricProbe {
     const { selection, values, delayMs } = this;
     if (metric.type !== "Object" && metric.type !== "External") return new PodProbe(metric, selection, delayMs);
-    const sources = values.filter(({ spec }) => answers(spec, metric));
+    const sources = values.filter(({ spec }) => feeds(spec, metric));
     return new ValueProbe(sources, selection, delayMs);
   }
 

@@ -1,10 +1,11 @@
 import type { MetricFailure } from "../../model/hpa/decisions.js";
+import { feeds } from "../../model/hpa/feeds.js";
 import { OUTAGE, UNDESCRIBED, type MetricReading, type PodSample } from "../../model/hpa/readings.js";
 import type { HpaMetric } from "../../model/hpa/spec.js";
 import type { PodTemplate } from "../../model/pod-template.js";
 import type { Census, Cohort } from "./census.js";
 import type { Level } from "./level.js";
-import { feeds, metersFor, type Meter } from "./meter.js";
+import { metersFor, type Meter } from "./meter.js";
 import type { PodLoad, SampledPod } from "./pod-load.js";
 import type { Selection } from "./selection.js";
 

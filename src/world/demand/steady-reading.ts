@@ -1,10 +1,10 @@
+import { feeds } from "../../model/hpa/feeds.js";
 import { toMilli, type PodsReading, type ValueReading } from "../../model/hpa/readings.js";
 import type { HpaMetric } from "../../model/hpa/spec.js";
 import type { Scenario } from "../../model/scenario.js";
 import { readSeries } from "../../model/series-reader.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
-import { feeds, Meter } from "./meter.js";
-import { answers } from "./metrics-api.js";
+import { Meter } from "./meter.js";
 import { PodLoad } from "./pod-load.js";
 
 /** What a metric would show at 0s if the workload had that many pods, all ready and reporting. */
@@ -15,7 +15,7 @@ export function steadyReading(
 ): (pods: number) => PodsReading | ValueReading {
   if (metric.type === "Object" || metric.type === "External") {
     const milliValue = metrics
-      .flatMap((spec) => (spec.kind === "value" && answers(spec, metric) ? spec.value : []))
+      .flatMap((spec) => (spec.kind === "value" && feeds(spec, metric) ? spec.value : []))
       .reduce((sum, series) => sum + toMilli(readSeries(series, seed).heldValueAt(0)), 0);
     return (pods) => ({ milliValue, readyPods: pods, hasPods: true });
   }

@@ -1,12 +1,13 @@
 import { Phase } from "../../engine/clock.js";
+import { feeds, type MetricQuery } from "../../model/hpa/feeds.js";
 import type { PodListener } from "../../state/pod.js";
 import { Census } from "./census.js";
 import type { DemandContext } from "./context.js";
-import { feeds, metersFor, type PodQuery } from "./meter.js";
+import { metersFor } from "./meter.js";
 import { warmupsOf, type PodLoad } from "./pod-load.js";
 import type { OwnedPods } from "./selection.js";
 
-const CPU: PodQuery = { type: "Resource", name: "cpu", container: null, selector: [] };
+const CPU: MetricQuery = { type: "Resource", name: "cpu", container: null, selector: [] };
 
 function utilizationReader(census: Census, loads: readonly PodLoad[]): (nowMs: number) => number | null {
   const meterOf = metersFor(CPU, loads);

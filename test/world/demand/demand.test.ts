@@ -85,6 +85,14 @@ test.each(["0s", "1m"])(
   },
 );
 
+test("a Pods metric's selector takes the entries that match it, and those with no labels", async () => {
+  const metric = podsMetric("rps", 100);
+  metric.pods.metric.selector = { matchLabels: { verb: "GET" } };
+  const rps = (total, labels) => ({ workload: "web", name: "rps", total, labels });
+  const metrics = [rps(100), rps(500, { verb: "GET" }), rps(9000, { verb: "PUT" })];
+  expect((await play(web({ hpa: { metrics: [metric] }, metrics }))).at(0, "workloads.web.replicas")).toBe(6);
+});
+
 describe("a queue", () => {
   const queue = (arrivals) => ({ name: "mail", queue: { arrivals, workload: "web", perPod: 2 } });
 

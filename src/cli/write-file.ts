@@ -1,7 +1,6 @@
-import { randomUUID } from "node:crypto";
 import { constants, existsSync } from "node:fs";
 import { access, mkdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { InputError } from "../model/diagnostics.js";
 import { messageOf } from "./errors.js";
 
@@ -15,6 +14,9 @@ function nearestExisting(path: string): string {
 
 /** Call before long work, so that a wrong path does not waste it. Writes nothing. */
 export async function checkWritable(file: string): Promise<void> {
+  // Left without its own value, a flag takes the scenario that follows it.
+  if (/\.ya?ml$/i.test(file) && existsSync(file))
+    throw cannotWrite(file, "it would overwrite a scenario or a manifest");
   const existing = nearestExisting(file);
   const isFolder = (await stat(existing)).isDirectory();
   if (file === "" || file.endsWith("/") || (existing === file && isFolder)) throw cannotWrite(file, "it is a folder");
@@ -25,7 +27,7 @@ export async function checkWritable(file: string): Promise<void> {
 }
 
 async function replaceFile(file: string, content: string | Iterable<string>): Promise<void> {
-  const draft = join(dirname(file), `.${randomUUID()}.tmp`);
+  const draft = join(dirname(file), `.${basename(file)}.${process.pid}.tmp`);
   await mkdir(dirname(file), { recursive: true });
   try {
     await writeFile(draft, content, { flush: true });

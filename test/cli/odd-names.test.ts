@@ -49,7 +49,7 @@ describe("names with markup, quotes, control characters, :: and a leading = stay
     const [xml, markdown] = [place.read("junit.xml"), place.read("summary.md")];
     const openingTags = (text) => text.match(/(?<!\\)<\w+/g);
     expect(openingTags(xml)).toEqual(["<testsuites", "<testsuite", "<testcase", "<failure"]);
-    expect(xml).not.toMatch(/&(?!#\d+;)|]]>/);
+    expect(xml).not.toMatch(/&(?!(amp|lt|gt|quot|#39);)|]]>/);
     expect(openingTags(markdown)).toEqual(["<pre"]);
     expect(markdown.match(/^\| \*\*failed.*/m)[0].split(/(?<!\\)\|/)).toHaveLength(6);
     expect(xml + markdown).not.toMatch(CONTROL);

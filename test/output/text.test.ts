@@ -17,7 +17,7 @@ describe("users' text", () => {
   });
 
   it("is never markup", () => {
-    expect(xmlText(`<a b="&'">\u0000`)).toBe("&#60;a b=&#34;&#38;&#39;&#34;&#62;\\u0000");
+    expect(xmlText(`<a b="&'">\u0000`)).toBe("&lt;a b=&quot;&amp;&#39;&quot;&gt;\\u0000");
     expect(markdownText("<b>[a](b)|`c`*")).toBe("\\<b\\>\\[a\\](b)\\|\\`c\\`\\*");
   });
 });

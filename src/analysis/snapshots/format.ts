@@ -10,7 +10,7 @@ export const SIGNIFICANT_DIGITS = 7;
 
 const NAME = String.raw`("(?:[^"\\]|\\["\\]|\\u[\da-f]{4})*"|[^\s"]+)`;
 const NUMBER = String.raw`(-|-?\d+(?:\.\d+)?(?:e[-+]\d+)?)`;
-const DECISION_LINE = new RegExp(String.raw`^(\S+) +${NAME} +(\S+) +${NUMBER} +-> +${NUMBER} +(\S+)$`);
+const DECISION_LINE = new RegExp(String.raw`^(\S+) +${NAME} +(\S+) +(?:${NUMBER} +-> +${NUMBER} +)?(\S+)$`);
 const FIGURE_LINE = new RegExp(`^${NAME} +${NUMBER}$`);
 
 /** A snapshot as read, each entry with its line in the file. */
@@ -35,7 +35,8 @@ function numberText(value: number | null): string {
 
 /** The widths are fixed, so that a change to one line never moves the others. */
 export function decisionLine({ atMs, subject, action, from, to, reason }: DecisionOutline): string {
-  const change = `${numberText(from).padStart(3)} -> ${numberText(to).padEnd(3)}`;
+  const counts = `${numberText(from).padStart(3)} -> ${numberText(to).padEnd(3)}`;
+  const change = from === null && to === null ? " ".repeat(counts.length) : counts;
   return [formatDuration(atMs).padStart(9), nameText(subject).padEnd(24), action.padEnd(10), change, reason].join("  ");
 }
 
@@ -56,7 +57,7 @@ function readName(text: string): string {
   return text.startsWith('"') ? String(JSON.parse(text.replace(/\p{Cc}/gu, "?"))) : text;
 }
 
-function readNumber(text: string | undefined): number | null {
+function readNumber(text = "-"): number | null {
   return text === "-" ? null : Number(text);
 }
 

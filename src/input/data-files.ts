@@ -34,6 +34,10 @@ export function jobFileUses(root: Place): JobFileUse[] {
     .flatMap((use) => {
       const input = use.place.parse(jobSource());
       if (!input) return [];
-      return { ...use, input, key: JSON.stringify([use.file, input.columns, input.timezone, input.dateOrder, input.decimal]) };
+      return {
+        ...use,
+        input,
+        key: JSON.stringify([use.file, input.columns, input.timezone, input.dateOrder, input.decimal]),
+      };
     });
 }

@@ -62,8 +62,10 @@ export async function load(file: string, overrides: readonly Override[] = [], te
   }
   for (const stage of stages(overrides, (override) => shapesManifests(override) || mayNameFiles(override))) {
     const { root } = compose(sources, stage);
-    for (const use of seriesFileUses(root)) await readOnce(sources.seriesFiles, use.file, () => readSeriesFile(use.file));
-    for (const use of jobFileUses(root)) await readOnce(sources.jobFiles, use.key, () => readJobFile(use.file, use.input));
+    for (const use of seriesFileUses(root))
+      await readOnce(sources.seriesFiles, use.file, () => readSeriesFile(use.file));
+    for (const use of jobFileUses(root))
+      await readOnce(sources.jobFiles, use.key, () => readJobFile(use.file, use.input));
   }
   return sources;
 }

@@ -85,7 +85,8 @@ export class Place {
   /** The places along a route, in which `*` stands for every entry of a list or a map. */
   along([key, ...rest]: Route): Place[] {
     if (!this.tree || key === undefined) return this.tree ? [this] : [];
-    const next = key === "*" ? [...this.items(), ...entriesAt(this.tree).map(([name]) => this.at(name))] : [this.at(key)];
+    const next =
+      key === "*" ? [...this.items(), ...entriesAt(this.tree).map(([name]) => this.at(name))] : [this.at(key)];
     return next.flatMap((place) => place.along(rest));
   }
 

@@ -36,7 +36,8 @@ export function resolve(sources: Sources, overrides: readonly Override[] = []): 
   const composition = compose(sources, overrides);
   const { root } = composition;
   // Without all of its manifests, a scenario would seem to name things that do not exist.
-  if (!composition.imported.isWhole) throw new InputError(inFileOrder(root.findings.errors.filter(({ message }) => !PATH_FAULT.test(message))));
+  if (!composition.imported.isWhole)
+    throw new InputError(inFileOrder(root.findings.errors.filter(({ message }) => !PATH_FAULT.test(message))));
   const scenario = buildScenario(composition, sources);
   if (root.findings.errors.length > 0) throw new InputError(inFileOrder(root.findings.errors));
   return { scenario, warnings: root.findings.warnings, locate: (path) => locate(root, path) };

@@ -21,7 +21,8 @@ function bytesOf(content: Content) {
 /** Loads a scenario from a folder of its own. Messages come as printed, without the folder's name. */
 export async function attempt(content: Content, { files = {}, set = [] }: Surroundings = {}) {
   const folder = mkdtempSync(join(tmpdir(), "autoscale-sim-"));
-  const worded = (diagnostics: readonly Diagnostic[]) => diagnostics.map((each) => formatDiagnostic(each).replaceAll(folder + sep, ""));
+  const worded = (diagnostics: readonly Diagnostic[]) =>
+    diagnostics.map((each) => formatDiagnostic(each).replaceAll(folder + sep, ""));
   const overrides = set.map((text) => ({ path: text.split("=")[0]!, value: text.slice(text.indexOf("=") + 1) }));
   try {
     for (const [name, file] of Object.entries({ "scenario.yaml": content, ...files })) {

@@ -15,7 +15,8 @@ interface World extends ClusterContext {
 
 function buildNodeChoice(input: NodeChoiceInput, place: Place, world: World): NodeChoice {
   const { nodes = null, group = null, selector = null, count = null } = input;
-  if (given(input, "nodes", "group", "selector").length === 0) place.error("picks no nodes. Give nodes, group or selector.");
+  if (given(input, "nodes", "group", "selector").length === 0)
+    place.error("picks no nodes. Give nodes, group or selector.");
   if (group !== null) refersTo("node group", group, world.ids("nodeGroups"), place.at("group"));
   nodes?.forEach((name, index) => {
     if (!isPossibleNode(world.scenario, name)) refersTo("node", name, world.nodeNames(), place.at("nodes", index));
@@ -34,7 +35,8 @@ function buildFault(input: EventInput, place: Place, world: World): Action[] {
   const { rollout, nodeFailure, nodeLoss, provisioningFailure, scaleApiFailure, githubApiFailure } = input;
   const forMs = (nodeFailure ?? provisioningFailure ?? scaleApiFailure ?? githubApiFailure)?.for ?? Infinity;
   if (rollout) return [buildRollout(rollout.workload, place.at("rollout", "workload"), world)];
-  if (nodeFailure) return [{ kind: "nodeFailure", nodes: buildNodeChoice(nodeFailure, place.at("nodeFailure"), world), forMs }];
+  if (nodeFailure)
+    return [{ kind: "nodeFailure", nodes: buildNodeChoice(nodeFailure, place.at("nodeFailure"), world), forMs }];
   if (nodeLoss) return [{ kind: "nodeLoss", nodes: buildNodeChoice(nodeLoss, place.at("nodeLoss"), world) }];
   if (provisioningFailure) {
     const { group, mode } = provisioningFailure;
@@ -58,7 +60,9 @@ function firingCount({ at, every = Infinity }: EventInput, durationMs: number): 
 function actionsOf({ input, place }: Entry<EventInput>, editor: SpecEditor, world: World): () => Action[] {
   const stated = eventActions().filter((key) => place.at(key).tree);
   if (stated.length !== 1) {
-    place.error(`an event needs exactly one of ${eventActions().join(", ")}, but has ${stated.join(" and ") || "none"}.`);
+    place.error(
+      `an event needs exactly one of ${eventActions().join(", ")}, but has ${stated.join(" and ") || "none"}.`,
+    );
   }
   const faults = buildFault(input, place, world);
   const edits = input.set ? editsOf(place.at("set"), world.root) : [];
@@ -78,12 +82,15 @@ export function buildEvents(context: ClusterContext, scenario: Scenario): Scenar
       place.at("at").warn(message, "events after the end");
     }
     if (firings.length + count > LIMITS.eventFirings) {
-      place.at("every").error(`events would fire more than the limit of ${LIMITS.eventFirings} times. Repeat less often.`);
+      place
+        .at("every")
+        .error(`events would fire more than the limit of ${LIMITS.eventFirings} times. Repeat less often.`);
       return [];
     }
     const { path } = place;
     // One that never fires is still played, last, to have its values checked.
-    for (let index = 0; index < Math.max(1, count); index++) firings.push({ atMs: input.at + index * (input.every ?? 0), path, actions });
+    for (let index = 0; index < Math.max(1, count); index++)
+      firings.push({ atMs: input.at + index * (input.every ?? 0), path, actions });
   }
   return firings
     .sort((first, second) => first.atMs - second.atMs)

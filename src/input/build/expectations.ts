@@ -7,7 +7,10 @@ import { entriesOf, given, refuseKeys, type Context, type Entry } from "./contex
 import { buildMatcher } from "./matchers.js";
 import { signalLookup, type SignalLookup } from "./signal-lookup.js";
 
-function buildTime({ input, place }: Entry<ExpectationInput>, { durationMs, measureFromMs }: Scenario): ExpectationTime {
+function buildTime(
+  { input, place }: Entry<ExpectationInput>,
+  { durationMs, measureFromMs }: Scenario,
+): ExpectationTime {
   for (const key of (["at", "by", "from", "to"] as const).filter((each) => (input[each] ?? 0) > durationMs)) {
     place.at(key).error(`is outside the run, which ends at ${formatDuration(durationMs)}. Move it, or raise duration.`);
   }
@@ -16,7 +19,8 @@ function buildTime({ input, place }: Entry<ExpectationInput>, { durationMs, meas
     refuseKeys(given(input, "by", "from", "to", "except"), place, "cannot be given beside at, which is one instant.");
     return { kind: "at", atMs: at };
   }
-  if (by !== undefined) refuseKeys(given(input, "to", "except"), place, "cannot be given beside by, which needs one instant.");
+  if (by !== undefined)
+    refuseKeys(given(input, "to", "except"), place, "cannot be given beside by, which needs one instant.");
   const toMs = by ?? to ?? durationMs;
   const fromMs = from ?? (by === undefined && to === undefined ? measureFromMs : 0);
   if (from !== undefined && from > toMs && from <= durationMs) place.at("from").error("is after the end of this span.");
@@ -32,7 +36,8 @@ function buildExpectation(entry: Entry<ExpectationInput>, scenario: Scenario, lo
     place.warn(`a summary figure is for the whole run, and takes no notice of ${times.join(" or ")}.`);
   }
   const { longest = Infinity, total = Infinity } = input.except ?? {};
-  if (input.except && Math.min(longest, total) === Infinity) place.at("except").error("would allow anything. Give longest or total.");
+  if (input.except && Math.min(longest, total) === Infinity)
+    place.at("except").error("would allow anything. Give longest or total.");
   return {
     path: place.path,
     name: input.name ?? null,

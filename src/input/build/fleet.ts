@@ -43,8 +43,14 @@ export function buildFleet(context: Context): Fleet {
     members.get(entry.id)?.forEach(({ id }, index) => memberships.set(id, { group, statesPrice, index }));
     return { spec: group, place: entry.place };
   });
-  const nodes = nodeEntries.map((entry) => ({ spec: buildNode(entry, memberships.get(entry.id), context), place: entry.place }));
-  const sizes = groups.map(({ spec, place }) => ({ amount: spec.size, place: place.at(place.at("size").tree ? "size" : "minSize") }));
+  const nodes = nodeEntries.map((entry) => ({
+    spec: buildNode(entry, memberships.get(entry.id), context),
+    place: entry.place,
+  }));
+  const sizes = groups.map(({ spec, place }) => ({
+    amount: spec.size,
+    place: place.at(place.at("size").tree ? "size" : "minSize"),
+  }));
   const loose = { amount: members.get(undefined)?.length ?? 0, place: context.root.at("nodes") };
   checkTotal([...sizes, loose], LIMITS.nodes, "nodes at 0s", "Start with fewer.");
   warnOfMissingPrices(groups, nodes, context.imported.nodes.size > 0);

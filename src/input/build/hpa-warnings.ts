@@ -17,7 +17,8 @@ function missingRequest({ type, name, container, target }: HpaMetric, template: 
   if (type !== "Resource" && type !== "ContainerResource") return null;
   const measured = runningContainers(template).filter((each) => container === null || each.name === container);
   if (measured.length === 0) return `the pods have no container "${container}"`;
-  if (target.averageUtilization === null || (container === null && Object.hasOwn(template.podRequests, name))) return null;
+  if (target.averageUtilization === null || (container === null && Object.hasOwn(template.podRequests, name)))
+    return null;
   const lacking = measured.find(({ requests }) => !Object.hasOwn(requests, name));
   return lacking ? `container "${lacking.name}" has no ${name} request to measure utilization against` : null;
 }

@@ -4,7 +4,13 @@ import type { HpaInput, HpaMetricInput, ScalingRulesInput } from "../schema/hpa.
 import { topLevelFields } from "../schema/scenario.js";
 import { given, refuseKeys } from "./context.js";
 
-const BLOCKS = { Resource: "resource", ContainerResource: "containerResource", Pods: "pods", Object: "object", External: "external" } as const;
+const BLOCKS = {
+  Resource: "resource",
+  ContainerResource: "containerResource",
+  Pods: "pods",
+  Object: "object",
+  External: "external",
+} as const;
 
 const DEFAULT_METRIC: HpaMetric = {
   type: "Resource",
@@ -80,7 +86,9 @@ function buildRules(defaults: ScalingRules, place: Place, input: ScalingRulesInp
   return {
     stabilizationWindowMs: window === undefined ? defaults.stabilizationWindowMs : window * 1000,
     selectPolicy,
-    policies: policies?.map(({ type, value, periodSeconds }) => ({ type, value, periodMs: periodSeconds * 1000 })) ?? defaults.policies,
+    policies:
+      policies?.map(({ type, value, periodSeconds }) => ({ type, value, periodMs: periodSeconds * 1000 })) ??
+      defaults.policies,
   };
 }
 
@@ -88,14 +96,19 @@ function buildRules(defaults: ScalingRules, place: Place, input: ScalingRulesInp
 export function buildHpa(input: HpaInput, place: Place, target: string, controller: HpaControllerSpec): HpaSpec {
   const { minReplicas = 1, maxReplicas, metrics = [], behavior } = input;
   if (maxReplicas < minReplicas) {
-    place.at("maxReplicas").error(`must be greater than or equal to minReplicas, but ${maxReplicas} is below ${minReplicas}.`);
+    place
+      .at("maxReplicas")
+      .error(`must be greater than or equal to minReplicas, but ${maxReplicas} is below ${minReplicas}.`);
   }
   const scaleDown = { ...SCALE_UP, stabilizationWindowMs: controller.downscaleStabilizationMs, policies: [DOUBLING] };
   return {
     target,
     minReplicas,
     maxReplicas,
-    metrics: metrics.length === 0 ? [DEFAULT_METRIC] : metrics.flatMap((metric, index) => buildMetric(metric, place.at("metrics", index))),
+    metrics:
+      metrics.length === 0
+        ? [DEFAULT_METRIC]
+        : metrics.flatMap((metric, index) => buildMetric(metric, place.at("metrics", index))),
     behavior: behavior
       ? {
           scaleUp: buildRules(SCALE_UP, place.at("behavior", "scaleUp"), behavior.scaleUp),

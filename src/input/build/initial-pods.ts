@@ -5,16 +5,22 @@ import { child } from "../tree/tree.js";
 import type { ClusterContext, Entry } from "./context.js";
 
 /** The pods that a dump holds of a workload. Those on nodes that the scenario lacks are left to the scheduler. */
-export function buildInitialPods({ id, input, place }: Entry<WorkloadInput>, context: ClusterContext): readonly InitialPod[] {
+export function buildInitialPods(
+  { id, input, place }: Entry<WorkloadInput>,
+  context: ClusterContext,
+): readonly InitialPod[] {
   const pods = context.imported.pods.get(id);
   if (!pods) return [];
   const asImported = context.imported.workloads.get(id);
-  const changed = [...Object.keys(podSpecFields()), "labels"].find((key) => child(place.tree, key) !== child(asImported, key));
+  const changed = [...Object.keys(podSpecFields()), "labels"].find(
+    (key) => child(place.tree, key) !== child(asImported, key),
+  );
   if (changed !== undefined) {
     const message = "this applies to new pods only: those in the dump keep their own spec until a `rollout` event.";
     place.at(changed).warn(message, "changes that dumped pods do not take");
   }
-  if (input.placement) place.at("placement").error("the dump already says where this workload's pods are. Remove this.");
+  if (input.placement)
+    place.at("placement").error("the dump already says where this workload's pods are. Remove this.");
   const nodes = context.nodeNames();
   const homeless = pods.find(({ node }) => node !== null && !nodes.has(node));
   if (!homeless) return pods;

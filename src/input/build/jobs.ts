@@ -55,8 +55,10 @@ function buildHistory({ input, place }: Entry<JobSourceInput>, pools: Pools, { t
 }
 
 function checkRoute(route: JobRoute, pools: Pools, place: Place): void {
-  if (route.runsOn.length === 0) place.at("runsOn").error("missing. With several pools, say which labels these jobs need.");
-  else if (!canRun(pools, route)) place.warn(`no pool can run these jobs (${describeRoute(route)}), so they only wait.`);
+  if (route.runsOn.length === 0)
+    place.at("runsOn").error("missing. With several pools, say which labels these jobs need.");
+  else if (!canRun(pools, route))
+    place.warn(`no pool can run these jobs (${describeRoute(route)}), so they only wait.`);
 }
 
 function buildJobSource(entry: Entry<JobSourceInput>, pools: Pools, context: Context): JobSourceSpec[] {
@@ -68,7 +70,11 @@ function buildJobSource(entry: Entry<JobSourceInput>, pools: Pools, context: Con
   }
   if (at === undefined) refuseKeys(given(input, "count"), place, "applies only beside at. Use scale for more jobs.");
   if (input.file !== undefined) {
-    refuseKeys(given(input, "duration"), place, "the file gives the durations. To name its field, use columns.duration.");
+    refuseKeys(
+      given(input, "duration"),
+      place,
+      "the file gives the durations. To name its field, use columns.duration.",
+    );
     return buildHistory(entry, pools, context).map((history) => ({ id, scale, kind: "history", history }));
   }
   refuseKeys(given(input, "columns", "timezone", "dateOrder", "decimal", "align"), place, "applies only beside file.");
@@ -86,8 +92,11 @@ function buildJobSource(entry: Entry<JobSourceInput>, pools: Pools, context: Con
 export function buildJobs(context: Context, pools: Pools): { spec: JobSourceSpec; place: Place }[] {
   const entries = entriesOf(context.root.at("jobs"), jobSource);
   const declared = context.root.at("runners").items().length;
-  if (entries.length > 0 && declared === 0) context.root.at("jobs").error("no pool could run them. Add one under runners.");
+  if (entries.length > 0 && declared === 0)
+    context.root.at("jobs").error("no pool could run them. Add one under runners.");
   // Where a pool has an error, routes cannot be judged.
   if (pools.length === 0 || pools.length < declared) return [];
-  return entries.flatMap((entry) => buildJobSource(entry, pools, context).map((spec) => ({ spec, place: entry.place })));
+  return entries.flatMap((entry) =>
+    buildJobSource(entry, pools, context).map((spec) => ({ spec, place: entry.place })),
+  );
 }

@@ -25,7 +25,8 @@ function jobCount(spec: JobSourceSpec, { durationMs, seed }: Scenario): number {
   if (Number.isNaN(durationMs)) return 0;
   const rate = readSeries(spec.perHour, seed);
   let sum = 0;
-  for (let sample = 0; sample < RATE_SAMPLES; sample++) sum += rate.heldValueAt(Math.floor((durationMs * sample) / RATE_SAMPLES));
+  for (let sample = 0; sample < RATE_SAMPLES; sample++)
+    sum += rate.heldValueAt(Math.floor((durationMs * sample) / RATE_SAMPLES));
   return (sum / RATE_SAMPLES) * (durationMs / 3_600_000) * spec.scale;
 }
 

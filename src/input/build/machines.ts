@@ -20,7 +20,8 @@ function reportUnknownType(name: string, isSized: boolean, place: Place): void {
 export function overMachine(base: Machine, input: MachineInput, place: Place): Machine {
   const { instanceType } = input;
   const type = instanceType === undefined ? null : findInstanceType(instanceType);
-  if (instanceType !== undefined && !type) reportUnknownType(instanceType, input.allocatable?.cpu !== undefined, place.at("instanceType"));
+  if (instanceType !== undefined && !type)
+    reportUnknownType(instanceType, input.allocatable?.cpu !== undefined, place.at("instanceType"));
   const allocatable = { ...(type?.allocatable ?? base.allocatable), ...input.allocatable };
   // Where allocatable is restated, only the catalogue's capacity still stands, and only if it holds that much.
   const standing = Object.entries(type?.capacity ?? base.capacity).filter(
@@ -35,7 +36,9 @@ export function overMachine(base: Machine, input: MachineInput, place: Place): M
 }
 
 export function instanceTypeOf(labels: Labels = {}): string | undefined {
-  return labelValue(labels, "node.kubernetes.io/instance-type") ?? labelValue(labels, "beta.kubernetes.io/instance-type");
+  return (
+    labelValue(labels, "node.kubernetes.io/instance-type") ?? labelValue(labels, "beta.kubernetes.io/instance-type")
+  );
 }
 
 export function cataloguePrice(instanceType: string | undefined): number | undefined {
@@ -60,7 +63,8 @@ export function machineLike(members: readonly Machine[]): Machine {
     ([key, value]) => !OWN_LABELS.has(key) && peers.every(({ labels }) => labelValue(labels, key) === value),
   );
   const taints = first.taints.filter(
-    ({ key }) => !PASSING_TAINT.test(key) && members.every((member) => member.taints.some((taint) => taint.key === key)),
+    ({ key }) =>
+      !PASSING_TAINT.test(key) && members.every((member) => member.taints.some((taint) => taint.key === key)),
   );
   return { ...first, labels: Object.fromEntries(shared), taints };
 }

@@ -8,7 +8,11 @@ import { mismatch, readDurationMs, readQuantity } from "../schema/values.js";
 import { toPlain } from "../tree/tree.js";
 import { given } from "./context.js";
 
-const TIME_UNITS_MS = new Map([["seconds", 1000], ["minutes", 60_000], ["hours", 3_600_000]]);
+const TIME_UNITS_MS = new Map([
+  ["seconds", 1000],
+  ["minutes", 60_000],
+  ["hours", 3_600_000],
+]);
 
 /** The signal's unit decides whether `5m` is minutes or thousandths. A bare number is already in that unit. */
 function readNumber(value: unknown, { unit }: SignalDeclaration): number | null {
@@ -35,7 +39,8 @@ function valueAt(place: Place, signal: SignalDeclaration): SignalValue {
   if (signal.unit !== "boolean" && signal.unit !== "text") return numberAt(place, signal);
   if (signal.unit === "boolean" && typeof value === "boolean") return value;
   if (signal.unit === "text" && typeof value === "string") {
-    if (signal.values?.includes(value) === false) place.error(`it is never "${value}". ${suggestion(value, signal.values)}`);
+    if (signal.values?.includes(value) === false)
+      place.error(`it is never "${value}". ${suggestion(value, signal.values)}`);
     return value;
   }
   place.error(mismatch(value, signal.unit === "text" ? "text or null" : "true or false"));

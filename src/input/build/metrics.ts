@@ -19,7 +19,12 @@ function buildPodMetric({ id, input, place }: Entry<MetricInput>, workload: stri
   const series = (key: "total" | "perPod" | "missingPods"): Series | null =>
     input[key] === undefined ? null : context.series(input[key], place.at(key));
   return {
-    kind: "pods", id, name, workload, container, labels,
+    kind: "pods",
+    id,
+    name,
+    workload,
+    container,
+    labels,
     total: series("total"),
     perPod: series("perPod"),
     warmup: warmup ? { extra: warmup.extra, forMs: warmup.for } : null,

@@ -18,7 +18,8 @@ function buildOptions({ options = {} }: NodeGroupInput): Partial<GroupOptions> {
 }
 
 export function checkSizeLimits(minSize: number, maxSize: number, place: Place): void {
-  if (minSize > maxSize) place.at("minSize").error(`${minSize} is above maxSize, ${maxSize}. Lower one or raise the other.`);
+  if (minSize > maxSize)
+    place.at("minSize").error(`${minSize} is above maxSize, ${maxSize}. Lower one or raise the other.`);
 }
 
 function priceOf({ input, place }: Entry<NodeInput | NodeGroupInput>, context: Context): Series | null {
@@ -37,7 +38,11 @@ function checkSized({ allocatable }: Machine, { input, place }: Entry<NodeInput 
 }
 
 /** The nodes that show what the group's machines are: those from a dump, or else, if it does not say, those listed. */
-function modelsOf({ allocatable, instanceType }: NodeGroupInput, members: Entry<NodeInput>[], context: Context): Machine[] {
+function modelsOf(
+  { allocatable, instanceType }: NodeGroupInput,
+  members: Entry<NodeInput>[],
+  context: Context,
+): Machine[] {
   const dumped = members.filter(({ id }) => context.imported.nodes.has(id));
   return (dumped.length > 0 || allocatable || instanceType ? dumped : members)
     .filter(({ input }) => input.allocatable?.cpu)
@@ -54,7 +59,10 @@ export function buildGroup(entry: Entry<NodeGroupInput>, members: Entry<NodeInpu
   const { id, input, place } = entry;
   const { minSize = 0, maxSize, size = Math.max(minSize, members.length) } = input;
   checkSizeLimits(minSize, maxSize, place);
-  if (size < members.length) place.at("size").error(`${size} is fewer than the ${members.length} nodes that are listed in the group. Remove it.`);
+  if (size < members.length)
+    place
+      .at("size")
+      .error(`${size} is fewer than the ${members.length} nodes that are listed in the group. Remove it.`);
   const models = modelsOf(input, members, context);
   const machine = overMachine(machineLike(models), input, place);
   checkSized(machine, entry);
@@ -100,6 +108,7 @@ export function buildNode(entry: Entry<NodeInput>, membership: Membership | unde
     unschedulable: input.unschedulable ?? false,
     ready: input.ready ?? true,
     ageMs: input.age ?? DEFAULT_AGE_MS,
-    pricePerHour: priceOf(entry, context) ?? (statesPrice ? null : labelledPrice(machine)) ?? group?.pricePerHour ?? null,
+    pricePerHour:
+      priceOf(entry, context) ?? (statesPrice ? null : labelledPrice(machine)) ?? group?.pricePerHour ?? null,
   };
 }

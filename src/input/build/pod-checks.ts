@@ -14,7 +14,9 @@ export function checkRequirements({ requests = {}, limits = {} }: Requirements, 
   for (const [name, limit] of Object.entries(limits)) {
     if (amountOf(requests, name) <= limit) continue;
     const written = textAt(place.tree, "limits", name);
-    place.at("requests", name).error(`must be less than or equal to its limit, ${written}. Lower it or raise the limit.`);
+    place
+      .at("requests", name)
+      .error(`must be less than or equal to its limit, ${written}. Lower it or raise the limit.`);
   }
   for (const key of ["requests", "limits"]) {
     const memory = textAt(place.tree, key, "memory");

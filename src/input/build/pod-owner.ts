@@ -19,13 +19,18 @@ function containersOf(input: PodOwnerInput, place: Place): ContainerInput[] {
 }
 
 /** What workloads and runner pools have in common. */
-export function buildPodOwner(entry: Entry<PodOwnerInput>, labels: Labels | undefined, context: ClusterContext): PodOwner {
+export function buildPodOwner(
+  entry: Entry<PodOwnerInput>,
+  labels: Labels | undefined,
+  context: ClusterContext,
+): PodOwner {
   const { id, input, place } = entry;
   const { priorityClasses } = context.imported;
   checkPodSpec(input, place, priorityClasses);
   const spec = { ...input, labels: labels ?? { app: input.name }, containers: containersOf(input, place) };
   const placement = Object.entries(input.placement ?? {}).map(([node, count]) => ({ node, count }));
-  for (const { node } of placement) refersTo("node at 0s named", node, context.nodeNames(), place.at("placement", node));
+  for (const { node } of placement)
+    refersTo("node at 0s named", node, context.nodeNames(), place.at("placement", node));
   return {
     id,
     name: input.name,

@@ -22,7 +22,9 @@ interface Workloads {
 /** The pods that an owner is sure to want from 0s: the larger of its replicas and its autoscaler's minimum. */
 function podShare(replicas: Series | null, place: Place, minimum: number, ...minimumPath: string[]): Share {
   const amount = replicas?.source.kind === "constant" ? replicas.source.value : 0;
-  return minimum > amount ? { amount: minimum, place: place.at(...minimumPath) } : { amount, place: place.at("replicas") };
+  return minimum > amount
+    ? { amount: minimum, place: place.at(...minimumPath) }
+    : { amount, place: place.at("replicas") };
 }
 
 function buildWorkloads(context: ClusterContext, controller: HpaControllerSpec, shares: Share[]): Workloads {
@@ -31,7 +33,8 @@ function buildWorkloads(context: ClusterContext, controller: HpaControllerSpec, 
     const { id, input, place } = entry;
     const spec = buildWorkload(entry, context);
     built.workloads.push(spec);
-    if (input.hpa) built.hpas.push({ spec: buildHpa(input.hpa, place.at("hpa"), id, controller), place: place.at("hpa") });
+    if (input.hpa)
+      built.hpas.push({ spec: buildHpa(input.hpa, place.at("hpa"), id, controller), place: place.at("hpa") });
     if (input.pdb) {
       const budget = { id: context.imported.pdbIds.get(id) ?? id, input: input.pdb, place: place.at("pdb") };
       built.pdbs.push(buildPdb(budget, spec.template.namespace, spec.selector));
@@ -55,7 +58,10 @@ function addLoose({ hpas, pdbs }: Workloads, { imported, root }: ClusterContext,
   }
 }
 
-export function buildPodOwners(context: ClusterContext, controller: HpaControllerSpec): Workloads & { runners: RunnerPoolSpec[] } {
+export function buildPodOwners(
+  context: ClusterContext,
+  controller: HpaControllerSpec,
+): Workloads & { runners: RunnerPoolSpec[] } {
   const shares: Share[] = [];
   const built = buildWorkloads(context, controller, shares);
   addLoose(built, context, controller);

@@ -53,7 +53,10 @@ function buildPodAffinity(labels: Labels, namespace: string, input: PodAffinityI
   const { preferredDuringSchedulingIgnoredDuringExecution: preferred = [] } = input;
   return {
     required: required.map((term) => buildPodTerm(term, labels, namespace)),
-    preferred: preferred.map(({ weight, podAffinityTerm }) => ({ weight, term: buildPodTerm(podAffinityTerm, labels, namespace) })),
+    preferred: preferred.map(({ weight, podAffinityTerm }) => ({
+      weight,
+      term: buildPodTerm(podAffinityTerm, labels, namespace),
+    })),
   };
 }
 
@@ -94,7 +97,10 @@ export function buildPodTemplate(spec: PodSpecInput, namespace: string, classes:
     labels,
     annotations,
     containers: containers.map(buildContainer),
-    initContainers: initContainers.map((input) => ({ ...buildContainer(input), sidecar: input.restartPolicy === "Always" })),
+    initContainers: initContainers.map((input) => ({
+      ...buildContainer(input),
+      sidecar: input.restartPolicy === "Always",
+    })),
     podRequests: spec.resources?.requests ?? {},
     overhead: spec.overhead ?? {},
     hostPorts: hostPortsOf(spec),

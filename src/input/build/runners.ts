@@ -14,13 +14,20 @@ function buildScope(input: RunnerPoolInput, place: Place): RunnerScope | null {
   const [scope, other] = SCOPES.flatMap((kind) => (input[kind] === undefined ? [] : { kind, name: input[kind] }));
   if (scope && other) place.at(other.kind).error(`a pool has one scope, and ${scope.kind} is given too. Remove one.`);
   if (input.repository !== undefined && !/^[^/]+\/[^/]+$/.test(input.repository)) {
-    place.at("repository").error(`"${input.repository}" is not owner/name. For a whole organization, use organization.`);
+    place
+      .at("repository")
+      .error(`"${input.repository}" is not owner/name. For a whole organization, use organization.`);
   }
   return scope ?? null;
 }
 
 function buildAutoscalerSpec(input: RunnerAutoscalerInput): RunnerAutoscalerSpec {
-  const { metrics = [], scheduledOverrides = [], scaleUpTriggers = [], scaleDownDelaySecondsAfterScaleOut: delay } = input;
+  const {
+    metrics = [],
+    scheduledOverrides = [],
+    scaleUpTriggers = [],
+    scaleDownDelaySecondsAfterScaleOut: delay,
+  } = input;
   return {
     minReplicas: input.minReplicas ?? null,
     maxReplicas: input.maxReplicas ?? null,
@@ -55,7 +62,8 @@ function checkAutoscaler(pool: RunnerPoolSpec, rules: RuleSet, place: Place): vo
   if (rejection) place.at(...keys).error(`the controller would fail on every pass: ${rejection.message}`);
   const triggers = pool.autoscaler?.scaleUpTriggers ?? [];
   if (triggers.length > 1 || triggers.some(({ workflowJob }) => !workflowJob)) {
-    const message = "webhooks act only where there is exactly one trigger, of the kind githubEvent: { workflowJob: {} }.";
+    const message =
+      "webhooks act only where there is exactly one trigger, of the kind githubEvent: { workflowJob: {} }.";
     place.at("scaleUpTriggers").warn(message);
   }
 }
@@ -63,14 +71,16 @@ function checkAutoscaler(pool: RunnerPoolSpec, rules: RuleSet, place: Place): vo
 function buildScaleSet({ name, scaleSet }: RunnerPoolInput, place: Place): ScaleSetSpec | null {
   if (!scaleSet) return null;
   const { minRunners = 0, maxRunners = 2 ** 31 - 1, runnerScaleSetName = name, scaleSetLabels = [] } = scaleSet;
-  if (minRunners > maxRunners) place.at("minRunners").error(`${minRunners} is above maxRunners, ${maxRunners}. Lower one or raise the other.`);
+  if (minRunners > maxRunners)
+    place.at("minRunners").error(`${minRunners} is above maxRunners, ${maxRunners}. Lower one or raise the other.`);
   return { name: runnerScaleSetName, labels: scaleSetLabels, minRunners, maxRunners };
 }
 
 function checkOneScaler(input: RunnerPoolInput, place: Place): void {
   if (input.scaleSet) {
     refuseKeys(given(input, "autoscaler", "replicas"), place, "a scale set sizes itself. Remove this, or scaleSet.");
-    if (input.labels?.length) place.at("labels").warn("has no effect: jobs reach a scale set by its name, or by its scaleSetLabels.");
+    if (input.labels?.length)
+      place.at("labels").warn("has no effect: jobs reach a scale set by its name, or by its scaleSetLabels.");
     if (input.ephemeral === false) place.at("ephemeral").error("a scale set's runners are always ephemeral.");
   } else if (input.autoscaler && typeof input.replicas === "object") {
     place.at("replicas").error("cannot be a series beside an autoscaler. Give the count at 0s.");
@@ -89,7 +99,8 @@ export function buildRunnerPool(entry: Entry<RunnerPoolInput>, context: ClusterC
     labels: input.labels ?? [],
     ephemeral: input.ephemeral ?? true,
     replicas: replicas === undefined ? null : context.series(replicas, place.at("replicas")),
-    controllerKind: context.imported.controllerKinds.get(`runners.${id}`) ?? (input.scaleSet ? "EphemeralRunner" : "Runner"),
+    controllerKind:
+      context.imported.controllerKinds.get(`runners.${id}`) ?? (input.scaleSet ? "EphemeralRunner" : "Runner"),
     autoscaler: input.autoscaler ? buildAutoscalerSpec(input.autoscaler) : null,
     scaleSet: buildScaleSet(input, place.at("scaleSet")),
   };

@@ -39,7 +39,8 @@ function makeContext({ root, imported }: Composition, sources: Sources): Context
   const builder = new SeriesBuilder(root.at("series"), timeline);
   const idsByList = new Map<string, Set<string>>();
   const ids = (listKey: string): Set<string> => {
-    const known = idsByList.get(listKey) ?? new Set(itemsAt(root.tree, listKey).flatMap((item) => idOf(listKey, item) ?? []));
+    const known =
+      idsByList.get(listKey) ?? new Set(itemsAt(root.tree, listKey).flatMap((item) => idOf(listKey, item) ?? []));
     idsByList.set(listKey, known);
     return known;
   };
@@ -47,13 +48,18 @@ function makeContext({ root, imported }: Composition, sources: Sources): Context
   return { root, imported, rules, timeline, ids, series: (input, place) => builder.build(input, place) };
 }
 
-type Settings = Pick<Scenario, "name" | "description" | "durationMs" | "measureFromMs" | "startEpochMs" | "seed" | "rules" | "scheduler">;
+type Settings = Pick<
+  Scenario,
+  "name" | "description" | "durationMs" | "measureFromMs" | "startEpochMs" | "seed" | "rules" | "scheduler"
+>;
 
 function buildSettings({ root, rules, timeline: { durationMs, startEpochMs } }: Context, file: string): Settings {
   const fields = topLevelFields();
   const measureFromMs = root.at("measureFrom").parse(fields.measureFrom) ?? 0;
   if (measureFromMs > durationMs) {
-    root.at("measureFrom").error(`is after the end of the run, ${formatDuration(durationMs)}. Lower it, or raise duration.`);
+    root
+      .at("measureFrom")
+      .error(`is after the end of the run, ${formatDuration(durationMs)}. Lower it, or raise duration.`);
   }
   return {
     name: root.at("name").parse(fields.name) ?? basename(file),

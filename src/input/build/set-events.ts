@@ -127,7 +127,8 @@ export class SpecEditor {
 
   private resize({ listKey, entry }: Edit, { keys, place }: Change): Action[] {
     if (keys.length > 1) place.error("an event sets replicas to a number; it cannot change a series.");
-    if (textAt(entry.tree, "kind") === "DaemonSet") place.error("a DaemonSet has one pod on each node, and no replicas.");
+    if (textAt(entry.tree, "kind") === "DaemonSet")
+      place.error("a DaemonSet has one pod on each node, and no replicas.");
     if (child(entry.tree, "scaleSet")) place.error("a scale set sizes itself. Set scaleSet.minRunners instead.");
     const replicas = place.parse(count());
     if (replicas === undefined) return [];

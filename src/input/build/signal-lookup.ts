@@ -17,7 +17,9 @@ function mendForSignal(name: string, scenario: Scenario): string {
   const [owner, field] = ownerAndField(name);
   if (owner.startsWith("nodes.")) {
     const exists = signalFinder(scenario)(`${owner}.pods`);
-    return exists ? suggestion(field, Object.keys(SIGNALS.nodes)) : "No node has that name, and no group would give it.";
+    return exists
+      ? suggestion(field, Object.keys(SIGNALS.nodes))
+      : "No node has that name, and no group would give it.";
   }
   const names = [...listSignals(scenario).keys()];
   const fields = names.map(ownerAndField).flatMap(([other, known]) => (other === owner ? known : []));

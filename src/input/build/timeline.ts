@@ -53,7 +53,10 @@ function jobSpans(root: Place, sources: Sources): (Span & { jobs: JobFile })[] {
     if (!jobs) return [];
     root.findings.add([], jobs.warnings);
     const { arrivalsMs, durationsMs, dated } = jobs;
-    const lastMs = arrivalsMs.reduce((last, atMs, index) => Math.max(last, atMs + (durationsMs[index] ?? 0)), -Infinity);
+    const lastMs = arrivalsMs.reduce(
+      (last, atMs, index) => Math.max(last, atMs + (durationsMs[index] ?? 0)),
+      -Infinity,
+    );
     return { ...use, jobs, dated, aligned: use.input.align === "start", firstMs: arrivalsMs[0] ?? 0, lastMs };
   });
 }
@@ -111,11 +114,14 @@ export function buildTimeline(root: Place, sources: Sources): Timeline {
   const dated = spans.filter((span) => span.dated);
   const fixed = dated.filter(({ aligned }) => !aligned);
   const startEpochMs =
-    root.at("start").parse(topLevelFields().start) ?? earliestEpochMs(fixed) ?? earliestEpochMs(dated) ?? DEFAULT_START_EPOCH_MS;
+    root.at("start").parse(topLevelFields().start) ??
+    earliestEpochMs(fixed) ??
+    earliestEpochMs(dated) ??
+    DEFAULT_START_EPOCH_MS;
   const originOf = (span: Span): number => (span.aligned ? span.firstMs : span.dated ? startEpochMs : 0);
   const agree = checkOverlaps(fixed);
   const filesEndMs = agree ? Math.ceil(Math.max(...spans.map((span) => span.lastMs - originOf(span)))) : NaN;
-  const hasFileFault = root.findings.errors.length > errorsBefore || filesEndMs < 0 && spans.length > 0;
+  const hasFileFault = root.findings.errors.length > errorsBefore || (filesEndMs < 0 && spans.length > 0);
   const durationMs = runLengthMs(root.at("duration"), filesEndMs, hasFileFault);
   if (agree) {
     const checkedMs = Number.isNaN(durationMs) ? Math.max(0, filesEndMs) : durationMs;

@@ -7,7 +7,13 @@ import { given, refuseKeys, type ClusterContext, type Context, type Entry } from
 import { buildInitialPods } from "./initial-pods.js";
 import { buildPodOwner, checkPlacedCount, placedCount } from "./pod-owner.js";
 
-const CONTROLLER_KINDS: Record<WorkloadKind, string | null> = { Deployment: "ReplicaSet", StatefulSet: "StatefulSet", DaemonSet: "DaemonSet", Job: "Job", Pod: null };
+const CONTROLLER_KINDS: Record<WorkloadKind, string | null> = {
+  Deployment: "ReplicaSet",
+  StatefulSet: "StatefulSet",
+  DaemonSet: "DaemonSet",
+  Job: "Job",
+  Pod: null,
+};
 
 function isZero(amount: CountOrPercent): boolean {
   return ("count" in amount ? amount.count : amount.percent) === 0;
@@ -29,7 +35,9 @@ function buildReplicas({ input, place }: Entry<WorkloadInput>, placed: number, c
     return null;
   }
   if (hpa && typeof replicas === "object") {
-    place.at("replicas").error("cannot be a series under an HPA. Give the count at 0s, and change it with a `set` event.");
+    place
+      .at("replicas")
+      .error("cannot be a series under an HPA. Give the count at 0s, and change it with a `set` event.");
   }
   if (hpa && replicas === undefined && (kind === "Deployment" || kind === "StatefulSet")) return null;
   return context.series(replicas ?? Math.max(1, placed), place.at("replicas"));
@@ -43,7 +51,8 @@ export function buildWorkload(entry: Entry<WorkloadInput>, context: ClusterConte
   if (!selects(selector, owner.template.labels)) {
     place.at("selector").error("does not match the labels of the workload's own pods. Make the two agree.");
   }
-  if (kind !== "Job") refuseKeys(given(input, "runTime"), place, "only a Job's pods finish. Add kind: Job, or remove this.");
+  if (kind !== "Job")
+    refuseKeys(given(input, "runTime"), place, "only a Job's pods finish. Add kind: Job, or remove this.");
   checkPlacedCount(owner, input.replicas, place);
   return {
     ...owner,
@@ -61,7 +70,8 @@ export function buildWorkload(entry: Entry<WorkloadInput>, context: ClusterConte
 
 export function buildPdb({ id, input, place }: Entry<PdbInput>, namespace: string, selector: Selector | null): PdbSpec {
   const { minAvailable, maxUnavailable } = input;
-  if (minAvailable && maxUnavailable) place.error("minAvailable and maxUnavailable cannot be both set. Remove one, or set it to null.");
+  if (minAvailable && maxUnavailable)
+    place.error("minAvailable and maxUnavailable cannot be both set. Remove one, or set it to null.");
   const amount = minAvailable ?? maxUnavailable;
   if (amount && "percent" in amount && amount.percent > 100) place.error("a budget must not be greater than 100%.");
   return {

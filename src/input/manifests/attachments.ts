@@ -32,9 +32,17 @@ export function specOf(object: Place): MapTree | undefined {
 }
 
 /** Whether `object` is the first autoscaler of its target; an error if it is not. */
-export function isOnlyScaler(target: string, object: KubeObject, place: Place, scalers: Map<string, KubeObject>): boolean {
+export function isOnlyScaler(
+  target: string,
+  object: KubeObject,
+  place: Place,
+  scalers: Map<string, KubeObject>,
+): boolean {
   const first = scalers.get(target);
-  if (first) place.error(`scales ${target}, as does ${first.name} at ${describePosition(positionOf(first.at))}. The two would fight: keep one.`);
+  if (first)
+    place.error(
+      `scales ${target}, as does ${first.name} at ${describePosition(positionOf(first.at))}. The two would fight: keep one.`,
+    );
   else scalers.set(target, object);
   return !first;
 }
@@ -51,7 +59,11 @@ function targetOf({ namespace, isLive }: KubeObject, place: Place): { kind: stri
 }
 
 /** `writtenIds` are the workloads that the scenario itself lists, which an HPA may scale too. */
-export function importHpas(objects: KubeObjects, workloads: readonly ImportedWorkload[], writtenIds: ReadonlySet<string>): Attachments {
+export function importHpas(
+  objects: KubeObjects,
+  workloads: readonly ImportedWorkload[],
+  writtenIds: ReadonlySet<string>,
+): Attachments {
   const result: Attachments = { attached: new Map(), loose: [] };
   const byReference = new Map(workloads.map(({ reference, id }) => [reference, id]));
   const ids = new Set(byReference.values());
@@ -61,7 +73,9 @@ export function importHpas(objects: KubeObjects, workloads: readonly ImportedWor
     const written = specOf(place);
     const target = written && targetOf(object, place);
     if (!written || !target) continue;
-    const found = byReference.get(`${target.kind} ${target.id}`) ?? (writtenIds.has(target.id) && !ids.has(target.id) ? target.id : null);
+    const found =
+      byReference.get(`${target.kind} ${target.id}`) ??
+      (writtenIds.has(target.id) && !ids.has(target.id) ? target.id : null);
     // A workload of another kind may have the missing target's name, and must not be scaled in its stead.
     const id = found ?? (ids.has(target.id) ? `${target.id}.${target.kind.toLowerCase()}` : target.id);
     if (!isOnlyScaler(id, object, place, scalers)) continue;
@@ -71,7 +85,11 @@ export function importHpas(objects: KubeObjects, workloads: readonly ImportedWor
       continue;
     }
     result.loose.push(hpa);
-    const mend = ids.has(target.id) ? "Check its kind." : ids.size === 0 ? "Add it to manifests." : suggestion(target.id, ids);
+    const mend = ids.has(target.id)
+      ? "Check its kind."
+      : ids.size === 0
+        ? "Add it to manifests."
+        : suggestion(target.id, ids);
     const message = `there is no ${target.kind} ${target.id}, so this HPA only reports FailedGetScale. ${mend}`;
     place.at("spec", "scaleTargetRef").warn(message, "HPAs whose target is missing");
   }
@@ -92,11 +110,18 @@ export function importPdbs(objects: KubeObjects, workloads: readonly ImportedWor
     if (!spec) continue;
     // An empty selector meant no pod before policy/v1, and means every pod since.
     const isEmpty = textAt(place.tree, "apiVersion") === "policy/v1beta1" && entriesAt(spec, "selector").length === 0;
-    const pdb = { id: object.id, namespace: object.namespace, label: place.at("spec").path, spec: isEmpty ? mapTree(spec.at) : spec };
+    const pdb = {
+      id: object.id,
+      namespace: object.namespace,
+      label: place.at("spec").path,
+      spec: isEmpty ? mapTree(spec.at) : spec,
+    };
     const written = child(pdb.spec, "selector");
     // Its errors are reported when the whole budget is parsed.
     const selector = (written && Place.of(written, new Findings()).parse(anySelector())) ?? null;
-    const [only, ...others] = (byNamespace.get(object.namespace) ?? []).filter(({ labels }) => selects(selector, labels));
+    const [only, ...others] = (byNamespace.get(object.namespace) ?? []).filter(({ labels }) =>
+      selects(selector, labels),
+    );
     if (only && others.length === 0 && !result.attached.has(only.id)) result.attached.set(only.id, pdb);
     else result.loose.push(pdb);
   }

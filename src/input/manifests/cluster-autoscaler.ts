@@ -10,7 +10,9 @@ import { runsClusterAutoscaler } from "./reduce.js";
 
 /** The container's words from the program's name on, with `$(NAME)` filled in from its own environment. */
 function commandLine(container: Tree): Tree[] {
-  const variables = new Map(itemsAt(container, "env").map((variable) => [textAt(variable, "name"), textAt(variable, "value")]));
+  const variables = new Map(
+    itemsAt(container, "env").map((variable) => [textAt(variable, "name"), textAt(variable, "value")]),
+  );
   const words = [...itemsAt(container, "command"), ...itemsAt(container, "args")];
   const program = /^(?:.*?[\s/])?cluster-autoscaler(?:\s+|$)/s;
   const start = words.findIndex((word) => !textAt(word)?.startsWith("-") && program.test(textAt(word) ?? ""));
@@ -26,7 +28,8 @@ export function importFlags(objects: KubeObjects): MapTree | undefined {
     .ofKind("Deployment")
     .filter(({ body }) => listIn(body, "spec", "template", "spec", "containers").some(runsClusterAutoscaler));
   if (!first) return undefined;
-  for (const other of others) objects.placeOf(other).warn(`only one Cluster Autoscaler is simulated, with the flags of ${first.id}.`);
+  for (const other of others)
+    objects.placeOf(other).warn(`only one Cluster Autoscaler is simulated, with the flags of ${first.id}.`);
   const containers = itemsAt(objects.placeOf(first).tree, "spec", "template", "spec", "containers");
   const container = containers.find((each) => runsClusterAutoscaler(toPlain(each)));
   return container && flagsFromList(container.at, commandLine(container));
@@ -63,7 +66,8 @@ export function importPriorities(objects: KubeObjects): ((group: string) => numb
   for (const other of others) objects.placeOf(other).warn(`only the priorities of ${object.id} are used.`);
   const place = objects.placeOf(object).at("data", "priorities");
   const rules = parsePriorities(place).flatMap(([key, patterns]) => {
-    if (!/^[+-]?\d+$/.test(key) || patterns.kind !== "list") place.error(`"${key}" must be a whole number that holds a list of patterns.`);
+    if (!/^[+-]?\d+$/.test(key) || patterns.kind !== "list")
+      place.error(`"${key}" must be a whole number that holds a list of patterns.`);
     const compiled = itemsAt(patterns).flatMap((pattern) => compile(textAt(pattern) ?? "", place));
     return compiled.map((pattern) => ({ priority: Number(key), pattern }));
   });

@@ -17,7 +17,10 @@ function selectType(selector: Tree): string | undefined {
   const [cheapest] = instanceTypeNames()
     .flatMap((name) => findInstanceType(name) ?? [])
     .filter(({ provider, labels }) => provider === "aws" && (labels["kubernetes.io/arch"] ?? "amd64") === architecture)
-    .filter(({ capacity }) => !differs(amountOf(capacity, "cpu") / 1000, "vCPUs") && !differs(amountOf(capacity, "nvidia.com/gpu"), "gpus"))
+    .filter(
+      ({ capacity }) =>
+        !differs(amountOf(capacity, "cpu") / 1000, "vCPUs") && !differs(amountOf(capacity, "nvidia.com/gpu"), "gpus"),
+    )
     .filter(({ capacity }) => !(Math.abs(amountOf(capacity, "memory") / 2 ** 30 / wanted("memory") - 1) > 0.1))
     .sort((first, second) => first.pricePerHour - second.pricePerHour);
   return cheapest?.name;
@@ -27,12 +30,22 @@ function instanceTypeOf(group: Place, tree: Tree, written: Tree | undefined): Tr
   const single = child(tree, "instanceType");
   if (single && textAt(single) !== "mixed") return single;
   if (child(written, "instanceType") ?? child(written, "allocatable")) return undefined;
-  const [first, second] = [...itemsAt(tree, "instancesDistribution", "instanceTypes"), ...itemsAt(tree, "instanceTypes")];
+  const [first, second] = [
+    ...itemsAt(tree, "instancesDistribution", "instanceTypes"),
+    ...itemsAt(tree, "instanceTypes"),
+  ];
   const selector = child(tree, "instanceSelector");
   const type = textAt(first) ?? (selector ? selectType(selector) : DEFAULT_TYPE);
   if (type !== undefined && (!first || second)) {
-    const cause = first ? "has several instance types" : selector ? "has an instanceSelector" : "names no instance type";
-    group.warn(`${cause}, and is simulated as ${type}. For another, give instanceType under nodeGroups.`, "groups with an assumed type");
+    const cause = first
+      ? "has several instance types"
+      : selector
+        ? "has an instanceSelector"
+        : "names no instance type";
+    group.warn(
+      `${cause}, and is simulated as ${type}. For another, give instanceType under nodeGroups.`,
+      "groups with an assumed type",
+    );
   }
   return type === undefined ? undefined : assumedTree((first ?? tree).at, type);
 }
@@ -65,7 +78,10 @@ function groupEntry(group: Place, tree: Tree, cluster: Tree, written: Tree | und
   const pods = child(tree, "maxPodsPerNode");
   const onDemand = textAt(tree, "instancesDistribution", "onDemandPercentageAboveBaseCapacity") ?? "100";
   if ((textAt(tree, "spot") === "true" || onDemand !== "100") && !child(written, "pricePerHour")) {
-    group.warn("has spot nodes, but the catalogue's prices are on demand. Give pricePerHour under nodeGroups.", "spot groups");
+    group.warn(
+      "has spot nodes, but the catalogue's prices are on demand. Give pricePerHour under nodeGroups.",
+      "spot groups",
+    );
   }
   return mapTree(at, {
     name: child(tree, "name"),
@@ -83,6 +99,8 @@ export function importEksctlGroups(objects: KubeObjects, written: ReadonlyMap<st
   return objects.ofKind("ClusterConfig").flatMap((object) => {
     const cluster = objects.placeOf(object);
     const groups = [...cluster.at("nodeGroups").items(), ...cluster.at("managedNodeGroups").items()];
-    return groups.flatMap((group) => (group.tree ? groupEntry(group, group.tree, cluster.tree, written.get(textAt(group.tree, "name") ?? "")) : []));
+    return groups.flatMap((group) =>
+      group.tree ? groupEntry(group, group.tree, cluster.tree, written.get(textAt(group.tree, "name") ?? "")) : [],
+    );
   });
 }

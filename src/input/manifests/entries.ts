@@ -20,14 +20,18 @@ function entryAt(place: Place): ManifestEntry[] {
   const value = tree && toPlain(tree);
   if (!tree || !isRecord(value)) {
     // YAML reads `- -` as a list in a list.
-    if (Array.isArray(value) && value.length === 1 && value[0] === null) return [{ place, pattern: "-", namespace: "default" }];
+    if (Array.isArray(value) && value.length === 1 && value[0] === null)
+      return [{ place, pattern: "-", namespace: "default" }];
     place.error(mismatch(value, 'a file, a folder, a glob, "-", { file, namespace } or a Kubernetes object'));
     return [];
   }
-  if (["kind", "apiVersion", "metadata", "items"].some((key) => key in value)) return [{ place, pattern: null, namespace: "default" }];
+  if (["kind", "apiVersion", "metadata", "items"].some((key) => key in value))
+    return [{ place, pattern: null, namespace: "default" }];
   const input = place.parse(manifestFile());
   if (!input) return [];
-  return [{ place, pattern: fileNamed(input.file, child(tree, "file") ?? tree), namespace: input.namespace ?? "default" }];
+  return [
+    { place, pattern: fileNamed(input.file, child(tree, "file") ?? tree), namespace: input.namespace ?? "default" },
+  ];
 }
 
 export function manifestEntries(scenario: Place): ManifestEntry[] {

@@ -7,7 +7,11 @@ import { errorAt } from "../data/file-error.js";
 export async function manifestFiles(pattern: string): Promise<string[]> {
   const found = pattern === "-" ? null : await stat(pattern).catch(() => null);
   if (found?.isDirectory()) {
-    const files = await glob("**/*.{yaml,yml,json}", { cwd: pattern, ignore: ["**/node_modules/**"], caseSensitiveMatch: false });
+    const files = await glob("**/*.{yaml,yml,json}", {
+      cwd: pattern,
+      ignore: ["**/node_modules/**"],
+      caseSensitiveMatch: false,
+    });
     if (files.length === 0) throw errorAt({ file: pattern }, "this folder holds no .yaml, .yml or .json file.");
     return files.sort().map((file) => join(pattern, file));
   }

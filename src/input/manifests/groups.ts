@@ -23,12 +23,19 @@ function statedBounds(flag: Tree | undefined): Map<string, Record<"minSize" | "m
   const values = flag?.kind === "scalar" ? [flag] : itemsAt(flag);
   const bounds = values.flatMap((value) => {
     const { group, min = 0, max = 0 } = readGroupBounds(textAt(value)) ?? {};
-    return group === undefined ? [] : [[group, { minSize: scalarTree(value.at, min), maxSize: scalarTree(value.at, max) }] as const];
+    return group === undefined
+      ? []
+      : [[group, { minSize: scalarTree(value.at, min), maxSize: scalarTree(value.at, max) }] as const];
   });
   return new Map(bounds);
 }
 
-function inferGroup(name: string, [first, ...others]: [Tree, ...Tree[]], written: Tree | undefined, findings: Findings): MapTree {
+function inferGroup(
+  name: string,
+  [first, ...others]: [Tree, ...Tree[]],
+  written: Tree | undefined,
+  findings: Findings,
+): MapTree {
   const { at } = first;
   const floor = Math.max(others.length + 1, ...["minSize", "size"].map((key) => Number(textAt(written, key)) || 0));
   const entry = mapTree(at, { name: scalarTree(at, name), maxSize: assumedTree(at, guessedMaxSize(floor)) });

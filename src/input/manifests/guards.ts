@@ -8,7 +8,8 @@ import type { Imported } from "./import.js";
 
 function isSame(first: Tree, second: Tree): boolean {
   const [one, other] = [textAt(first), textAt(second)];
-  if (one === undefined || other === undefined) return JSON.stringify(toPlain(first)) === JSON.stringify(toPlain(second));
+  if (one === undefined || other === undefined)
+    return JSON.stringify(toPlain(first)) === JSON.stringify(toPlain(second));
   const isDuration = [one, other].some((text) => /\d[hs]$/.test(text));
   const read = isDuration ? readDurationMs : parseQuantity;
   return one === other || (read(one) !== null && read(one) === read(other));
@@ -25,7 +26,10 @@ function warnOfHidden(base: Tree, place: Place): void {
     base.items.forEach((item, index) => tree.items[index] !== item && warnOfHidden(item, place.at(index)));
   } else if (!tree || !isSame(base, tree)) {
     const hidden = textAt(base) ?? "what is";
-    place.warn(`hides ${hidden} set at ${describePosition(positionOf(base.at))}, so a change there will not show here.`, "hidden values");
+    place.warn(
+      `hides ${hidden} set at ${describePosition(positionOf(base.at))}, so a change there will not show here.`,
+      "hidden values",
+    );
   }
 }
 
@@ -35,7 +39,9 @@ function guardEntries(list: Place, known: readonly string[], ownKeys: readonly s
   for (const entry of list.items()) {
     const id = entry.tree && idOf(list.key, entry.tree);
     if (id === undefined || ids.has(id) || ownKeys.some((key) => child(entry.tree, key))) continue;
-    entry.error(`matches nothing in manifests. ${suggestion(id, ids)} To add a new one, give one of ${ownKeys.join(", ")}.`);
+    entry.error(
+      `matches nothing in manifests. ${suggestion(id, ids)} To add a new one, give one of ${ownKeys.join(", ")}.`,
+    );
   }
 }
 

@@ -70,7 +70,11 @@ export function specAsV2(object: Place, spec: MapTree): MapTree {
   const isNew = /\/v2(beta2)?$/.test(version);
   const cpu = child(spec, "targetCPUUtilizationPercentage");
   const written = child(spec, "metrics");
-  const stated = [...(isNew ? [] : itemsAt(annotated(object, "metrics"))), ...itemsAt(written), ...(cpu ? [cpuMetric(cpu)] : [])];
+  const stated = [
+    ...(isNew ? [] : itemsAt(annotated(object, "metrics"))),
+    ...itemsAt(written),
+    ...(cpu ? [cpuMetric(cpu)] : []),
+  ];
   const metrics = stated.map(convertMetric);
   const isOldShape = metrics.some((metric, index) => metric !== stated[index]);
   if (isNew ? isOldShape : version.endsWith("/v1") && (written ?? child(spec, "behavior"))) {

@@ -43,7 +43,8 @@ function entriesById(scenario: Place, listKey: string): Map<string, Tree> {
 
 function controllerKindsOf(workloads: readonly ImportedWorkload[], objects: KubeObjects): Map<string, string> {
   const kinds = new Map(objects.ofKind("RunnerSet").map(({ id }) => [`runners.${id}`, "StatefulSet"]));
-  for (const { id, controllerKind } of workloads) if (controllerKind !== null) kinds.set(`workloads.${id}`, controllerKind);
+  for (const { id, controllerKind } of workloads)
+    if (controllerKind !== null) kinds.set(`workloads.${id}`, controllerKind);
   return kinds;
 }
 
@@ -56,7 +57,10 @@ export function importManifests(written: Place, sources: Sources): Imported {
   const hpas = importHpas(objects, workloads, new Set(writtenWorkloads.keys()));
   const pdbs = importPdbs(objects, workloads);
   const entries = new Map(
-    workloads.map(({ id, entry }) => [id, withEntries(entry, { hpa: hpas.attached.get(id)?.spec, pdb: pdbs.attached.get(id)?.spec })]),
+    workloads.map(({ id, entry }) => [
+      id,
+      withEntries(entry, { hpa: hpas.attached.get(id)?.spec, pdb: pdbs.attached.get(id)?.spec }),
+    ]),
   );
   const hpaHolders = [...hpas.attached].flatMap(([id, { spec }]) => {
     const own = entries.has(id) ? undefined : writtenWorkloads.get(id);
@@ -71,7 +75,9 @@ export function importManifests(written: Place, sources: Sources): Imported {
   const listed = (items: Tree[]): Tree | undefined => (items.length > 0 ? listTree(at, items) : undefined);
   return {
     layer: mapTree(at, {
-      nodeGroups: listed(importGroups({ declared, nodes: nodes.values(), written: writtenGroups, boundsFlag }, written.findings)),
+      nodeGroups: listed(
+        importGroups({ declared, nodes: nodes.values(), written: writtenGroups, boundsFlag }, written.findings),
+      ),
       nodes: listed([...nodes.values()]),
       workloads: listed([...entries.values(), ...hpaHolders]),
       runners: listed([...importRunnerPools(objects, new Set(entriesById(written, "runners").keys())).values()]),

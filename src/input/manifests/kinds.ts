@@ -6,10 +6,26 @@ const ARC = ["actions.summerwind.dev"];
 /** The kinds that are read, each with its API groups: other projects have a Node and a Job of their own. */
 const GROUPS = new Map(
   Object.entries({
-    ...{ Deployment: APPS, StatefulSet: APPS, DaemonSet: APPS, ReplicaSet: APPS, Job: ["batch"], Rollout: ["argoproj.io"] },
-    ...{ HorizontalPodAutoscaler: ["autoscaling"], PodDisruptionBudget: ["policy"], PriorityClass: ["scheduling.k8s.io"] },
+    ...{
+      Deployment: APPS,
+      StatefulSet: APPS,
+      DaemonSet: APPS,
+      ReplicaSet: APPS,
+      Job: ["batch"],
+      Rollout: ["argoproj.io"],
+    },
+    ...{
+      HorizontalPodAutoscaler: ["autoscaling"],
+      PodDisruptionBudget: ["policy"],
+      PriorityClass: ["scheduling.k8s.io"],
+    },
     ...{ Pod: [], Node: [], ConfigMap: [], ClusterConfig: ["eksctl.io"], LimitRange: [], ResourceQuota: [] },
-    ...{ RunnerDeployment: ARC, RunnerSet: ARC, HorizontalRunnerAutoscaler: ARC, AutoscalingRunnerSet: ["actions.github.com"] },
+    ...{
+      RunnerDeployment: ARC,
+      RunnerSet: ARC,
+      HorizontalRunnerAutoscaler: ARC,
+      AutoscalingRunnerSet: ["actions.github.com"],
+    },
     Kustomization: ["kustomize.config.k8s.io"],
   }).map(([kind, groups]): [string, readonly string[]] => [kind, groups]),
 );
@@ -28,7 +44,7 @@ export const UNSIMULATED_KINDS = new Map([
 export const DOUBTFUL_KINDS = new Map([
   ["LimitRange", "the default requests and limits that it gives are not applied. State them on the containers."],
   ["ResourceQuota", "quotas are not simulated, so it holds no pod back."],
-  ["Kustomization", "its changes are not applied. Pipe `kustomize build` into a manifests entry of \"-\" instead."],
+  ["Kustomization", 'its changes are not applied. Pipe `kustomize build` into a manifests entry of "-" instead.'],
 ]);
 
 export const PRIORITY_CONFIG_MAP = "cluster-autoscaler-priority-expander";
@@ -36,13 +52,23 @@ export const PRIORITY_CONFIG_MAP = "cluster-autoscaler-priority-expander";
 /** An object with no kind, by its shape. */
 export function guessKind(value: unknown): string | undefined {
   if (valueIn(value, "metadata", "name") === undefined) return undefined;
-  if (valueIn(value, "spec", "scaleTargetRef") && valueIn(value, "spec", "maxReplicas")) return "HorizontalPodAutoscaler";
-  if (!valueIn(value, "spec", "template", "spec", "containers") || !valueIn(value, "spec", "selector")) return undefined;
+  if (valueIn(value, "spec", "scaleTargetRef") && valueIn(value, "spec", "maxReplicas"))
+    return "HorizontalPodAutoscaler";
+  if (!valueIn(value, "spec", "template", "spec", "containers") || !valueIn(value, "spec", "selector"))
+    return undefined;
   return valueIn(value, "spec", "serviceName") ? "StatefulSet" : "Deployment";
 }
 
 function changesObjects(kustomization: unknown): boolean {
-  const keys = ["patches", "patchesStrategicMerge", "patchesJson6902", "replicas", "namespace", "namePrefix", "nameSuffix"];
+  const keys = [
+    "patches",
+    "patchesStrategicMerge",
+    "patchesJson6902",
+    "replicas",
+    "namespace",
+    "namePrefix",
+    "nameSuffix",
+  ];
   return [...keys, "components", "replacements", "helmCharts"].some((key) => valueIn(kustomization, key));
 }
 

@@ -8,25 +8,38 @@ import { textIn, valueIn } from "./plain.js";
 import { podFields, type Fields } from "./pod-fields.js";
 
 /** Controllers add these to tell their pods, or their revisions, apart. */
-const STAMPS = /^(rollouts-)?pod-template-(hash|generation)$|^controller-revision-hash$|\/(pod-name|pod-index|job-completion-index)$/;
+const STAMPS =
+  /^(rollouts-)?pod-template-(hash|generation)$|^controller-revision-hash$|\/(pod-name|pod-index|job-completion-index)$/;
 
 function labelsOfAll(labels: Tree | undefined, pods: readonly KubeObject[]): Tree | undefined {
   const shared = entriesAt(labels).filter(
-    ([key, value]) => !STAMPS.test(key) && pods.every(({ body }) => textIn(body, "metadata", "labels", key) === (textAt(value) || undefined)),
+    ([key, value]) =>
+      !STAMPS.test(key) &&
+      pods.every(({ body }) => textIn(body, "metadata", "labels", key) === (textAt(value) || undefined)),
   );
   return labels && shared.length > 0 ? { kind: "map", at: labels.at, entries: new Map(shared) } : undefined;
 }
 
 /** A pod does not show which nodes its DaemonSet wants, so it is kept to the pools, and the lone nodes, that have one. */
-function confined(affinity: Tree | undefined, { pods }: Family, model: KubeObject, objects: KubeObjects): Tree | undefined {
+function confined(
+  affinity: Tree | undefined,
+  { pods }: Family,
+  model: KubeObject,
+  objects: KubeObjects,
+): Tree | undefined {
   const hosts = pods.flatMap(({ state }) => objects.find("Node", "default", state?.node ?? "") ?? []);
   if (hosts.length === 0 || hosts.length === objects.ofKind("Node").length) return affinity;
   const values = new Map<string, Set<string>>();
   for (const host of hosts) {
-    const { key, value } = poolLabelOf(host) ?? { key: HOSTNAME_LABEL, value: textIn(host.body, "metadata", "labels", HOSTNAME_LABEL) };
+    const { key, value } = poolLabelOf(host) ?? {
+      key: HOSTNAME_LABEL,
+      value: textIn(host.body, "metadata", "labels", HOSTNAME_LABEL),
+    };
     values.set(key, (values.get(key) ?? new Set<string>()).add(value ?? host.name));
   }
-  const terms = [...values].map(([key, names]) => ({ matchExpressions: [{ key, operator: "In", values: [...names] }] }));
+  const terms = [...values].map(([key, names]) => ({
+    matchExpressions: [{ key, operator: "In", values: [...names] }],
+  }));
   const path = ["nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms"];
   return setAt(affinity, path, fromPlain(terms, model.at), ["affinity", "*", "*"]);
 }

@@ -48,15 +48,23 @@ function amountsOf(tree: Tree | undefined): Tree | undefined {
 }
 
 function allocatableOf(node: Place & { tree: Tree }): Tree {
-  const amounts = amountsOf(child(node.tree, "status", "allocatable")) ?? amountsOf(child(node.tree, "status", "capacity"));
+  const amounts =
+    amountsOf(child(node.tree, "status", "allocatable")) ?? amountsOf(child(node.tree, "status", "capacity"));
   if (amounts) return amounts;
   node.warn("states no allocatable, so no pod that requests anything fits on it.", "nodes without allocatable");
   return mapTree(node.tree.at, { cpu: assumedTree(node.tree.at, 0), memory: assumedTree(node.tree.at, 0) });
 }
 
-function nodeEntry(node: KubeObject, place: Place & { tree: Tree }, group: string | undefined, ageMs: number | undefined): MapTree {
+function nodeEntry(
+  node: KubeObject,
+  place: Place & { tree: Tree },
+  group: string | undefined,
+  ageMs: number | undefined,
+): MapTree {
   const { at, name } = node;
-  const taints = itemsAt(place.tree, "spec", "taints").filter((taint) => !DERIVED_TAINT.test(textAt(taint, "key") ?? ""));
+  const taints = itemsAt(place.tree, "spec", "taints").filter(
+    (taint) => !DERIVED_TAINT.test(textAt(taint, "key") ?? ""),
+  );
   return mapTree(at, {
     name: scalarTree(at, name),
     group: group === undefined ? undefined : assumedTree(at, group),
@@ -90,7 +98,10 @@ function warnOfUnsimulated(node: KubeObject, place: Place, isPriced: boolean): v
     place.warn("Karpenter manages this node, and Karpenter is not simulated.", "nodes that Karpenter manages");
   }
   if (!isPriced && [...SPOT_LABELS].some(([key, value]) => labelOf(node, key) === value)) {
-    place.warn("is a spot node, but the catalogue's prices are on demand. Give its group a pricePerHour.", "spot nodes");
+    place.warn(
+      "is a spot node, but the catalogue's prices are on demand. Give its group a pricePerHour.",
+      "spot nodes",
+    );
   }
 }
 
@@ -101,9 +112,15 @@ export function importNodes(objects: KubeObjects, writtenGroups: Place): Map<str
   const priced = new Set(writtenGroups.items().flatMap((entry) => (entry.at("pricePerHour").tree ? entry.key : [])));
   const nodes = objects.ofKind("Node").map((node) => {
     const place = objects.placeOf(node);
-    const labels = Object.fromEntries(entriesAt(place.tree, "metadata", "labels").map(([key, value]) => [key, textAt(value) ?? ""]));
+    const labels = Object.fromEntries(
+      entriesAt(place.tree, "metadata", "labels").map(([key, value]) => [key, textAt(value) ?? ""]),
+    );
     const [claim, rival] = claims.filter(({ selector }) => selects(selector, labels));
-    if (claim && rival) rival.place.warn(`matches ${node.name}, which ${claim.group} has already taken.`, "nodes that two selectors match");
+    if (claim && rival)
+      rival.place.warn(
+        `matches ${node.name}, which ${claim.group} has already taken.`,
+        "nodes that two selectors match",
+      );
     if (claim) unused.delete(claim);
     const group = claim?.group ?? poolLabelOf(node)?.value;
     warnOfUnsimulated(node, place, group !== undefined && priced.has(group));

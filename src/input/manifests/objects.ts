@@ -79,8 +79,10 @@ export class KubeObjects {
   private add(object: KubeObject): void {
     const { kind, id, writtenKind } = object;
     if (!this.isUsable(object)) return;
-    if (writtenKind === "") this.placeOf(object).warn(`states no kind, and is read as a ${kind} by its shape.`, "objects with no kind");
-    else if (writtenKind) this.placeOf(object).at("kind").error(`"${writtenKind}" is not a kind. Did you mean "${kind}"?`);
+    if (writtenKind === "")
+      this.placeOf(object).warn(`states no kind, and is read as a ${kind} by its shape.`, "objects with no kind");
+    else if (writtenKind)
+      this.placeOf(object).at("kind").error(`"${writtenKind}" is not a kind. Did you mean "${kind}"?`);
     count(this.inventory.read, kind);
     this.byKey.set(`${kind} ${id}`, object);
     addTo(this.byKind, kind, object);
@@ -89,18 +91,27 @@ export class KubeObjects {
 
   private isUsable(object: KubeObject): boolean {
     const { kind, id, name } = object;
-    const [effect, doubt, first] = [UNSIMULATED_KINDS.get(kind), DOUBTFUL_KINDS.get(kind), this.byKey.get(`${kind} ${id}`)];
+    const [effect, doubt, first] = [
+      UNSIMULATED_KINDS.get(kind),
+      DOUBTFUL_KINDS.get(kind),
+      this.byKey.get(`${kind} ${id}`),
+    ];
     if (effect) {
       count(this.inventory.ignored, kind);
       // One error for each kind is enough, since one line mends them all.
       if (this.inventory.ignored.get(kind) !== 1) return false;
-      this.placeOf(object).error(`this ${effect}, which is not simulated. To run without it, add \`ignore: [${kind}]\` to the scenario.`);
+      this.placeOf(object).error(
+        `this ${effect}, which is not simulated. To run without it, add \`ignore: [${kind}]\` to the scenario.`,
+      );
     } else if (doubt) {
       count(this.inventory.skipped, kind);
       this.placeOf(object).warn(doubt, `${kind} objects`);
     } else if (name === "") this.placeOf(object).error("has no metadata.name. Give it one.");
     else if (!first || kind === "ClusterConfig") return true;
-    else this.placeOf(object).error(`this object is also at ${describePosition(positionOf(first.at))}. Keep one of the two.`);
+    else
+      this.placeOf(object).error(
+        `this object is also at ${describePosition(positionOf(first.at))}. Keep one of the two.`,
+      );
     return false;
   }
 }
@@ -119,7 +130,8 @@ function inlineFile(place: Place): ManifestFile {
   const reducer = new Reducer(place.path);
   if (place.tree) addInline(reducer, place.tree);
   const { objects, skipped } = reducer.file;
-  if (objects.length === 0 && skipped.size === 0 && !place.at("items").tree) place.at("kind").error("missing. Say what this object is, such as Deployment.");
+  if (objects.length === 0 && skipped.size === 0 && !place.at("items").tree)
+    place.at("kind").error("missing. Say what this object is, such as Deployment.");
   return reducer.file;
 }
 

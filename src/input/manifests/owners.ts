@@ -65,7 +65,8 @@ export function findFamilies(objects: KubeObjects): Family[] {
     families.set(key, family);
     return family;
   };
-  for (const object of objects.ofKind("Deployment", "StatefulSet", "DaemonSet", "Job", "Rollout")) familyOf(object, object.namespace);
+  for (const object of objects.ofKind("Deployment", "StatefulSet", "DaemonSet", "Job", "Rollout"))
+    familyOf(object, object.namespace);
   for (const set of objects.ofKind("ReplicaSet")) {
     familyOf(ownerOfReplicaSet(set.name, set, objects) ?? set, set.namespace)?.replicaSets.push(set);
   }

@@ -4,7 +4,10 @@ import { isRecord } from "../data/parse-piece.js";
 export type Plain = Record<string, unknown>;
 
 export function valueIn(value: unknown, ...path: string[]): unknown {
-  return path.reduce((found, key) => (isRecord(found) && Object.hasOwn(found, key) ? (found[key] ?? undefined) : undefined), value);
+  return path.reduce(
+    (found, key) => (isRecord(found) && Object.hasOwn(found, key) ? (found[key] ?? undefined) : undefined),
+    value,
+  );
 }
 
 export function textIn(value: unknown, ...path: string[]): string | undefined {

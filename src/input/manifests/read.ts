@@ -20,7 +20,8 @@ async function readManifestFile(name: string): Promise<ManifestFile> {
   for await (const { value, line, source } of readDocuments(name)) {
     const kept = reducer.file.objects.length;
     reducer.add(value, kept < MOST_OBJECTS_WITH_TEXT ? { file, source, path: [] } : { file, line });
-    if (kept > 2 * LIMITS.pods) throw errorAt({ file, line }, `this file holds far more than the limit of ${LIMITS.pods} pods.`);
+    if (kept > 2 * LIMITS.pods)
+      throw errorAt({ file, line }, `this file holds far more than the limit of ${LIMITS.pods} pods.`);
   }
   return reducer.file;
 }
@@ -44,5 +45,8 @@ export async function readManifests(pattern: string, scenarioFile: string): Prom
   }
   if (errors.length > 0) throw new InputError(errors);
   if (files.some(({ objects, skipped }) => objects.length > 0 || skipped.size > 0)) return files;
-  throw errorAt({ file: displayName(pattern) }, "this holds no Kubernetes object. Each one needs a kind, such as Deployment.");
+  throw errorAt(
+    { file: displayName(pattern) },
+    "this holds no Kubernetes object. Each one needs a kind, such as Deployment.",
+  );
 }

@@ -9,7 +9,8 @@ const CONTAINER_KEYS = ["name", "resources", "ports", "restartPolicy"];
 export const podSpecKeys = once(() => Object.keys(podSpecFields()).filter((key) => key !== "annotations"));
 
 /** The annotations that a controller here acts on, or that tell of something which is not simulated. */
-const ACTED_ON = /^(cluster-autoscaler\.kubernetes\.io|controller\.kubernetes\.io|sidecar\.istio\.io|linkerd\.io)\/|^kubernetes\.io\/config\.mirror$/;
+const ACTED_ON =
+  /^(cluster-autoscaler\.kubernetes\.io|controller\.kubernetes\.io|sidecar\.istio\.io|linkerd\.io)\/|^kubernetes\.io\/config\.mirror$/;
 
 export function reduceAnnotations(annotations: unknown): unknown {
   return keeping(annotations, (key) => ACTED_ON.test(key));
@@ -24,25 +25,37 @@ export function reduceContainer(container: unknown, isLive: boolean): unknown {
   const isWanted = wanted(CONTAINER_KEYS, isLive);
   return changing(
     keeping(container, (key) => isWanted(key) || key === "requests" || key === "limits"),
-    { ports: each((port) => keeping(port, (key) => ["containerPort", "hostPort", "hostIP", "protocol"].includes(key))) },
+    {
+      ports: each((port) => keeping(port, (key) => ["containerPort", "hostPort", "hostIP", "protocol"].includes(key))),
+    },
   );
 }
 
 /** Only its name, the kind of its source, and an emptyDir's medium. */
 function reduceVolume(volume: unknown): unknown {
   if (!isRecord(volume)) return volume;
-  const reduced = Object.entries(volume).map(([key, part]) => [key, keeping(part ?? {}, (inner) => inner === "medium")]);
+  const reduced = Object.entries(volume).map(([key, part]) => [
+    key,
+    keeping(part ?? {}, (inner) => inner === "medium"),
+  ]);
   return Object.fromEntries(reduced);
 }
 
 export function reducePodSpec(spec: unknown, isLive: boolean): unknown {
   const containers = each((container) => reduceContainer(container, isLive));
-  return changing(keeping(spec, wanted(podSpecKeys(), isLive)), { containers, initContainers: containers, volumes: each(reduceVolume) });
+  return changing(keeping(spec, wanted(podSpecKeys(), isLive)), {
+    containers,
+    initContainers: containers,
+    volumes: each(reduceVolume),
+  });
 }
 
 export function reduceTemplate(template: unknown, isLive: boolean): unknown {
   return changing(template, {
-    metadata: (metadata) => ({ labels: valueIn(metadata, "labels"), annotations: reduceAnnotations(valueIn(metadata, "annotations")) }),
+    metadata: (metadata) => ({
+      labels: valueIn(metadata, "labels"),
+      annotations: reduceAnnotations(valueIn(metadata, "annotations")),
+    }),
     spec: (spec) => reducePodSpec(spec, isLive),
   });
 }

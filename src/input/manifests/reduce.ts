@@ -57,7 +57,9 @@ function newestTime(value: unknown): string {
   const times = [
     textIn(value, "metadata", "creationTimestamp"),
     textIn(value, "status", "startTime"),
-    ...conditions.flatMap((each) => ["lastTransitionTime", "lastHeartbeatTime", "lastUpdateTime"].map((key) => textIn(each, key))),
+    ...conditions.flatMap((each) =>
+      ["lastTransitionTime", "lastHeartbeatTime", "lastUpdateTime"].map((key) => textIn(each, key)),
+    ),
   ];
   return times.reduce<string>((newest, time = "") => (time > newest ? time : newest), "");
 }
@@ -76,7 +78,10 @@ function stateOf(pod: unknown): ManifestObject["state"] {
 
 function reduceNode(node: unknown): unknown {
   return {
-    metadata: { labels: valueIn(node, "metadata", "labels"), annotations: reduceAnnotations(valueIn(node, "metadata", "annotations")) },
+    metadata: {
+      labels: valueIn(node, "metadata", "labels"),
+      annotations: reduceAnnotations(valueIn(node, "metadata", "annotations")),
+    },
     spec: keeping(valueIn(node, "spec"), (key) => key === "taints" || key === "unschedulable"),
     status: {
       allocatable: valueIn(node, "status", "allocatable"),
@@ -88,18 +93,30 @@ function reduceNode(node: unknown): unknown {
 
 export function runsClusterAutoscaler(container: unknown): boolean {
   const command = listIn(container, "command").join(" ");
-  return /(^|\/)cluster-autoscaler(-\w+64)?([:@]|$)/.test(textIn(container, "image") ?? "") || /(^|[ /])cluster-autoscaler(\s|$)/.test(command);
+  return (
+    /(^|\/)cluster-autoscaler(-\w+64)?([:@]|$)/.test(textIn(container, "image") ?? "") ||
+    /(^|[ /])cluster-autoscaler(\s|$)/.test(command)
+  );
 }
 
 function reduceBody(kind: string, value: Record<string, unknown>, isLive: boolean): unknown {
   if (kind === "Node") return reduceNode(value);
   if (UNSIMULATED_KINDS.has(kind) || DOUBTFUL_KINDS.has(kind)) return null;
-  const annotations = keeping(valueIn(value, "metadata", "annotations"), (key) => /^autoscaling\.alpha\.kubernetes\.io\/(metrics|behavior)$/.test(key));
+  const annotations = keeping(valueIn(value, "metadata", "annotations"), (key) =>
+    /^autoscaling\.alpha\.kubernetes\.io\/(metrics|behavior)$/.test(key),
+  );
   const labels = valueIn(value, "metadata", "labels");
-  const body = { ...value, metadata: { name: valueIn(value, "metadata", "name"), labels, annotations }, status: undefined };
+  const body = {
+    ...value,
+    metadata: { name: valueIn(value, "metadata", "name"), labels, annotations },
+    status: undefined,
+  };
   // A RunnerDeployment's template is not a pod's, and the autoscaler's own command line holds its flags.
-  const isKeptWhole = kind === "RunnerDeployment" || listIn(value, "spec", "template", "spec", "containers").some(runsClusterAutoscaler);
-  return isKeptWhole ? body : changing(body, { spec: (spec) => changing(spec, { template: (each) => reduceTemplate(each, isLive) }) });
+  const isKeptWhole =
+    kind === "RunnerDeployment" || listIn(value, "spec", "template", "spec", "containers").some(runsClusterAutoscaler);
+  return isKeptWhole
+    ? body
+    : changing(body, { spec: (spec) => changing(spec, { template: (each) => reduceTemplate(each, isLive) }) });
 }
 
 /** Reduces a file's objects as they stream by, so that a dump never has to be in memory whole. */
@@ -118,7 +135,8 @@ export class Reducer {
     if (!bearsOnScaling(kind, value)) return this.skip(kind);
     this.file.newestEpochMs = Math.max(this.file.newestEpochMs, readEpochMs(newestTime(value)) ?? -Infinity);
     if (isGone(kind, value)) return this.skip(`finished ${kind}`);
-    const isLive = valueIn(value, "metadata", "uid") !== undefined || valueIn(value, "metadata", "resourceVersion") !== undefined;
+    const isLive =
+      valueIn(value, "metadata", "uid") !== undefined || valueIn(value, "metadata", "resourceVersion") !== undefined;
     const owner = ownerOf(value);
     this.file.objects.push({
       kind,
@@ -129,7 +147,9 @@ export class Reducer {
       isLive,
       createdEpochMs: readEpochMs(textIn(value, "metadata", "creationTimestamp")),
       owner,
-      ...(kind === "Pod" ? { body: this.shared(reducePod(value, owner?.kind)), state: stateOf(value) } : { body: reduceBody(kind, value, isLive) }),
+      ...(kind === "Pod"
+        ? { body: this.shared(reducePod(value, owner?.kind)), state: stateOf(value) }
+        : { body: reduceBody(kind, value, isLive) }),
     });
   }
 

@@ -26,7 +26,8 @@ function runnerDeploymentFields(spec: Place, at: Tree["at"]): Fields {
     if (child(stated, "resources") && stated) return stated;
     return mapTree(resources?.at ?? at, { name: scalarTree(at, containerName), resources });
   };
-  const hasDocker = textAt(runner, "dockerEnabled") !== "false" && textAt(runner, "dockerdWithinRunnerContainer") !== "true";
+  const hasDocker =
+    textAt(runner, "dockerEnabled") !== "false" && textAt(runner, "dockerdWithinRunnerContainer") !== "true";
   const containers = [
     container("runner", fields.resources),
     ...(hasDocker ? [container("docker", child(runner, "dockerdContainerResources"))] : []),
@@ -41,7 +42,9 @@ function scopeOfUrl(url: Tree | undefined): Fields {
   const [first, second] = (textAt(url) ?? "").split("/").slice(3).filter(Boolean);
   if (!url || first === undefined) return {};
   if (second === undefined) return { organization: scalarTree(url.at, first) };
-  return first === "enterprises" ? { enterprise: scalarTree(url.at, second) } : { repository: scalarTree(url.at, `${first}/${second}`) };
+  return first === "enterprises"
+    ? { enterprise: scalarTree(url.at, second) }
+    : { repository: scalarTree(url.at, `${first}/${second}`) };
 }
 
 function poolFields({ kind, at }: KubeObject, spec: Place): Fields {
@@ -64,10 +67,13 @@ function attachAutoscalers(objects: KubeObjects, pools: Map<string, MapTree>, wr
     const target = spec && place.at("spec", "scaleTargetRef", "name").parse(name());
     if (!spec || target === undefined) continue;
     const id = qualifiedName(target, object.namespace);
-    const pool = pools.get(id) ?? (writtenIds.has(id) ? mapTree(object.at, nameFields({ ...object, name: target })) : null);
+    const pool =
+      pools.get(id) ?? (writtenIds.has(id) ? mapTree(object.at, nameFields({ ...object, name: target })) : null);
     if (!pool) {
       const mend = pools.size === 0 ? "Add it to manifests." : suggestion(id, pools.keys());
-      place.at("spec", "scaleTargetRef").warn(`there is no runner pool ${id}, so this autoscaler does nothing. ${mend}`);
+      place
+        .at("spec", "scaleTargetRef")
+        .warn(`there is no runner pool ${id}, so this autoscaler does nothing. ${mend}`);
     } else if (isOnlyScaler(id, object, place, scalers)) {
       pools.set(id, withEntries(pool, { autoscaler: withEntries(spec, { scaleTargetRef: undefined }) }));
     }

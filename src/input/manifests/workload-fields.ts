@@ -11,7 +11,9 @@ import { runsClusterAutoscaler } from "./reduce.js";
 /** The Deployment whose template an Argo Rollout borrows. */
 export function referencedBy({ kind, body, namespace }: KubeObject, objects: KubeObjects): KubeObject | undefined {
   const name = kind === "Rollout" ? textIn(body, "spec", "workloadRef", "name") : undefined;
-  return name === undefined ? undefined : objects.find(textIn(body, "spec", "workloadRef", "kind") ?? "Deployment", namespace, name);
+  return name === undefined
+    ? undefined
+    : objects.find(textIn(body, "spec", "workloadRef", "kind") ?? "Deployment", namespace, name);
 }
 
 function rolloutStrategy(strategy: Place): Tree | undefined {
@@ -19,7 +21,9 @@ function rolloutStrategy(strategy: Place): Tree | undefined {
   const message = "not simulated: a `rollout` event makes a plain rolling update, without this strategy's extra pods.";
   staged.find(({ tree }) => tree)?.warn(message, "Rollouts with a staged strategy");
   const canary = child(strategy.tree, "canary");
-  return canary && mapTree(canary.at, { rollingUpdate: mapTree(canary.at, picked(canary, ["maxSurge", "maxUnavailable"])) });
+  return (
+    canary && mapTree(canary.at, { rollingUpdate: mapTree(canary.at, picked(canary, ["maxSurge", "maxUnavailable"])) })
+  );
 }
 
 function jobReplicas({ tree }: Place, { pods }: Family): Tree | undefined {
@@ -37,7 +41,8 @@ function kindFields(spec: Place, family: Family): Fields {
     case "DaemonSet":
       return picked(spec.tree, ["selector"]);
     case "StatefulSet":
-      if (itemsAt(spec.tree, "volumeClaimTemplates").length > 0) spec.at("volumeClaimTemplates").warn(VOLUMES_WARNING, "workloads with volume claims");
+      if (itemsAt(spec.tree, "volumeClaimTemplates").length > 0)
+        spec.at("volumeClaimTemplates").warn(VOLUMES_WARNING, "workloads with volume claims");
       return { ...scaled, ...picked(spec.tree, ["podManagementPolicy"]) };
     case "Rollout":
       return { ...scaled, strategy: rolloutStrategy(spec.at("strategy")) };
@@ -66,12 +71,19 @@ function asAdmitted(fields: Fields, pod: Tree): Fields {
     const all = [...filled, ...running.filter((container) => isCurrent && !twin(container, own))];
     return all.length === 0 ? fields[key] : listTree(fields[key]?.at ?? pod.at, all);
   };
-  return { ...fields, containers: admitted("containers"), initContainers: admitted("initContainers"), overhead: fields.overhead ?? child(pod, "spec", "overhead") };
+  return {
+    ...fields,
+    containers: admitted("containers"),
+    initContainers: admitted("initContainers"),
+    overhead: fields.overhead ?? child(pod, "spec", "overhead"),
+  };
 }
 
 function warnOfInjection(template: Place): void {
   const asks = (key: string): boolean =>
-    ["labels", "annotations"].some((map) => !/^(false|disabled)?$/.test(textAt(template.tree, "metadata", map, key) ?? ""));
+    ["labels", "annotations"].some(
+      (map) => !/^(false|disabled)?$/.test(textAt(template.tree, "metadata", map, key) ?? ""),
+    );
   if (!["sidecar.istio.io/inject", "sidecar.istio.io/proxyCPU", "linkerd.io/inject"].some(asks)) return;
   const message = "the sidecar that a webhook would inject is not counted. Add it under containers, with its requests.";
   template.at("metadata").warn(message, "workloads with an injected sidecar");
@@ -84,10 +96,15 @@ export function objectFields(object: KubeObject, family: Family, objects: KubeOb
   const lent = lender ? objects.placeOf(lender).at("spec") : spec;
   const isWhole = listIn(object.body, "spec", "template", "spec", "containers").some(runsClusterAutoscaler);
   const template = isWhole ? reduced(lent.at("template")) : lent.at("template");
-  if (spec.at("workloadRef").tree && !lender) spec.at("workloadRef").error("the workload that it names is not in manifests. Add it.");
+  if (spec.at("workloadRef").tree && !lender)
+    spec.at("workloadRef").error("the workload that it names is not in manifests. Add it.");
   else if (!child(template.tree, "spec")) template.at("spec").error("missing. A workload needs the spec of its pods.");
   const own = kindFields(spec, family);
-  const fields = { ...podFields(template), ...own, ...(lender && { selector: own.selector ?? child(lent.tree, "selector") }) };
+  const fields = {
+    ...podFields(template),
+    ...own,
+    ...(lender && { selector: own.selector ?? child(lent.tree, "selector") }),
+  };
   const pod = newest(family.pods);
   if (!pod) warnOfInjection(template);
   return pod ? asAdmitted(fields, objects.placeOf(pod).tree) : fields;

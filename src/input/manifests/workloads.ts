@@ -36,13 +36,20 @@ function withoutLenders(families: readonly Family[], objects: KubeObjects): Fami
   const replaced = objects.ofKind("Rollout").flatMap((rollout) => {
     const lender = referencedBy(rollout, objects);
     const scalesDown = (textIn(rollout.body, "spec", "workloadRef", "scaleDown") ?? "never") !== "never";
-    return lender && (scalesDown || lender.name === rollout.name || textIn(lender.body, "spec", "replicas") === "0") ? lender : [];
+    return lender && (scalesDown || lender.name === rollout.name || textIn(lender.body, "spec", "replicas") === "0")
+      ? lender
+      : [];
   });
   return families.filter(({ object, pods }) => !object || pods.length > 0 || !replaced.includes(object));
 }
 
 /** Kubernetes lets two kinds share a name. Files can be mended, but a cluster is as it is, so there one is renamed. */
-function freeName(family: Family, witness: KubeObject, taken: ReadonlyMap<string, KubeObject>, objects: KubeObjects): string | null {
+function freeName(
+  family: Family,
+  witness: KubeObject,
+  taken: ReadonlyMap<string, KubeObject>,
+  objects: KubeObjects,
+): string | null {
   const first = taken.get(qualifiedName(family.name, family.namespace));
   if (!first) return family.name;
   const clash = `has the same id as the ${first.kind} at ${describePosition(positionOf(first.at))}`;

@@ -9,12 +9,10 @@ const nodeTerm = once(() =>
   object({
     matchExpressions: optional(nodeRequirements(), "Conditions on the node's labels."),
     matchFields: optional(nodeRequirements(), "Conditions on the node's metadata.name."),
-  }).transform(
-    ({ matchExpressions = [], matchFields = [] }): NodeSelectorTerm => ({
-      labels: matchExpressions,
-      fields: matchFields,
-    }),
-  ),
+  }).transform(({ matchExpressions = [], matchFields = [] }): NodeSelectorTerm => ({
+    labels: matchExpressions,
+    fields: matchFields,
+  })),
 );
 
 const nodeAffinity = once(() =>
@@ -75,7 +73,10 @@ export const spreadConstraint = once(() =>
     labelSelector: optional(labelSelector(), "The pods that are counted."),
     matchLabelKeys: optional(list(text()), "Count only pods that share these labels with this one."),
     minDomains: optional(integer(1), "With fewer domains than this, the smallest count is taken as 0."),
-    nodeAffinityPolicy: optional(oneOf("Honor", "Ignore"), "Whether node affinity narrows the domains. Default: Honor."),
+    nodeAffinityPolicy: optional(
+      oneOf("Honor", "Ignore"),
+      "Whether node affinity narrows the domains. Default: Honor.",
+    ),
     nodeTaintsPolicy: optional(oneOf("Honor", "Ignore"), "Whether taints narrow the domains. Default: Ignore."),
   }),
 );

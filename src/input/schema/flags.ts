@@ -20,7 +20,9 @@ function commaSeparated<Value>(item: z.ZodType<Value>): z.ZodType<Value[]> {
     () => oneOrMore(text()),
     (value, parse) => {
       const parts = [value].flat().flatMap((part) => (typeof part === "string" ? part.split(",") : [part]));
-      return parts.filter((part) => part !== "").map((part) => parse(item, typeof part === "string" ? part.trim() : part));
+      return parts
+        .filter((part) => part !== "")
+        .map((part) => parse(item, typeof part === "string" ? part.trim() : part));
     },
   );
 }

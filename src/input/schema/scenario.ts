@@ -14,8 +14,10 @@ import { workload } from "./workloads.js";
 export const FORMAT_VERSION = 1;
 
 const version = once(() =>
-  scalar(`${FORMAT_VERSION}, the newest format that this release reads; a later one needs an upgrade`, { const: FORMAT_VERSION }, (value) =>
-    String(value) === String(FORMAT_VERSION) ? FORMAT_VERSION : null,
+  scalar(
+    `${FORMAT_VERSION}, the newest format that this release reads; a later one needs an upgrade`,
+    { const: FORMAT_VERSION },
+    (value) => (String(value) === String(FORMAT_VERSION) ? FORMAT_VERSION : null),
   ),
 );
 

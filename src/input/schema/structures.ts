@@ -37,7 +37,8 @@ export function object<Shape extends z.ZodRawShape>(
   shape: Shape,
   mends: Record<string, string> = {},
 ): z.ZodType<z.output<z.ZodObject<Shape, z.core.$strict>>> {
-  const mend = (key: string): string => (Object.hasOwn(mends, key) && mends[key]) || mendForKey(key, Object.keys(shape));
+  const mend = (key: string): string =>
+    (Object.hasOwn(mends, key) && mends[key]) || mendForKey(key, Object.keys(shape));
   const strict = z.strictObject(shape, {
     error: (issue) =>
       issue.code === "unrecognized_keys" ? issue.keys.map(mend).join("\n") : mismatch(issue.input, "a map"),

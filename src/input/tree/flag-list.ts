@@ -30,7 +30,10 @@ function fromList(items: readonly Tree[]): Map<string, Tree> {
     if (!item || (index === 0 && !isFlag(word) && !word.includes("="))) continue;
     const [written = "", ...given] = word.split("=");
     const takesNext = given.length === 0 && !isFlag(words[index + 1]?.word);
-    const value = scalarTree(item.at, takesNext ? (words[++index]?.word ?? "") : given.length > 0 ? given.join("=") : true);
+    const value = scalarTree(
+      item.at,
+      takesNext ? (words[++index]?.word ?? "") : given.length > 0 ? given.join("=") : true,
+    );
     const name = flagName(written);
     const earlier = flags.get(name);
     const all = [...(earlier?.kind === "list" ? earlier.items : []), value];

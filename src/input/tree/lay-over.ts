@@ -33,7 +33,9 @@ export function foldShorthand(entry: MapTree, containers = itemsAt(entry, "conta
   const target = containers.length === 1 ? containers[0] : (named(textAt(entry, "name")) ?? named("runner"));
   if (!target || !hasShorthand(entry)) return entry;
   const resources = mapTree(entry.at, { requests: entry.entries.get("requests"), limits: entry.entries.get("limits") });
-  const folded = containers.map((item) => (item === target ? layOver(item, mapTree(item.at, { resources }), []) : item));
+  const folded = containers.map((item) =>
+    item === target ? layOver(item, mapTree(item.at, { resources }), []) : item,
+  );
   return withEntries(entry, { requests: undefined, limits: undefined, containers: listTree(entry.at, folded) });
 }
 

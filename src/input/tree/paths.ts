@@ -55,7 +55,7 @@ export function parsePath(root: Tree, path: string): Key[] {
   const keys: Key[] = [];
   const route: string[] = [];
   let tree: Tree | undefined = root;
-  for (let rest = path; rest !== ""; ) {
+  for (let rest = path; rest !== "";) {
     const listKey = route.at(-1) ?? "";
     if (!tree && route.length === 1 && ENTRY_LISTS.has(listKey)) tree = listTree(root.at, []);
     const step: { key: Key; written?: string } =

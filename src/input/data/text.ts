@@ -1,6 +1,5 @@
 import { LIMITS } from "../../model/limits.js";
-import { readChunks, tooLarge } from "./chunks.js";
-import { decoderFor } from "./encoding.js";
+import { readChunks } from "./chunks.js";
 
 /**
  * The whole text of a file (`-` is standard input) in UTF-8 or marked UTF-16, without its byte-order mark.
@@ -10,12 +9,4 @@ export async function readText(file: string): Promise<string> {
   let text = "";
   for await (const chunk of readChunks(file, LIMITS.documentBytes)) text += chunk;
   return text;
-}
-
-/** As `readText`, for bytes already in memory. `file` names them in errors. */
-export function decodeText(bytes: Uint8Array, file: string): string {
-  if (bytes.length > LIMITS.documentBytes) throw tooLarge({ file }, "file", LIMITS.documentBytes);
-  const buffer = Buffer.from(bytes);
-  const decode = decoderFor(buffer, file, false);
-  return decode(buffer) + decode(null);
 }

@@ -1,0 +1,23 @@
+import type { JobRoute, RunnerPoolSpec } from "../../model/runners/spec.js";
+import { comment, flow } from "./yaml-lines.js";
+
+/** A burst of jobs for each runner pool. */
+export function jobLines(pools: readonly RunnerPoolSpec[]): string[] {
+  if (pools.length === 0) return [];
+  const bursts = pools.map((pool) => {
+    const { repository, runsOn } = routeTo(pool);
+    return `  - ${flow({ at: "10m", count: 12, duration: "4m", repository: repository ?? undefined, runsOn })}`;
+  });
+  return [
+    ...comment("EDIT: made-up jobs. To replay your own history, write - { file: jobs.json }"),
+    "jobs:",
+    ...bursts,
+  ];
+}
+
+function routeTo({ scope, scaleSet, labels, autoscaler }: RunnerPoolSpec): JobRoute {
+  const runsOn = scaleSet ? [scaleSet.labels[0] ?? scaleSet.name] : [...new Set(["self-hosted", ...labels])];
+  const watched = autoscaler?.metrics.flatMap(({ repositoryNames }) => repositoryNames)[0];
+  if (scope?.kind === "organization") return { repository: `${scope.name}/${watched ?? "app"}`, runsOn };
+  return { repository: scope?.kind === "repository" ? scope.name : null, runsOn };
+}

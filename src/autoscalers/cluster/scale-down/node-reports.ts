@@ -50,14 +50,8 @@ export class NodeReports {
     view.inventory.onArrivalOrDeparture((tracked) => {
       if (tracked.node.gone) return this.forget(tracked);
       const traced = view.reporter.traces(tracked.subject);
-      this.watches.push({
-        ...offerNodeSignals(tracked, signals),
-        tracked,
-        traced,
-        keep: null,
-        unneededSinceMs: null,
-        told: null,
-      });
+      const { verdict, usage } = offerNodeSignals(tracked, signals);
+      this.watches.push({ tracked, traced, verdict, usage, keep: null, unneededSinceMs: null, told: null });
     });
   }
 

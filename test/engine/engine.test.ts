@@ -65,6 +65,20 @@ test("streams and hashes are uniform, repeatable, and differ by seed and name", 
 });
 
 test("a duration reads back as it is written", () => {
-  fc.assert(fc.property(fc.nat({ max: 400 * 86_400_000 }), (durationMs) => parseDuration(formatDuration(durationMs)) === durationMs), SEEDED);
-  expect(["1h30m", "1.5d", "250ms", "1:30", "5", "-1s", ""].map(parseDuration)).toEqual([5_400_000, 129_600_000, 250, null, null, null, null]);
+  fc.assert(
+    fc.property(
+      fc.nat({ max: 400 * 86_400_000 }),
+      (durationMs) => parseDuration(formatDuration(durationMs)) === durationMs,
+    ),
+    SEEDED,
+  );
+  expect(["1h30m", "1.5d", "250ms", "1:30", "5", "-1s", ""].map(parseDuration)).toEqual([
+    5_400_000,
+    129_600_000,
+    250,
+    null,
+    null,
+    null,
+    null,
+  ]);
 });

@@ -19,11 +19,15 @@ export const placed = (name, cpu, placement, more = {}) =>
 export const selecting = (app) => ({ matchLabels: { app } });
 
 export const spreadOver = (topologyKey, app, more = {}) => ({
-  topologySpreadConstraints: [{ maxSkew: 1, topologyKey, whenUnsatisfiable: "DoNotSchedule", labelSelector: selecting(app), ...more }],
+  topologySpreadConstraints: [
+    { maxSkew: 1, topologyKey, whenUnsatisfiable: "DoNotSchedule", labelSelector: selecting(app), ...more },
+  ],
 });
 
 export const required = (kind, app, topologyKey) => ({
-  affinity: { [kind]: { requiredDuringSchedulingIgnoredDuringExecution: [{ labelSelector: selecting(app), topologyKey }] } },
+  affinity: {
+    [kind]: { requiredDuringSchedulingIgnoredDuringExecution: [{ labelSelector: selecting(app), topologyKey }] },
+  },
 });
 
 /** A Deployment as a manifest, for the pod fields that a scenario's own entries lack. */

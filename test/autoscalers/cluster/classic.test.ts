@@ -16,17 +16,25 @@ const growing = (pods, more = {}, spec = {}) => ({
 });
 const failing = (mode) => ({ events: [{ at: 0, provisioningFailure: { group: "g", mode } }] });
 const statusAt = (run, seconds) =>
-  run.decisions.find(({ atMs, subject, action }) => atMs === seconds * 1000 && subject === "nodeGroups.g" && action === "health").details;
+  run.decisions.find(
+    ({ atMs, subject, action }) => atMs === seconds * 1000 && subject === "nodeGroups.g" && action === "health",
+  ).details;
 
 describe("buckets", () => {
   test("classic looks only at the Ready condition", async () => {
-    const pressed = { name: "a", group: "g", taints: [{ key: "node.kubernetes.io/disk-pressure", effect: "NoSchedule" }] };
+    const pressed = {
+      name: "a",
+      group: "g",
+      taints: [{ key: "node.kubernetes.io/disk-pressure", effect: "NoSchedule" }],
+    };
     const { classic, current } = await underBoth({ duration: "10s", nodeGroups: [group("g")], nodes: [pressed] });
     expect([classic, current].map((run) => run.at(0, "nodeGroups.g.ready"))).toEqual([1, 0]);
   });
 
   test("a young node that fails is unready at once, not starting", async () => {
-    const { classic, current } = await underBoth(growing(1, { events: [{ at: "3m", nodeFailure: { nodes: ["g-2"] } }] }));
+    const { classic, current } = await underBoth(
+      growing(1, { events: [{ at: "3m", nodeFailure: { nodes: ["g-2"] } }] }),
+    );
     expect(classic.at("3m", "nodeGroups.g.unready")).toBe(1);
     expect(current.at("3m", "nodeGroups.g.notStarted")).toBe(1);
   });
@@ -34,10 +42,21 @@ describe("buckets", () => {
   test("a node that has been starting for over five minutes is long not started, and no longer upcoming", async () => {
     // It registers at 70s.
     const { classic, current } = await underBoth(growing(1, failing("neverReady"), { maxSize: 2 }));
-    expect(classic.changes("nodeGroups.g.longNotStarted")).toEqual([[0, 0], [380, 1]]);
-    expect(classic.changes("nodeGroups.g.upcoming")).toEqual([[0, 0], [20, 1], [380, 0]]);
+    expect(classic.changes("nodeGroups.g.longNotStarted")).toEqual([
+      [0, 0],
+      [380, 1],
+    ]);
+    expect(classic.changes("nodeGroups.g.upcoming")).toEqual([
+      [0, 0],
+      [20, 1],
+      [380, 0],
+    ]);
     expect(current.changes("nodeGroups.g.longNotStarted")).toEqual([[0, 0]]);
-    expect(current.changes("nodeGroups.g.upcoming")).toEqual([[0, 0], [20, 1], [970, 0]]);
+    expect(current.changes("nodeGroups.g.upcoming")).toEqual([
+      [0, 0],
+      [20, 1],
+      [970, 0],
+    ]);
   });
 
   test("a node is deleted from its hard taint on, and so counts as upcoming while it drains", async () => {
@@ -56,7 +75,10 @@ describe("buckets", () => {
 describe("requests", () => {
   test("a machine that never registers is never deleted, and stays upcoming", async () => {
     const { classic, current } = await underBoth(growing(1, failing("neverRegisters")));
-    expect(classic.changes("nodeGroups.g.upcoming")).toEqual([[0, 0], [20, 1]]);
+    expect(classic.changes("nodeGroups.g.upcoming")).toEqual([
+      [0, 0],
+      [20, 1],
+    ]);
     expect(classic.decided("DeleteUnregistered")).toEqual([]);
     // First seen at 20s, and long unregistered once 15 minutes have passed.
     expect(timesOf(current, "DeleteUnregistered")).toEqual([930]);
@@ -71,8 +93,12 @@ describe("requests", () => {
   });
 
   test("a deletion widens the range for five minutes under both", async () => {
-    const runs = await underBoth({ duration: "16m", nodeGroups: [group("g", { size: 2, minSize: 1 })] }, { traced: true });
-    for (const run of Object.values(runs)) expect([610, 910, 920].map((seconds) => statusAt(run, seconds).acceptable.max)).toEqual([2, 2, 1]);
+    const runs = await underBoth(
+      { duration: "16m", nodeGroups: [group("g", { size: 2, minSize: 1 })] },
+      { traced: true },
+    );
+    for (const run of Object.values(runs))
+      expect([610, 910, 920].map((seconds) => statusAt(run, seconds).acceptable.max)).toEqual([2, 2, 1]);
   });
 
   test("a group that fails is chosen again at once", async () => {
@@ -90,17 +116,31 @@ describe("requests", () => {
 
   test("the range is worked out once in each update, not again after a scale-up", async () => {
     // A group without nodes is raised to its minimum only if it is healthy, which under classic it never is.
-    const scenario = { duration: "20s", clusterAutoscaler: { "enforce-node-group-min-size": true }, nodeGroups: [group("g", { size: 1, minSize: 6 })] };
+    const scenario = {
+      duration: "20s",
+      clusterAutoscaler: { "enforce-node-group-min-size": true },
+      nodeGroups: [group("g", { size: 1, minSize: 6 })],
+    };
     const { classic, current } = await underBoth(scenario, { traced: true });
-    for (const run of [classic, current]) expect([0, 10].map((seconds) => statusAt(run, seconds).acceptable)).toEqual([{ min: 1, max: 1 }, { min: 1, max: 6 }]);
+    for (const run of [classic, current])
+      expect([0, 10].map((seconds) => statusAt(run, seconds).acceptable)).toEqual([
+        { min: 1, max: 1 },
+        { min: 1, max: 6 },
+      ]);
   });
 });
 
 describe("health", () => {
   test("nodes that are long not started count against the cluster", async () => {
     const { classic, current } = await underBoth(growing(4, failing("neverReady"), { maxSize: 5 }));
-    expect(classic.changes("cluster.healthy")).toEqual([[0, true], [380, false]]);
-    expect(current.changes("cluster.healthy")).toEqual([[0, true], [970, false]]);
+    expect(classic.changes("cluster.healthy")).toEqual([
+      [0, true],
+      [380, false],
+    ]);
+    expect(current.changes("cluster.healthy")).toEqual([
+      [0, true],
+      [970, false],
+    ]);
   });
 
   test.each([
@@ -115,17 +155,34 @@ describe("health", () => {
   });
 
   test("a group with no node is unhealthy, and never grows", async () => {
-    const { classic, current } = await underBoth({ duration: "1m", nodeGroups: [group("g")], workloads: [workload("web", 1)] });
+    const { classic, current } = await underBoth({
+      duration: "1m",
+      nodeGroups: [group("g")],
+      workloads: [workload("web", 1)],
+    });
     expect([classic, current].map((run) => run.at("1m", "nodeGroups.g.target"))).toEqual([0, 1]);
-    expect(classic.decided("ScaleUpNoOptionsAvailable")[0].details.refused).toEqual([{ group: "g", cause: "unhealthy" }]);
+    expect(classic.decided("ScaleUpNoOptionsAvailable")[0].details.refused).toEqual([
+      { group: "g", cause: "unhealthy" },
+    ]);
   });
 });
 
 describe("planner", () => {
   const start = "2026-01-05T00:00:00Z";
   const fourMinutesAgo = String(Date.parse(start) / 1000 - 240);
-  const marked = { name: "a", group: "g", taints: [{ key: "DeletionCandidateOfClusterAutoscaler", value: fourMinutesAgo, effect: "PreferNoSchedule" }] };
-  const withTtl = (ttl) => underBoth({ start, duration: "11m", clusterAutoscaler: { "node-deletion-candidate-ttl": ttl }, nodeGroups: [group("g")], nodes: [marked] });
+  const marked = {
+    name: "a",
+    group: "g",
+    taints: [{ key: "DeletionCandidateOfClusterAutoscaler", value: fourMinutesAgo, effect: "PreferNoSchedule" }],
+  };
+  const withTtl = (ttl) =>
+    underBoth({
+      start,
+      duration: "11m",
+      clusterAutoscaler: { "node-deletion-candidate-ttl": ttl },
+      nodeGroups: [group("g")],
+      nodes: [marked],
+    });
 
   test("only 1.34 takes over an earlier autoscaler's timer", async () => {
     const { classic, current } = await withTtl("4m");

@@ -27,7 +27,10 @@ const others = [
   {
     duration: "16m",
     nodeGroups: [group("g", { minSize: 2 })],
-    workloads: [workload("filler", 4, { replicas: 2, priority: -1 }), workload("web", 1, { replicas: { "0s": 0, "10s": 1 } })],
+    workloads: [
+      workload("filler", 4, { replicas: 2, priority: -1 }),
+      workload("web", 1, { replicas: { "0s": 0, "10s": 1 } }),
+    ],
     runners: [{ name: "ci", repository: "acme/app", replicas: 0 }],
     events: [
       { at: 0, provisioningFailure: { group: "g", mode: "stockout" } },

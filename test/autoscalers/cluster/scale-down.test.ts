@@ -10,14 +10,19 @@ describe("what a kept node says", () => {
     const run = await playDrain({ pdb: { minAvailable: 1 } });
     const budget = { id: "pod", allowed: 0, healthy: 1, desiredHealthy: 1 };
     expect(run.decided("BlockedByPod")).toMatchObject([
-      { subject: "nodes.g-2", details: { blockingReason: "NotEnoughPdb", pod: "pod-1", owner: "workloads.pod", budget, utilization: 0.125 } },
+      {
+        subject: "nodes.g-2",
+        details: { blockingReason: "NotEnoughPdb", pod: "pod-1", owner: "workloads.pod", budget, utilization: 0.125 },
+      },
     ]);
     expect(run.changes("nodes.g-2.blockingPod")).toEqual([[0, "pod-1"]]);
   });
 
   test("why its pod fits nowhere else", async () => {
     const run = await playDrain({ requests: { cpu: 2 } });
-    expect(run.decided("NoPlaceToMovePods")).toMatchObject([{ details: { pod: "pod-1", refusals: [{ reason: "Insufficient cpu", nodes: 1 }] } }]);
+    expect(run.decided("NoPlaceToMovePods")).toMatchObject([
+      { details: { pod: "pod-1", refusals: [{ reason: "Insufficient cpu", nodes: 1 }] } },
+    ]);
   });
 
   test("nothing for a well-used node, until it has been unneeded", async () => {
@@ -30,7 +35,9 @@ describe("drains", () => {
   test("a pod that arrives on an empty node after its taint stops the deletion", async () => {
     const late = workload("late", 3, { replicas: { "0s": 0, "612s": 1 }, tolerations: [{ operator: "Exists" }] });
     const run = await play({ duration: "11m", nodeGroups: [group("g", { size: 1 })], workloads: [late] });
-    expect(run.decided("ScaleDownFailed")).toMatchObject([{ atMs: 615_000, details: { cause: "no-longer-empty", pod: "late-1" } }]);
+    expect(run.decided("ScaleDownFailed")).toMatchObject([
+      { atMs: 615_000, details: { cause: "no-longer-empty", pod: "late-1" } },
+    ]);
     expect(run.at(615, "nodes.g-1.status")).toBe("ready");
   });
 
@@ -42,7 +49,9 @@ describe("drains", () => {
       spec: { maxUnavailable: 1, selector: { matchLabels: { app: "pod" } } },
     });
     const run = await playDrain({}, { manifests: [budget("first"), budget("second")] });
-    expect(run.decided("EvictionRefused")).toMatchObject([{ atMs: 615_000, details: { budgets: ["first", "second"] } }]);
+    expect(run.decided("EvictionRefused")).toMatchObject([
+      { atMs: 615_000, details: { budgets: ["first", "second"] } },
+    ]);
     expect(run.decided("ScaleDownFailed")).toMatchObject([{ atMs: 735_000, details: { cause: "eviction-timed-out" } }]);
   });
 
@@ -59,7 +68,10 @@ describe("drains", () => {
 
   test("priority bands are evicted lowest first, each within its own grace", async () => {
     const slow = { shutdownTime: "10m", terminationGracePeriodSeconds: 600 };
-    const workloads = [placed("low", "100m", { "g-1": 1 }, slow), placed("high", "100m", { "g-1": 1 }, { ...slow, priority: 1000 })];
+    const workloads = [
+      placed("low", "100m", { "g-1": 1 }, slow),
+      placed("high", "100m", { "g-1": 1 }, { ...slow, priority: 1000 }),
+    ];
     const run = await play({
       duration: "13m",
       ...flagged({ "drain-priority-config": "1000:40,0:20" }),
@@ -81,7 +93,11 @@ describe("drains", () => {
     [{}, "false", 0],
   ])("with flags %j and the annotation %s, %i DaemonSet pods are evicted", async (flags, wish, evictions) => {
     const annotations = wish && { "cluster-autoscaler.kubernetes.io/enable-ds-eviction": wish };
-    const workloads = [placed("base", "2500m", { "g-1": 1 }), placed("pod", "500m", { "g-2": 1 }), workload("agent", "10m", { kind: "DaemonSet", annotations })];
+    const workloads = [
+      placed("base", "2500m", { "g-1": 1 }),
+      placed("pod", "500m", { "g-2": 1 }),
+      workload("agent", "10m", { kind: "DaemonSet", annotations }),
+    ];
     const run = await playDrain({}, { workloads, ...flagged(flags) });
     expect(run.summary.workloads.agent.evictions).toBe(evictions);
   });
@@ -95,12 +111,19 @@ describe("drains", () => {
   });
 
   test("a delay-deletion annotation costs the whole time-out", async () => {
-    const nodes = [{ name: "a", group: "g", annotations: { "delay-deletion.cluster-autoscaler.kubernetes.io/backup": "true" } }];
+    const nodes = [
+      { name: "a", group: "g", annotations: { "delay-deletion.cluster-autoscaler.kubernetes.io/backup": "true" } },
+    ];
     expect(timesOf(await play({ duration: "13m", nodeGroups: [group("g")], nodes }), "NodeDeleted")).toEqual([735]);
   });
 
   test("one failed drain stops the deletion of a whole zero-or-max group", async () => {
-    const guarded = placed("guarded", "100m", { "g-1": 1 }, { pdb: { minAvailable: 1 }, annotations: { [SAFE_TO_EVICT]: "true" } });
+    const guarded = placed(
+      "guarded",
+      "100m",
+      { "g-1": 1 },
+      { pdb: { minAvailable: 1 }, annotations: { [SAFE_TO_EVICT]: "true" } },
+    );
     const nodeGroups = [group("g", { size: 2, maxSize: 2, options: { zeroOrMaxNodeScaling: true } })];
     const run = await play({ duration: "13m", nodeGroups, nodes: [node("spare")], workloads: [guarded] });
     expect(run.decided("ScaleDownFailed").map(({ subject, details }) => [subject, details.cause])).toEqual([
@@ -112,17 +135,22 @@ describe("drains", () => {
 });
 
 describe("recent-eviction-memory", () => {
-  // The StatefulSet's pod is evicted at 615s and lingers, so it has no replacement yet. Its node is gone from the
-  // plan, and `home` has room either for that pod or for `late`, which appears on g-2 when the drain starts.
+  // The StatefulSet's pod is evicted at 615s and lingers, so it has no replacement yet.
+  // `home` has room either for that pod or for the one on h-1.
   const playMemory = (memory) =>
     play({
       duration: "12m",
-      ...flagged({ "recent-eviction-memory": memory }),
+      ...flagged({ "recent-eviction-memory": memory, "unremovable-node-recheck-timeout": "0s" }),
       nodeGroups: [group("g", { size: 1 }), group("h", { size: 1, options: { scaleDownUnneededTime: "1h" } })],
       nodes: [node("home", { allocatable: { cpu: 2, memory: "8Gi" } })],
       workloads: [
-        placed("db", "1500m", { "g-1": 1 }, { kind: "StatefulSet", shutdownTime: "90s", terminationGracePeriodSeconds: 90 }),
-        placed("other", 1, { "h-1": 1 }, { nodeSelector: {} }),
+        placed(
+          "db",
+          "1500m",
+          { "g-1": 1 },
+          { kind: "StatefulSet", shutdownTime: "90s", terminationGracePeriodSeconds: 90 },
+        ),
+        placed("other", 1, { "h-1": 1 }),
       ],
     });
 

@@ -49,7 +49,12 @@ describe("expanders", () => {
   const priced = [group("cheap", { pricePerHour: 0.1 }), group("dear", { pricePerHour: 0.3 })];
 
   test("price weighs a node's price against its pods' worth and its size", async () => {
-    const run = await play({ duration: "10s", clusterAutoscaler: { expander: "price" }, nodeGroups: priced, workloads: [workload("web", 2)] });
+    const run = await play({
+      duration: "10s",
+      clusterAutoscaler: { expander: "price" },
+      nodeGroups: priced,
+      workloads: [workload("web", 2)],
+    });
     const stabilizer = 0.5 * 0.033174 + (500 / 1024) * 0.004446;
     // An empty cluster prefers 1 core, so a single 4-core node is 4 times unfit.
     const score = (4 * (0.1 + stabilizer)) / (2 * 0.033174 + stabilizer);
@@ -60,7 +65,12 @@ describe("expanders", () => {
 
   test("price drops a group that has none, with a warning", async () => {
     const nodeGroups = [group("unknown"), priced[1]];
-    const run = await play({ duration: "10s", clusterAutoscaler: { expander: "price" }, nodeGroups, workloads: [workload("web", 2)] });
+    const run = await play({
+      duration: "10s",
+      clusterAutoscaler: { expander: "price" },
+      nodeGroups,
+      workloads: [workload("web", 2)],
+    });
     expect(targets(run, 10, "unknown", "dear")).toEqual([0, 1]);
     expect(run.warnings).toMatchObject([{ path: "nodeGroups.unknown" }]);
   });
@@ -68,7 +78,13 @@ describe("expanders", () => {
   test("random picks each group under some seed", async () => {
     const chosen = new Set();
     for (let seed = 0; seed < 12; seed++) {
-      const run = await play({ duration: "10s", seed, clusterAutoscaler: { expander: "random" }, nodeGroups: priced, workloads: [workload("web", 2)] });
+      const run = await play({
+        duration: "10s",
+        seed,
+        clusterAutoscaler: { expander: "random" },
+        nodeGroups: priced,
+        workloads: [workload("web", 2)],
+      });
       chosen.add(run.decided("ScaledUpGroup")[0].details.chosen);
     }
     expect(chosen).toEqual(new Set(["cheap", "dear"]));
@@ -153,7 +169,11 @@ describe("templates", () => {
   test("a group's new nodes go to its emptiest zone", async () => {
     const pinned = (zone) => workload(zone, 3, { replicas: 2, nodeSelector: { [ZONE]: zone } });
     const workloads = [pinned("a"), pinned("b"), pinned("c")];
-    const run = await play({ duration: "10s", nodeGroups: [group("g", { size: 5, maxSize: 5, zones: ["a", "b", "c"] })], workloads });
+    const run = await play({
+      duration: "10s",
+      nodeGroups: [group("g", { size: 5, maxSize: 5, zones: ["a", "b", "c"] })],
+      workloads,
+    });
     expect(["a", "b", "c"].map((name) => run.at(0, `workloads.${name}.ready`))).toEqual([2, 2, 1]);
   });
 });
@@ -167,11 +187,18 @@ describe("limits and pace", () => {
       workloads: [{ name: "train", replicas: 4, limits: { "nvidia.com/gpu": 2 } }],
     });
     expect(run.decided("ScaledUpGroup")).toMatchObject([{ to: 2, details: { limitedBy: "t4" } }]);
-    expect(run.decided("ScaleUpNoOptionsAvailable")[0].details.refused).toEqual([{ group: "g", cause: "resource-limit", resources: ["t4"] }]);
+    expect(run.decided("ScaleUpNoOptionsAvailable")[0].details.refused).toEqual([
+      { group: "g", cause: "resource-limit", resources: ["t4"] },
+    ]);
   });
 
   test("without scale-up-from-zero an empty cluster stays empty", async () => {
-    const run = await play({ duration: "1m", clusterAutoscaler: { "scale-up-from-zero": false }, nodeGroups: [group("g")], workloads: [workload("web", 1)] });
+    const run = await play({
+      duration: "1m",
+      clusterAutoscaler: { "scale-up-from-zero": false },
+      nodeGroups: [group("g")],
+      workloads: [workload("web", 1)],
+    });
     expect(run.at("1m", "nodeGroups.g.target")).toBe(0);
     expect(timesOf(run, "NoReadyNodes")).toEqual([0]);
   });
@@ -181,7 +208,9 @@ describe("limits and pace", () => {
       duration: "1m",
       clusterAutoscaler: flags,
       nodeGroups: [group("a", { labels: { pool: "a" } }), group("b", { labels: { pool: "b" } })],
-      workloads: ["a", "b"].map((pool) => workload(pool, 1, { replicas: { "0s": 0, "19s": 1 }, nodeSelector: { pool } })),
+      workloads: ["a", "b"].map((pool) =>
+        workload(pool, 1, { replicas: { "0s": 0, "19s": 1 }, nodeSelector: { pool } }),
+      ),
     });
 
   test("frequent loops come at once for a new pod and after a scale-up", async () => {
@@ -191,7 +220,9 @@ describe("limits and pace", () => {
   });
 
   test("a bypassed scheduler lifts the wait for new pods", async () => {
-    expect(timesOf(await arriving({ "bypassed-scheduler-names": "default-scheduler" }), "ScaledUpGroup")).toEqual([20, 30]);
+    expect(timesOf(await arriving({ "bypassed-scheduler-names": "default-scheduler" }), "ScaledUpGroup")).toEqual([
+      20, 30,
+    ]);
   });
 
   test.each([
@@ -208,6 +239,8 @@ describe("limits and pace", () => {
         { at: force ? 5 : 15, nodeLoss: { nodes: ["g-2"] } },
       ],
     });
-    expect(run.decisions.filter(({ action }) => action === "repair").map(({ atMs, reason }) => [atMs / 1000, reason])).toEqual(repairs);
+    expect(
+      run.decisions.filter(({ action }) => action === "repair").map(({ atMs, reason }) => [atMs / 1000, reason]),
+    ).toEqual(repairs);
   });
 });

@@ -12,7 +12,7 @@ import type {
   UncountedJobs,
   WaitCause,
 } from "../../model/runners/decisions.js";
-import { QUEUE_METRIC } from "../../model/runners/metric-settings.js";
+import { BUSY_METRIC, QUEUE_METRIC } from "../../model/runners/metric-settings.js";
 import type { JobRoute } from "../../model/runners/spec.js";
 import { counted, listed, percent } from "./numbers.js";
 
@@ -77,11 +77,14 @@ function describeDemand(working: AutoscalerWorking): string {
 
 /** What came between `wanted` and the count. */
 function describeLastWord({ reason, details, to }: AutoscalerDecision): string {
-  const { wanted, heldUntilMs } = details;
-  const held = heldUntilMs === null ? "" : `held by the scale-down delay until ${formatDuration(heldUntilMs)}`;
-  if (reason === "MaxReplicas")
-    return `wants ${wanted}, ${held && `${held}, `}limited by maxReplicas ${details.maxReplicas}`;
-  if (held) return `wants ${wanted}, ${held}`;
+  const { wanted, heldUntilMs, maxReplicas } = details;
+  const restraints = [
+    heldUntilMs !== null && `held by the scale-down delay until ${formatDuration(heldUntilMs)}`,
+    reason === "MaxReplicas" && `limited by maxReplicas ${maxReplicas}`,
+  ].filter(Boolean);
+  const reading = details.metrics.at(-1);
+  const alreadyShown = reading?.type === BUSY_METRIC && reading.step !== "none" && reading.suggested === wanted;
+  if (restraints.length > 0) return `${alreadyShown ? "" : `wants ${wanted}, `}${restraints.join(", ")}`;
   return to !== null && wanted < to && wanted < details.minReplicas ? `raised to ${describeMinimum(details)}` : "";
 }
 

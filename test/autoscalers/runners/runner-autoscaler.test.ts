@@ -77,6 +77,7 @@ describe("the busy metric", () => {
     const { changes, because } = await playPool(scaled([BUSY], { minReplicas: 4 }), flood);
     expect(changes("desired")).toEqual({ 0: 4, 60: 6, 120: 8, 180: 10 });
     expect(because("AboveBusyThreshold")[0].message).toBe("4 of 4 runners busy (100%), at least 80%: 4 × 1.3 → 6");
+    expect(because("MaxReplicas")[0].message).toContain("8 × 1.3 → 11: limited by maxReplicas 10");
   });
 
   test("steps down each second, since every write causes another pass", async () => {

@@ -5,8 +5,8 @@ import type { Unit } from "../../model/signals.js";
 /** A colour by its meaning, or by its place among peers such as node groups or runs. */
 export type Tone = "demand" | "supply" | "wanted" | "trouble" | "neutral" | number;
 
-/** A `stack` rests on the stacks before it. A `limit` far above the other lines is left off the scale. */
-export type LineStyle = "line" | "dashed" | "area" | "stack" | "limit";
+/** A `wide` line shows from under another. A `stack` rests on the stacks before it. A `limit` far above the other lines is left off the scale. */
+export type LineStyle = "line" | "wide" | "dashed" | "area" | "stack" | "limit";
 
 export interface LineLook {
   label: string;
@@ -79,7 +79,7 @@ export interface TimelineData {
   page: "timeline";
   durationMs: number;
   startEpochMs: number;
-  /** The labels of the runs being compared; empty for a single run. */
+  /** The letters of the runs being compared; empty for a single run. */
   runs: string[];
   sections: Section[];
   spans: Span[];

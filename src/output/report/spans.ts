@@ -4,6 +4,7 @@ import { subjectOf } from "../../analysis/tracks.js";
 import { trackValueAt } from "../../engine/track.js";
 import type { NodeChoice, ScenarioEvent } from "../../model/events.js";
 import type { MetricSpec } from "../../model/metrics.js";
+import { letterOf } from "../experiments/comparison.js";
 import { describeSubject, describeWanted } from "../wording/expectations.js";
 import { counted, listed } from "../wording/numbers.js";
 import { BUDGET, evenSample, fairShare } from "./budget.js";
@@ -81,17 +82,17 @@ function failureSpans({ evaluation }: ReportedRun): Span[] {
 }
 
 /** Faults, scheduled changes and failed expectations. One that only some of several runs have names them. */
-export function buildSpans(runs: readonly (ReportedRun & { label?: string })[]): { spans: Span[]; notes: string[] } {
+export function buildSpans(runs: readonly ReportedRun[]): { spans: Span[]; notes: string[] } {
   const distinct = new Map<string, { span: Span; owners: Set<string> }>();
-  for (const run of runs) {
+  for (const [index, run] of runs.entries()) {
     for (const span of [...eventSpans(run), ...outageSpans(run), ...failureSpans(run)]) {
       const key = JSON.stringify(span);
-      distinct.set(key, { span, owners: (distinct.get(key)?.owners ?? new Set<string>()).add(run.label ?? "") });
+      distinct.set(key, { span, owners: (distinct.get(key)?.owners ?? new Set<string>()).add(letterOf(index)) });
     }
   }
   const byLabel = new Map<string, Span[]>();
   for (const { span, owners } of distinct.values()) {
-    const label = owners.size < runs.length ? `${span.label} (${[...owners].join("; ")})` : span.label;
+    const label = owners.size < runs.length ? `${span.label} (${[...owners].join(", ")})` : span.label;
     const alike = byLabel.get(label) ?? [];
     alike.push({ ...span, label });
     byLabel.set(label, alike);

@@ -20,7 +20,7 @@ const SECOND_STEPS = [
   ...[1, 2, 5, 10, 30, 100, 365, 1000, 5000].map((days) => days * 86_400),
 ].sort((a, b) => a - b);
 const TIME_STEPS_MS = SECOND_STEPS.map((seconds) => seconds * 1000);
-const TIME_TICK_SPACE_PX = 72;
+const TIME_TICK_SPACE_PX = 60;
 const STEPS = new Map<Unit, number[]>([
   ["count", DECIMAL_STEPS.filter((step) => step >= 1)],
   ["boolean", [1]],

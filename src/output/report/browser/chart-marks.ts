@@ -11,6 +11,7 @@ import type { TimeView } from "./time-view.js";
 /** The strip above a plot that holds the decisions. */
 export const MARK_STRIP_PX = 16;
 const MARK_RADIUS_PX = 3.5;
+const MARK_SPACE_PX = 8;
 const REACH_PX = 5;
 const MOST_TOLD = 4;
 
@@ -50,7 +51,7 @@ export function drawSpans(plot: uPlot, view: TimeView, { spans }: Marks, part: "
 export function drawBaseline({ ctx, bbox }: uPlot): void {
   ctx.save();
   ctx.fillStyle = colourOf("border");
-  ctx.fillRect(bbox.left, bbox.top + bbox.height - devicePixelRatio, bbox.width, 2 * devicePixelRatio);
+  ctx.fillRect(bbox.left, bbox.top + bbox.height - devicePixelRatio, bbox.width + 1, 2.5 * devicePixelRatio);
   ctx.restore();
 }
 
@@ -68,7 +69,7 @@ function drawMark(ctx: CanvasRenderingContext2D, x: number, y: number, direction
   ctx.fill();
 }
 
-/** Rises sit a little higher than falls. A mark that would cover the last of its kind is left to a closer zoom. */
+/** Rises sit a little higher than falls. A mark that would cover the one before is left to a closer zoom. */
 export function drawDecisions(plot: uPlot, view: TimeView, marks: Marks): void {
   const heightsPx = { up: 4, other: 7.5, down: 11 };
   const lastDrawn = new Map<string, number>();
@@ -77,7 +78,9 @@ export function drawDecisions(plot: uPlot, view: TimeView, marks: Marks): void {
     if (decision.atMs < view.fromMs || decision.atMs > view.toMs) continue;
     const { direction, run } = decision;
     const x = pixelOf(plot, view, decision.atMs);
-    if (x - (lastDrawn.get(direction + run) ?? -Infinity) < 2 * MARK_RADIUS_PX * devicePixelRatio) continue;
+    const rivals = direction === "other" ? Object.keys(heightsPx) : [direction];
+    if (rivals.some((rival) => x - (lastDrawn.get(rival + run) ?? -Infinity) < MARK_SPACE_PX * devicePixelRatio))
+      continue;
     lastDrawn.set(direction + run, x);
     plot.ctx.fillStyle = colourOf(toneOf(marks, decision), 0.85);
     drawMark(plot.ctx, x, heightsPx[direction] * devicePixelRatio, direction);

@@ -16,12 +16,12 @@ function logRow(decision: LoggedDecision, runs: readonly string[], showMoment: S
     class: "link",
     title: "Show on the charts",
   });
-  const runLabel = runs.length > 0 ? [element("small", { class: `noted ${toneClass(run)}` }, runs[run] ?? "")] : [];
+  const runLabel = runs.length > 0 ? [element("b", { class: `badge ${toneClass(run)}` }, runs[run] ?? ""), " "] : [];
   return element(
     "li",
     {},
     time,
-    element("span", { class: "who" }, subject, ...runLabel),
+    element("span", { class: "who" }, ...runLabel, subject),
     element("span", { class: `what ${toneClass(direction)}` }, element("b", {}, change), ` ${action}`),
     element("span", { class: "why" }, message),
     element("small", { class: "code" }, `${controller} · ${reason}`),
@@ -39,8 +39,8 @@ export function addDecisionLog(parent: HTMLElement, view: TimeView, marks: Marks
   const scope = element("span", { class: "muted" });
   let texts: string[] | undefined;
   const searchTexts = (): string[] =>
-    (texts ??= decisions.map(({ run, controller, subject, action, change, reason, message }) =>
-      [runs[run], controller, subject, action, change, reason, message].join(" ").toLowerCase(),
+    (texts ??= decisions.map(({ controller, subject, action, change, reason, message }) =>
+      [controller, subject, action, change, reason, message].join(" ").toLowerCase(),
     ));
   const update = (): void => {
     const matches = searchFor(search);

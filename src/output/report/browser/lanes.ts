@@ -26,16 +26,18 @@ function paint(canvas: HTMLCanvasElement, lives: readonly NodeLife[], view: Time
   canvas.height = canvas.clientHeight * devicePixelRatio;
   const context = canvas.getContext("2d");
   if (!context) return;
-  const rowTop = (row: number): number => Math.floor((row * canvas.height) / lives.length);
-  // Plain use goes underneath, so that it covers nothing rarer where nodes share a row of pixels.
+  const rowPx = canvas.height / lives.length;
+  // Where nodes share a row of pixels, plain use adds up underneath, and anything rarer gets a whole pixel on top.
   for (const isUnderneath of [true, false]) {
+    context.globalCompositeOperation = isUnderneath ? "lighter" : "source-over";
     lives.forEach(({ stages }, row) => {
       for (const { state, fromMs, toMs } of stages) {
         if ((state === "used") !== isUnderneath || toMs < view.fromMs || fromMs > view.toMs) continue;
-        const left = Math.floor(Math.max(0, view.fractionOf(fromMs)) * canvas.width);
-        const right = Math.ceil(Math.min(1, view.fractionOf(toMs)) * canvas.width);
+        const left = Math.max(0, view.fractionOf(fromMs)) * canvas.width;
+        const width = Math.min(1, view.fractionOf(toMs)) * canvas.width - left;
+        const leastPx = isUnderneath ? 0 : 1;
         context.fillStyle = colourOf(state);
-        context.fillRect(left, rowTop(row), Math.max(1, right - left), Math.max(1, rowTop(row + 1) - rowTop(row)));
+        context.fillRect(left, row * rowPx, Math.max(leastPx, width), Math.max(leastPx, rowPx));
       }
     });
   }

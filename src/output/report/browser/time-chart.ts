@@ -3,7 +3,7 @@ import { lastIndexAtOrBefore } from "../../../engine/track.js";
 import { formatDuration } from "../../../model/duration.js";
 import { formatValue } from "../../wording/units.js";
 import { fromGaps } from "../packing.js";
-import type { Chart } from "../page-data.js";
+import type { Chart, LineStyle } from "../page-data.js";
 import { toneClass } from "../tones.js";
 import { EDGE_PX, timeAxis, valueAxis } from "./axes.js";
 import { drawBaseline, drawDecisions, drawSpans, MARK_STRIP_PX, type Marks, tellMarks } from "./chart-marks.js";
@@ -15,7 +15,17 @@ import type { TimeView } from "./time-view.js";
 
 type Line = Chart["lines"][number];
 
+const STROKES: Record<LineStyle, { widthPx: number; dashPx: number[] }> = {
+  line: { widthPx: 1.5, dashPx: [] },
+  wide: { widthPx: 4, dashPx: [] },
+  dashed: { widthPx: 1.5, dashPx: [5, 3] },
+  area: { widthPx: 1.5, dashPx: [] },
+  stack: { widthPx: 1, dashPx: [] },
+  limit: { widthPx: 1, dashPx: [2, 3] },
+};
 const HEIGHT_PX = 164;
+/** For a chart in which nothing ever changes. */
+const FLAT_HEIGHT_PX = 84;
 /** A limit is kept on the scale up to this many times the highest value on show. */
 const NEAR_LIMIT = 1.6;
 
@@ -23,9 +33,9 @@ function seriesOf({ tone, style }: Line, index: number, lines: readonly Line[]):
   const restsOnAnother = style === "stack" && lines[index - 1]?.style === "stack";
   const isFilled = style === "area" || (style === "stack" && !restsOnAnother);
   return {
-    stroke: () => colourOf(tone),
-    width: style === "stack" || style === "limit" ? 1 : 1.5,
-    dash: { dashed: [5, 3], limit: [2, 3], line: [], area: [], stack: [] }[style].map((px) => px * devicePixelRatio),
+    stroke: () => colourOf(tone, style === "wide" ? 0.55 : 1),
+    width: STROKES[style].widthPx,
+    dash: STROKES[style].dashPx.map((px) => px * devicePixelRatio),
     paths: uPlot.paths.stepped?.({ align: 1, alignGaps: 1 }),
     points: { show: false },
     ...(isFilled && { fill: () => colourOf(tone, style === "area" ? 0.16 : 0.45) }),
@@ -98,7 +108,7 @@ function plotChart(holder: HTMLElement, chart: Chart, timesMs: number[], view: T
     );
   const options: uPlot.Options = {
     width: holder.clientWidth,
-    height: HEIGHT_PX,
+    height: chart.gapsSeconds.length > 1 ? HEIGHT_PX : FLAT_HEIGHT_PX,
     padding: [MARK_STRIP_PX, EDGE_PX, 0, 0],
     legend: { show: false },
     cursor: { show: false },
@@ -134,7 +144,7 @@ export function addTimeChart(parent: HTMLElement, chart: Chart, view: TimeView, 
     view.on("cursor", key.update),
     view.on("window", () => plot.setScale("x", { min: view.fromMs, max: view.toMs })),
     onThemeChange(() => plot.redraw(false, true)),
-    onResize(holder, () => plot.setSize({ width: holder.clientWidth, height: HEIGHT_PX })),
+    onResize(holder, () => plot.setSize({ width: holder.clientWidth, height: plot.height })),
   ];
   return () => {
     for (const step of undo) step();

@@ -1,4 +1,5 @@
 const SHORTEST_WINDOW_MS = 10_000;
+const ROUND_STEPS_MS = [3_600_000, 900_000, 300_000, 60_000, 15_000, 5000];
 
 type Aspect = "window" | "cursor";
 
@@ -30,8 +31,11 @@ export class TimeView {
     return (timeMs - this.fromMs) / this.lengthMs;
   }
 
+  /** The roundest time within about a pixel of that place. */
   timeAt(fraction: number): number {
-    return Math.round((this.fromMs + Math.min(1, Math.max(0, fraction)) * this.lengthMs) / 1000) * 1000;
+    const stepMs = ROUND_STEPS_MS.find((each) => each <= this.lengthMs / 700) ?? 1000;
+    const timeMs = Math.round((this.fromMs + fraction * this.lengthMs) / stepMs) * stepMs;
+    return Math.min(this.toMs, Math.max(this.fromMs, timeMs));
   }
 
   /** Returns the way to stop listening. */

@@ -21,7 +21,7 @@ export function drawTimeline(data: TimelineData): void {
   if (!charts) return;
   const view = new TimeView(Math.max(1000, data.durationMs), data.startEpochMs);
   const marks = { spans: data.spans, decisions: unpackLog(data.log), runs: data.runs };
-  slot("toolbar")?.append(...toolbar(view, data.spans));
+  slot("toolbar")?.append(...toolbar(view, data));
   const inCharts = data.sections.map((section) => addSection(charts, section, view, marks));
   const inLanes = lanes ? [addLanes(lanes, unpackLanes(data.lanes, data.durationMs), view)] : [];
   const showMoment: ShowMoment = (subject, fromMs, toMs) => {

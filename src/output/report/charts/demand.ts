@@ -93,7 +93,7 @@ export function totalDemandChart(source: ChartSource): DraftChart[] {
   });
   const total = (field: keyof Demand): Track => sumTracks(demands.map((each) => each[field]));
   return unlessEmpty({
-    title: "Cpu demand of all workloads",
+    title: "Total cpu demand",
     unit: "cores",
     about: ["workloads", "metrics"],
     lines: demandLines({ demand: total("demand"), unmet: total("unmet"), requested: total("requested") }),

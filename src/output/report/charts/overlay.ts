@@ -1,4 +1,5 @@
 import { interner } from "../packing.js";
+import type { LineStyle } from "../page-data.js";
 import type { DraftChart, DraftLine, DraftSection } from "./draft.js";
 import { areSameTracks, endedTrack } from "./tracks.js";
 
@@ -34,10 +35,10 @@ function overlayLines(charts: Versions<DraftChart>, runs: readonly OverlaidRun[]
       const style = index === 0 ? "area" : "dashed";
       return [{ ...first, label: `${first.label}, the same in every run`, tone: "neutral", style }];
     }
-    const style = index === matched.length - 1 ? "line" : "dashed";
+    const styleOf = (run: number): LineStyle => (index < matched.length - 1 ? "dashed" : run === 0 ? "wide" : "line");
     return runs.flatMap(({ label }, run) => {
       const line = versions[run];
-      return line ? [{ ...line, label: `${label}: ${line.label}`, tone: run, style }] : [];
+      return line ? [{ ...line, label: `${label}: ${line.label}`, tone: run, style: styleOf(run) }] : [];
     });
   });
 }

@@ -1,5 +1,5 @@
 import { BUDGET, fairShare } from "../budget.js";
-import type { Section } from "../page-data.js";
+import { type Chart, type Section, SUBJECTS_ON_SHOW } from "../page-data.js";
 import { UTILIZATION_CHARTS_UP_TO } from "../recording.js";
 import type { ChartSource, DraftChart, DraftSection } from "./draft.js";
 import { nodeSection } from "./nodes.js";
@@ -25,7 +25,20 @@ function describeOmissions({ noun, subjects }: DraftSection): string[] {
   ];
 }
 
-/** Cuts the charts to the page's budget. Totals are served first, and the notable subjects lead their sections. */
+/** The cells for each chart. Totals and each section's first few subjects have a claim on half of the budget. */
+function shareCells(sections: readonly DraftSection[]): { leading: number; other: number } {
+  const sizesOf = (holders: readonly { charts: DraftChart[] }[]): number[] =>
+    holders.flatMap(({ charts }) => charts.map((chart) => Math.min(BUDGET.cellsPerChart, countCells(chart))));
+  const leading = sizesOf(sections.flatMap((section) => [section, ...section.subjects.slice(0, SUBJECTS_ON_SHOW)]));
+  const others = sizesOf(sections.flatMap(({ subjects }) => subjects.slice(SUBJECTS_ON_SHOW)));
+  const shareBeside = (sizes: number[], rivals: number[]): number => {
+    const leftByRivals = rivals.reduce((left, size) => left - size, BUDGET.chartCells);
+    return Math.min(BUDGET.cellsPerChart, fairShare(sizes, Math.max(BUDGET.chartCells / 2, leftByRivals)));
+  };
+  return { leading: shareBeside(leading, others), other: shareBeside(others, leading) };
+}
+
+/** Cuts the charts to the page's budget, with the notable subjects leading their sections. */
 export function fitSections(
   drafts: readonly DraftSection[],
   notableSubjects: readonly string[],
@@ -37,16 +50,15 @@ export function fitSections(
       .toSorted((a, b) => Number(notable.has(b.subject)) - Number(notable.has(a.subject)))
       .slice(0, BUDGET.subjectsPerSection),
   }));
-  const sizeOf = (chart: DraftChart): number => Math.min(BUDGET.cellsPerChart, countCells(chart));
-  const totalCells = kept.flatMap(({ charts }) => charts).reduce((sum, chart) => sum + sizeOf(chart), 0);
-  const sizes = kept.flatMap(({ subjects }) => subjects.flatMap(({ charts }) => charts.map(sizeOf)));
-  const share = Math.min(BUDGET.cellsPerChart, fairShare(sizes, BUDGET.chartCells - totalCells));
+  const { leading, other } = shareCells(kept);
+  const thinAll = (charts: readonly DraftChart[], cells: number): Chart[] =>
+    charts.map((chart) => thinChart(chart, cells));
   const sections = kept.map((section) => ({
     ...section,
-    charts: section.charts.map((chart) => thinChart(chart, BUDGET.cellsPerChart)),
-    subjects: section.subjects.map((each) => ({
-      ...each,
-      charts: each.charts.map((chart) => thinChart(chart, share)),
+    charts: thinAll(section.charts, leading),
+    subjects: section.subjects.map((subject, index) => ({
+      ...subject,
+      charts: thinAll(subject.charts, index < SUBJECTS_ON_SHOW ? leading : other),
     })),
   }));
   return { sections, notes: drafts.flatMap(describeOmissions) };

@@ -1,26 +1,35 @@
 import type { SignalValue } from "../../../engine/track.js";
+import type { Unit } from "../../../model/signals.js";
 import { toGaps } from "../packing.js";
 import type { Chart } from "../page-data.js";
 import type { DraftChart } from "./draft.js";
 import { changeTimes, valuesAt } from "./tracks.js";
 
-/** Whole numbers stay exact. */
-function plotted(value: SignalValue | undefined): number | null {
+/** Four significant digits, but never coarser than a whole number, or than a cent. */
+function plotted(value: SignalValue | undefined, unit: Unit): number | null {
   if (value === null || value === undefined) return null;
   const number = Number(value);
-  return Math.abs(number) >= 1000 ? Math.round(number) : Number(number.toPrecision(4));
+  if (unit === "money" && number >= 10) return Number(number.toFixed(2));
+  return Number.isInteger(number) || number >= 1000 ? Math.round(number) : Number(number.toPrecision(4));
 }
 
 /** Marks where a column is lowest and highest from `start` up to `end`, and where it first has no value. */
 function markExtremes(column: readonly SignalValue[], start: number, end: number, kept: Set<number>): void {
-  const found = { lowest: Infinity, highest: -Infinity, low: -1, high: -1, gap: -1 };
+  let [low, high, gap] = [-1, -1, -1];
+  let [lowest, highest] = [Infinity, -Infinity];
   for (let index = start; index < end; index++) {
     const value = Number(column[index] ?? NaN);
-    if (Number.isNaN(value) && found.gap < 0) found.gap = index;
-    if (value < found.lowest) [found.lowest, found.low] = [value, index];
-    if (value > found.highest) [found.highest, found.high] = [value, index];
+    if (Number.isNaN(value) && gap < 0) gap = index;
+    if (value < lowest) {
+      lowest = value;
+      low = index;
+    }
+    if (value > highest) {
+      highest = value;
+      high = index;
+    }
   }
-  for (const index of [found.low, found.high, found.gap]) if (index >= 0) kept.add(index);
+  for (const index of [low, high, gap]) if (index >= 0) kept.add(index);
 }
 
 /** Keeps each column's extremes in every stretch, and the stretch's last instant, whose values may hold for long. */
@@ -73,7 +82,7 @@ export function thinChart({ lines, ...heading }: DraftChart, mostCells: number):
       label,
       tone,
       style,
-      values: indexes.map((index) => plotted(columns[line]?.[index])),
+      values: indexes.map((index) => plotted(columns[line]?.[index], heading.unit)),
     })),
     thinnedToMs: stretchMs,
   };

@@ -1,4 +1,3 @@
-import { instantsOf } from "../../../analysis/tracks.js";
 import { extendTrack, type SignalValue, type Track } from "../../../engine/track.js";
 
 function constantTrack(value: SignalValue): Track {
@@ -42,10 +41,20 @@ export function areSameTracks(a: Track, b: Track): boolean {
   );
 }
 
-/** Every time at which one of the tracks changes, ascending. */
+function mergeTimes(first: readonly number[], second: readonly number[]): number[] {
+  const merged: number[] = [];
+  for (let [i, j] = [0, 0]; i < first.length || j < second.length;) {
+    const timeMs = Math.min(first[i] ?? Infinity, second[j] ?? Infinity);
+    if (first[i] === timeMs) i++;
+    if (second[j] === timeMs) j++;
+    merged.push(timeMs);
+  }
+  return merged;
+}
+
+/** Every time at which one of the tracks changes, ascending. A large run has millions, so this merges and never sorts. */
 export function changeTimes(tracks: readonly Track[]): number[] {
-  const timeLists = tracks.map(({ timesMs }) => timesMs);
-  return instantsOf(timeLists, 0, Infinity);
+  return tracks.reduce<number[]>((merged, { timesMs }) => mergeTimes(merged, timesMs), []);
 }
 
 /** The track's value at each of the ascending times. */

@@ -6,6 +6,11 @@ export function badge(tone: string | number, text: string): Markup {
   return markup`<span class="badge ${toneClass(tone)}">${text}</span>`;
 }
 
+/** With the colour that the run has on the charts. */
+export function runName(label: string, index: number): Markup {
+  return markup`<span class="run"><i class="swatch dot ${toneClass(index)}"></i>${label}</span>`;
+}
+
 export function notes(texts: readonly string[]): Content {
   return texts.map((text) => markup`<p class="note">${text}</p>`);
 }
@@ -46,10 +51,15 @@ export interface Tile {
   isWide?: boolean;
 }
 
+/** `12,792.87`. */
+function grouped(figure: string): string {
+  return figure.replace(/^\d{5,}/, (digits) => digits.replace(/\B(?=(\d{3})+$)/g, ","));
+}
+
 export function tiles(all: readonly Tile[]): Markup {
   const items = all.map(({ label, value, remark, isTrouble, isWide }) => {
     const tone = isTrouble ? toneClass("trouble") : "";
-    return markup`<div class="card ${tone} ${isWide && "wide"}"><dt>${label}</dt><dd><b>${value}</b><small>${remark}</small></dd></div>`;
+    return markup`<div class="card ${tone} ${isWide && "wide"}"><dt>${label}</dt><dd><b>${grouped(value)}</b><small>${remark}</small></dd></div>`;
   });
   return markup`<dl class="figures">${items}</dl>`;
 }

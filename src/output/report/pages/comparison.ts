@@ -1,13 +1,13 @@
 import { listFigures } from "../../../analysis/summary-figures.js";
 import { formatDuration } from "../../../model/duration.js";
 import type { Unit } from "../../../model/signals.js";
-import { percent } from "../../wording/numbers.js";
+import { letterOf } from "../../experiments/comparison.js";
+import { formatChange } from "../../experiments/phrases.js";
 import { formatValue } from "../../wording/units.js";
 import { overlaySections } from "../charts/overlay.js";
 import { draftSections } from "../charts/sections.js";
 import type { ReportedComparison } from "../inputs.js";
-import { toneClass } from "../tones.js";
-import { card, folded, showButton, table } from "./blocks.js";
+import { card, folded, runName, showButton, table } from "./blocks.js";
 import type { Page } from "./frame.js";
 import { headlineFigures } from "./headline.js";
 import { type Content, type Markup, markup } from "./markup.js";
@@ -44,19 +44,14 @@ function figureCells({ name, unit, values }: FigureRow): Content[] {
   const [baseline = null] = values;
   const cells = values.map((value) => {
     if (value === null || baseline === null || value === baseline) return formatValue(value, unit);
-    const sign = value > baseline ? "+" : "";
-    const relative = baseline === 0 ? "" : `, ${sign}${percent(value / baseline - 1, 1)}`;
-    return markup`<b>${formatValue(value, unit)}</b> <small>${sign}${formatValue(value - baseline, unit)}${relative}</small>`;
+    const change = formatChange({ amount: value - baseline, insideSpread: false, onEverySeed: false }, baseline, unit);
+    return markup`<b>${formatValue(value, unit)}</b> <small>${change}</small>`;
   });
   return [name, ...cells];
 }
 
-function runName(label: string, index: number): Markup {
-  return markup`<span class="run"><i class="swatch dot ${toneClass(index)}"></i>${label}</span>`;
-}
-
 function figuresCard(runs: Runs): Markup {
-  const headings = ["", ...runs.map(({ label }, index) => runName(label, index))];
+  const headings = ["figure", ...runs.map(({ label }, index) => runName(label, index))];
   const headline = runs.map(({ recording, evaluation }) =>
     headlineFigures(evaluation.run.summary, recording.scenario).map((figure) => ({ ...figure, name: figure.label })),
   );
@@ -73,20 +68,18 @@ function figuresCard(runs: Runs): Markup {
   const all = sideBySide(runs.map(({ evaluation }) => listFigures(evaluation.run.summary)));
   const differing = all.filter(({ values }) => values.some((value) => value !== values[0]));
   const title = `${differing.length} of all ${all.length} figures differ`;
-  return card("Side by side", [
-    table("Headline figures", headings, rows),
-    differing.length > 0 && folded(title, table(title, headings, differing.map(figureCells))),
-  ]);
+  const others = differing.length > 0 && folded(title, table(title, headings, differing.map(figureCells)));
+  return card("Side by side", markup`<div class="sides">${table("Headline figures", headings, rows)}${others}</div>`);
 }
 
 export function comparisonPage({ runs, notes }: ReportedComparison): Page {
-  const overlaid = runs.map(({ label, recording: { scenario }, evaluation: { run } }) => ({
-    label,
+  const overlaid = runs.map(({ recording: { scenario }, evaluation: { run } }, index) => ({
+    label: letterOf(index),
     durationMs: scenario.durationMs,
     sections: draftSections({ scenario, run }),
   }));
   const { data, content } = timeline(runs, overlaySections(overlaid));
-  const owned = runs.map((run, index) => ({ ...run, owner: runName(run.label, index) }));
+  const owned = runs.map((run, index) => ({ ...run, owner: runName(letterOf(index), index) }));
   const results = owned.flatMap(({ evaluation, owner }) =>
     evaluation.expectations.map((result) => ({ result, owner })),
   );

@@ -32,24 +32,26 @@ function worstOf<Entry>(
 function nodeFigures(summary: Figures<"cluster">): HeadlineFigure[] {
   const { cost, nodeHours, peakNodes, idleCoreHours, pendingPodMinutes, evictions } = summary;
   const idle = `${formatValue(idleCoreHours, "hours")} idle core-hours`;
-  const pending = `pod-minutes; ${counted(evictions ?? 0, "eviction")}`;
+  const pending = `and ${counted(evictions ?? 0, "eviction")}`;
   return [
     cost === null
       ? { label: "Node-hours", value: nodeHours, unit: "hours", remark: "no cost: a price is missing" }
       : { label: "Cost", value: cost, unit: "money", remark: `${formatValue(nodeHours, "hours")} node-hours` },
     { label: "Peak nodes", value: peakNodes, unit: "count", remark: idle },
-    { label: "Waiting for a node", value: pendingPodMinutes, unit: "minutes", remark: pending },
+    { label: "Pending pod-minutes", value: pendingPodMinutes, unit: "minutes", remark: pending },
   ];
 }
 
-function workloadFigures({ workloads }: Summary, { metrics }: Scenario): HeadlineFigure[] {
-  const largest = worstOf(workloads, ({ peakReplicas }) => peakReplicas);
+function workloadFigures({ workloads }: Summary, scenario: Scenario): HeadlineFigure[] {
+  const daemonSets = new Set(scenario.workloads.filter(({ kind }) => kind === "DaemonSet").map(({ id }) => id));
+  const scaled = Object.fromEntries(Object.entries(workloads).filter(([id]) => !daemonSets.has(id)));
+  const largest = worstOf(scaled, ({ peakReplicas }) => peakReplicas);
   if (!largest) return [];
   const { peakReplicas, scaleUps, scaleDowns } = largest.figures;
   const changes = `${largest.whose}${scaleUps} up, ${scaleDowns} down`;
   const replicas: HeadlineFigure = { label: "Peak replicas", value: peakReplicas, unit: "count", remark: changes };
   const starved = worstOf(workloads, ({ secondsUnmet }) => secondsUnmet);
-  if (!starved || !metrics.some((metric) => metric.kind === "pods" && metric.total)) return [replicas];
+  if (!starved) return [replicas];
   const { secondsUnmet, unmetFraction } = starved.figures;
   const isTrouble = (secondsUnmet ?? 0) > 0;
   const remark = isTrouble ? `${starved.whose}${formatValue(unmetFraction, "fraction")} of demand` : "none at any time";

@@ -33,7 +33,7 @@ function summaryTables(summary: Summary, scenario: Scenario): Content {
   };
   const scopes = ["nodeGroups", "workloads", "runners", "observed"] as const;
   return [
-    tableOf("cluster", hasUnlimitedCapacity(scenario) ? [] : ["all nodes"]),
+    tableOf("cluster", hasUnlimitedCapacity(scenario) ? [] : ["all"]),
     scopes.map((scope) => tableOf(scope, Object.keys(summary[scope] ?? {}))),
   ];
 }

@@ -1,4 +1,5 @@
-import { type SignalDeclaration, SUMMARY_FIGURES, type Unit } from "../../../model/signals.js";
+import { unitOf } from "../../../experiments/measure.js";
+import { describeMeasure, setFlags } from "../../experiments/phrases.js";
 import { counted } from "../../wording/numbers.js";
 import { formatValue } from "../../wording/units.js";
 import { BUDGET, evenSample } from "../budget.js";
@@ -7,13 +8,6 @@ import type { SweepData, SweepRow } from "../page-data.js";
 import { card, notes, type Tile, tiles } from "./blocks.js";
 import type { Page } from "./frame.js";
 import { markup } from "./markup.js";
-
-/** A figure's last word fixes its unit, in whichever scope. */
-const UNITS = new Map<string, Unit>(
-  Object.values(SUMMARY_FIGURES)
-    .flatMap((fields) => Object.entries<SignalDeclaration>(fields))
-    .map(([field, { unit }]) => [field, unit]),
-);
 
 /** The front comes first, then the rows that pass, then the rest; each takes at most half of the room left over. */
 function fitRows(rows: readonly SweepRow[]): SweepRow[] {
@@ -40,7 +34,7 @@ function bestTile({ paths, rows }: ReportedSweep, figure: SweepData["figures"][n
     {
       label: `Lowest ${figure.label}${best.passed ? " that meets them" : ""}`,
       value: formatValue(best.figures[0] ?? null, figure.unit),
-      remark: paths.map((path, index) => `${path}=${best.values[index]}`).join(" "),
+      remark: setFlags(paths.map((path, index) => ({ path, value: best.values[index] ?? "" }))),
       isWide: true,
     },
   ];
@@ -65,10 +59,7 @@ function countTiles({ paths, rows }: ReportedSweep): Tile[] {
 }
 
 export function sweepPage(sweep: ReportedSweep): Page {
-  const figures = sweep.figures.map((name) => ({
-    label: name.replace(/^summary\./, ""),
-    unit: UNITS.get(name.slice(name.lastIndexOf(".") + 1)) ?? "number",
-  }));
+  const figures = sweep.figures.map((name) => ({ label: describeMeasure(name), unit: unitOf(name) }));
   const rows = fitRows(sweep.rows);
   const thinned =
     `The plot and the table hold ${rows.length} of ${sweep.rows.length} combinations: the front first, ` +

@@ -1,5 +1,6 @@
 import { formatDuration } from "../../../model/duration.js";
 import type { Scenario } from "../../../model/scenario.js";
+import { letterOf } from "../../experiments/comparison.js";
 import type { DraftSection } from "../charts/draft.js";
 import { fitSections } from "../charts/sections.js";
 import type { ReportedRun } from "../inputs.js";
@@ -7,7 +8,7 @@ import { buildLanes } from "../lanes.js";
 import { buildLog } from "../log.js";
 import type { Span, TimelineData } from "../page-data.js";
 import { buildSpans, subjectOfResult } from "../spans.js";
-import { card, notes } from "./blocks.js";
+import { card, notes, runName } from "./blocks.js";
 import { type Content, type Markup, markup } from "./markup.js";
 
 const SPAN_KEYS: [Span["kind"], string][] = [
@@ -27,13 +28,14 @@ function notableSubjects({ findings, evaluation }: ReportedRun): string[] {
   return [...failed.map(subjectOfResult), ...findings.map(({ subject }) => subject)];
 }
 
-function hint({ spans, runs }: TimelineData): Markup {
+function hint(spans: readonly Span[], runs: readonly string[]): Markup {
   const glyph = (tone: string, shape: string, label: string): Markup =>
     markup`<li><i class="glyph tone-${runs.length > 0 ? "other" : tone}">${shape}</i>${label}</li>`;
   const spanKeys = SPAN_KEYS.filter(([kind]) => spans.some((span) => span.kind === kind)).map(
     ([kind, label]) => markup`<li><i class="swatch area tone-${kind}"></i>${label}</li>`,
   );
   return markup`<div class="hint">
+    ${runs.length > 0 && markup`<ul class="legend runs">${runs.map((label, index) => markup`<li>${runName(label, index)}</li>`)}</ul>`}
     <ul class="legend">${glyph("up", "▲", "scale-up")}${glyph("down", "▼", "scale-down")}${glyph("other", "●", "other decision")}${spanKeys}</ul>
     <p>Drag to zoom, double-click to reset. Keys: ← → cursor, + − zoom, Shift ← → pan.</p>
   </div>`;
@@ -46,6 +48,7 @@ export function timeline(
 ): { data: TimelineData; content: Content } {
   const durationMs = Math.max(...runs.map(({ recording }) => recording.scenario.durationMs));
   const [first] = runs;
+  const labels = runs.flatMap(({ label }) => label ?? []);
   const charts = fitSections(drafts, runs.flatMap(notableSubjects));
   const spans = buildSpans(runs);
   const lanes = first && runs.length === 1 ? buildLanes(first.evaluation.run, durationMs) : null;
@@ -54,7 +57,7 @@ export function timeline(
     page: "timeline",
     durationMs,
     startEpochMs: first?.recording.scenario.startEpochMs ?? 0,
-    runs: runs.flatMap(({ label }) => label ?? []),
+    runs: labels.map((_, index) => letterOf(index)),
     sections: charts.sections,
     spans: spans.spans,
     lanes: lanes?.lanes ?? { phases: [], nodes: [] },
@@ -62,7 +65,7 @@ export function timeline(
   };
   const content = markup`<div>
     <div class="toolbar" data-slot="toolbar" role="group" aria-label="Time axis"></div>
-    ${hint(data)}
+    ${hint(data.spans, labels)}
     <div data-slot="charts"></div>
     <div class="notes">${notes([...charts.notes, ...spans.notes])}</div>
     ${data.lanes.nodes.length > 0 && card("Node lives", [markup`<div data-slot="lanes"></div>`, notes(lanes?.notes ?? [])])}

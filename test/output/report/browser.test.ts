@@ -1,0 +1,181 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Browser, Page } from "playwright-core";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { CHROMIUM_PATH, launchChromium, openQuietPage } from "../../support/chromium.js";
+import { installPackage } from "../../support/installed-package.js";
+import { manyWorkloads, ODD_TEXT, ODD_TEXT_SHOWN, rush } from "./scenarios.js";
+
+if (!CHROMIUM_PATH) console.warn("Skipping the report's browser tests: install Chromium, or set CHROMIUM_PATH.");
+
+const MAX_REPLICAS = "workloads.web.hpa.maxReplicas";
+const FAILING = rush({ expect: [{ name: "Calm", "metrics.web:cpu.value": { max: 5 } }] });
+
+const timeOnShow = (page: Page) => page.getByLabel("Time on show").textContent();
+const chart = (page: Page, title: string) => page.locator("figure", { hasText: title });
+const legendOf = (page: Page, title: string) => chart(page, title).locator(".legend li").allTextContents();
+const logRows = (page: Page) => page.locator(".log li").allTextContents();
+const pictures = (page: Page) =>
+  page
+    .locator("figure canvas, .lanes canvas")
+    .evaluateAll((all: HTMLCanvasElement[]) => all.map((each) => each.toDataURL()));
+
+async function pointAt(page: Page, title: string, fraction: number) {
+  const surface = chart(page, title).locator(".surface");
+  await surface.scrollIntoViewIfNeeded();
+  const { x, y, width } = (await surface.boundingBox())!;
+  await page.mouse.move(x + width * fraction, y + 20);
+}
+
+describe.skipIf(!CHROMIUM_PATH)("the installed package's report, in Chromium", () => {
+  let browser: Browser;
+  let installed: ReturnType<typeof installPackage>;
+  let reports = 0;
+
+  beforeAll(async () => {
+    installed = installPackage();
+    browser = await launchChromium();
+  });
+
+  afterAll(async () => {
+    await browser.close();
+    installed.remove();
+  });
+
+  function write(scenario: object, command = "run", ...flags: string[]) {
+    const { folder, bin } = installed;
+    const file = join(folder, `${++reports}.html`);
+    writeFileSync(join(folder, "scenario.yaml"), JSON.stringify(scenario));
+    const { stderr } = spawnSync(bin, [command, "scenario.yaml", ...flags, "--report", file], {
+      cwd: folder,
+      encoding: "utf8",
+    });
+    expect(existsSync(file), stderr).toBe(true);
+    return file;
+  }
+
+  describe("of a run", () => {
+    let file: string;
+    beforeAll(() => void (file = write(FAILING)));
+
+    it("shares one cursor among the charts, and tells the decision under it", async () => {
+      const page = await openQuietPage(browser, file);
+      await pointAt(page, "Replicas", 25 / 60);
+      expect(await legendOf(page, "Demand against")).toEqual([
+        "at 25m",
+        "demand 12",
+        "ready pods can serve 8",
+        "unmet 4",
+      ]);
+      expect(await legendOf(page, "Nodes by group")).toContain("nodes 2");
+      await pointAt(page, "Replicas", 10 / 60);
+      expect(await page.locator(".tip:visible").textContent()).toContain("web 2 → 4");
+    });
+
+    it("zooms every chart, the lanes and the log to a drag, and back on a double click", async () => {
+      const page = await openQuietPage(browser, file);
+      const [whole, wholeLog] = [await pictures(page), await logRows(page)];
+      await pointAt(page, "Replicas", 0.55);
+      await page.mouse.down();
+      await pointAt(page, "Replicas", 0.95);
+      await page.mouse.up();
+      expect(await timeOnShow(page)).toBe("33m – 57m");
+      expect((await pictures(page)).filter((picture) => whole.includes(picture)).length).toBeLessThanOrEqual(1);
+      expect((await logRows(page)).join()).toContain("8 → 2");
+      expect((await logRows(page)).join()).not.toContain("2 → 4");
+      await chart(page, "Replicas").locator(".surface").dblclick();
+      expect(await timeOnShow(page)).toBe("0s – 1h");
+      expect(await logRows(page)).toEqual(wholeLog);
+    });
+
+    it("moves, zooms and pans by keyboard", async () => {
+      const page = await openQuietPage(browser, file);
+      await chart(page, "Replicas").locator(".surface").focus();
+      const after = async (key: string) => page.keyboard.press(key).then(() => timeOnShow(page));
+      expect(await after("+")).toBe("15m – 45m");
+      expect(await after("Shift+ArrowRight")).toBe("22m30s – 52m30s");
+      expect(await after("0")).toBe("0s – 1h");
+      for (const key of ["ArrowLeft", "ArrowLeft"]) await page.keyboard.press(key);
+      expect((await legendOf(page, "Replicas"))[0]).toBe("at 29m");
+    });
+
+    it("searches the log for every word typed", async () => {
+      const page = await openQuietPage(browser, file);
+      await page.getByLabel("Search decisions").fill("WEB scale-down");
+      expect(await logRows(page)).toEqual([expect.stringContaining("8 → 2")]);
+      await page.getByLabel("Search decisions").fill("nothing like this");
+      expect(await page.getByLabel("Number of decisions").textContent()).toBe("No decisions match");
+    });
+
+    it("zooms to a failed expectation, which is shaded", async () => {
+      const page = await openQuietPage(browser, file);
+      const areRed = await chart(page, "Demand against")
+        .locator("canvas")
+        .evaluate((canvas: HTMLCanvasElement) => {
+          const { data } = canvas.getContext("2d")!.getImageData(0, 19, canvas.width, 1);
+          const offsets = [0.3, 0.8].map((fraction) => 4 * Math.round(fraction * canvas.width));
+          return offsets.map((offset) => data[offset]! > data[offset + 1]! + 50);
+        });
+      expect(areRed).toEqual([true, false]);
+      await page.locator("li", { hasText: "Calm" }).getByRole("button").click();
+      expect(await timeOnShow(page)).toBe("0s – 40m");
+    });
+
+    it("fits a narrow window, and repaints when the theme changes", async () => {
+      const page = await openQuietPage(browser, file, { colorScheme: "dark", viewport: { width: 340, height: 700 } });
+      const brightness = () => page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)));
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(340);
+      expect(await brightness()).toBeLessThan(40);
+      const dark = await pictures(page);
+      await page.getByRole("button", { name: "Light / dark" }).click();
+      expect(await brightness()).toBeGreaterThan(200);
+      expect((await pictures(page)).filter((picture) => dark.includes(picture))).toEqual([]);
+    });
+  });
+
+  it("shows one of many workloads at a time", async () => {
+    const page = await openQuietPage(browser, write(manyWorkloads(12)));
+    await page.getByLabel("One workload of 12").selectOption("app-7");
+    const [, demand] = await legendOf(page, "Demand against");
+    expect(Number(demand!.split(" ")[1])).toSatisfy((peak: number) => peak > 7 && peak < 10);
+  });
+
+  it("shows odd names as text", async () => {
+    const [web] = rush().workloads;
+    const scenario = rush({
+      name: ODD_TEXT,
+      description: ODD_TEXT,
+      nodeGroups: ["general", ODD_TEXT].map((name) => ({ ...rush().nodeGroups[0], name })),
+      workloads: [{ ...web, name: ODD_TEXT }],
+      metrics: [{ ...rush().metrics[0], workload: ODD_TEXT }],
+      expect: [{ name: ODD_TEXT, [`workloads.${ODD_TEXT}.ready`]: 0 }],
+    });
+    const page = await openQuietPage(browser, write(scenario));
+    for (const place of ["h1", "h3", ".items", ".legend", ".lanes", ".log", "option", "table"]) {
+      expect((await page.locator(place).allTextContents()).join(), place).toContain(ODD_TEXT_SHOWN);
+    }
+    expect(await page.locator("img").count()).toBe(0);
+  });
+
+  it("overlays the runs of a comparison", async () => {
+    const page = await openQuietPage(browser, write(rush(), "compare", "--set", `${MAX_REPLICAS}=10`));
+    expect(await legendOf(page, "Replicas")).toEqual(["peak", "A: ready 8", "B: ready 10"]);
+  });
+
+  it("plots a sweep, and filters and sorts its rows", async () => {
+    const scenario = rush({ expect: [{ at: "25m", "workloads.web.unmetFraction": 0 }] });
+    const page = await openQuietPage(browser, write(scenario, "sweep", "--vary", `${MAX_REPLICAS}=1,4,8,12,16`));
+    const settings = () => page.locator("td.setting").allTextContents();
+    expect(await settings()).toEqual(["4", "8", "12", "16", "1"]);
+    expect(await page.locator("main").textContent()).toContain("1 of 5 are not plotted");
+    await page.getByLabel("Show").selectOption("meeting the expectations");
+    await page.getByRole("button", { name: /^cost/ }).click();
+    expect(await settings()).toEqual(["16", "12"]);
+    const plot = page.locator(".u-over");
+    const { width, height } = (await plot.boundingBox())!;
+    // The cheapest combination serves worst, so it is in the top left corner.
+    await plot.hover({ position: { x: width * 0.055, y: height * 0.055 } });
+    expect(await page.locator(".tip").textContent()).toContain(`${MAX_REPLICAS} = 4`);
+  });
+});

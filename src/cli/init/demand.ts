@@ -78,7 +78,7 @@ function guessEntry(metric: HpaMetric, hpa: HpaSpec, workload: WorkloadSpec, loa
     const note = `EDIT: the memory that each pod of ${workload.id} holds, whatever the load.${fault}`;
     return { key, note, fields: { ...subject, perPod: bytes(perPod * STEADY_SHARE_OF_TARGET) } };
   }
-  const note = `EDIT: the ${name === "cpu" ? "cores" : name} that all pods of ${workload.id} use together, ${enough}.${fault}`;
+  const note = `EDIT: ${name === "cpu" ? "cores" : name}, summed over the pods of ${workload.id}, ${enough}.${fault}`;
   return { key, note, fields: { ...subject, total: following(perPod * replicas) } };
 }
 

@@ -1,14 +1,17 @@
 import { findInstanceType, type InstanceType } from "../../input/data/instance-types.js";
 import { HOSTNAME_LABEL, ZONE_LABEL, type Labels } from "../../model/labels.js";
 import type { PodTemplate } from "../../model/pod-template.js";
-import { amountOf } from "../../model/resources.js";
+import { amountOf, type Resources } from "../../model/resources.js";
 import { hasUnlimitedCapacity, type Scenario } from "../../model/scenario.js";
 import { readSeries } from "../../model/series-reader.js";
+import { bytes } from "../../output/wording/numbers.js";
 import { effectiveRequest, requestedResourceNames } from "../../state/placement/pod-requests.js";
 import { comment, flow } from "./yaml-lines.js";
 
 const CANDIDATES = ["m5.xlarge", "m5.2xlarge", "m5.4xlarge", "m5.8xlarge", "m5.24xlarge", "g5.2xlarge", "g5.48xlarge"];
 const ZONES = ["zone-a", "zone-b", "zone-c"];
+const SIZED_BY_TYPE = ["cpu", "memory", "nvidia.com/gpu"];
+const USUAL_DISK_BYTES = 80 * 2 ** 30;
 const ROOM_TO_GROW = 5;
 const LEAST_MAX_SIZE = 20;
 
@@ -30,7 +33,11 @@ function madeUpGroup(scenario: Scenario): string[] {
   const daemons = scenario.workloads.filter(({ kind }) => kind === "DaemonSet").map(({ template }) => template);
   const owners = [...scenario.workloads.filter(({ kind }) => kind !== "DaemonSet"), ...scenario.runners];
   const templates = owners.map(({ template }) => template);
-  const types = CANDIDATES.flatMap((name) => findInstanceType(name) ?? []);
+  const extras = extraResources([...templates, ...daemons]);
+  const types = CANDIDATES.flatMap((name) => findInstanceType(name) ?? []).map((candidate) => ({
+    ...candidate,
+    allocatable: { ...candidate.allocatable, ...extras },
+  }));
   const type = types.find((candidate) => templates.every((template) => shareOfNode(template, candidate, daemons) <= 1));
   if (!type) return comment("EDIT: add nodeGroups with machines that fit these pods. Without any, room is unlimited.");
   const nodesNeeded = owners.reduce((sum, { id, replicas, template }) => {
@@ -51,15 +58,32 @@ function madeUpGroup(scenario: Scenario): string[] {
     `    maxSize: ${Math.max(LEAST_MAX_SIZE, size * ROOM_TO_GROW)}`,
     `    size: ${size} # at the start`,
     "    provisionTime: 60s # from asking for a node until it registers",
+    ...(Object.keys(extras).length > 0 ? [`    allocatable: ${flow(spelled(extras))}`] : []),
     ...(Object.keys(labels).length > 0 ? [`    labels: ${flow(labels)}`] : []),
     ...(zone || zones ? [`    zones: ${flow(zone ? [zone] : zones)}`] : []),
   ];
 }
 
+/** Disk and devices do not follow from the type, so the group gets enough for several of the pod that asks most. */
+function extraResources(templates: readonly PodTemplate[]): Resources {
+  const amounts = new Map<string, number>();
+  for (const template of templates) {
+    for (const name of requestedResourceNames(template).filter((requested) => !SIZED_BY_TYPE.includes(requested))) {
+      const least = name === "ephemeral-storage" ? USUAL_DISK_BYTES : 0;
+      amounts.set(name, Math.max(amounts.get(name) ?? least, ROOM_TO_GROW * effectiveRequest(template, name)));
+    }
+  }
+  return Object.fromEntries(amounts);
+}
+
+function spelled(resources: Resources): Record<string, string | number> {
+  const entries = Object.entries(resources);
+  return Object.fromEntries(entries.map(([name, amount]) => [name, amount >= 2 ** 20 ? bytes(amount) : amount]));
+}
+
 /** How much of what the DaemonSets leave of a node one pod takes, by its scarcest resource. */
 function shareOfNode(template: PodTemplate, { allocatable }: InstanceType, daemons: readonly PodTemplate[]): number {
-  const names = requestedResourceNames(template).filter((name) => name !== "ephemeral-storage");
-  const shares = names.map((name) => {
+  const shares = requestedResourceNames(template).map((name) => {
     const free = daemons.reduce((left, daemon) => left - effectiveRequest(daemon, name), amountOf(allocatable, name));
     return effectiveRequest(template, name) / Math.max(0, free) || 0;
   });

@@ -31,6 +31,7 @@ export function starterScenario(survey: Survey, load: LoadSource, measuredId: st
     survey.workloadLines.length > 0 ? survey.workloadLines : startupLines(scenario),
     demand.length > 0 ? ["series:", ...load.lines, "", "metrics:", ...demand] : [],
     missingTargetLines(scenario),
+    scenario.hpas.length + scenario.runners.length === 0 ? scalingHintLines(scenario) : [],
     jobLines(scenario.runners),
     expectationLines(scenario),
   ];
@@ -73,6 +74,16 @@ function missingTargetLines({ hpas, workloads }: Scenario): string[] {
   const missing = hpas.map(({ target }) => target).filter((target) => !ids.has(target));
   if (missing.length === 0) return [];
   return comment(`No load is written for HPAs whose workload is not in the manifests: ${listed(missing, 10)}.`);
+}
+
+function scalingHintLines({ workloads }: Scenario): string[] {
+  const deployment = workloads.find(({ kind }) => kind === "Deployment");
+  if (!deployment) return [];
+  return [
+    ...comment("The manifests hold no HPA, so no load is written. To see how the nodes follow a change, uncomment:"),
+    "# events:",
+    `#   - ${flow({ at: "10m", set: { [`workloads.${deployment.id}.replicas`]: 50 } })}`,
+  ];
 }
 
 function expectationLines(scenario: Scenario): string[] {

@@ -31,6 +31,8 @@ type Tiers = readonly (readonly [size: number, rate: number])[];
 const PROVIDERS: readonly Provider[] = ["aws", "gcp", "azure"];
 const DEFAULT_MAX_PODS = 110;
 const EVICTION_THRESHOLD_MIB = 100;
+/** The provider's default boot disk, and about what it leaves for pods. Without it, no pod that asks for disk would fit. */
+const DISK_GIB = { aws: { size: 20, free: 17 }, gcp: { size: 100, free: 43 }, azure: { size: 128, free: 111 } };
 const ARM_NAME = /^[a-z]\dg\.|ps_v\d$/;
 const GKE_SHARED_CORE = /^e2-(?:micro|small|medium)$/;
 
@@ -71,14 +73,16 @@ function reservation(provider: Provider, row: Row, pods: number): { milliCpu: nu
 function describe(provider: Provider, row: Row): InstanceType {
   const { name, pricePerHour, maxPods: pods = DEFAULT_MAX_PODS } = row;
   const reserved = reservation(provider, row, pods);
+  const disk = DISK_GIB[provider];
   const whole = { pods, ...(row.gpus ? { "nvidia.com/gpu": row.gpus } : {}) };
   return {
     name,
     provider,
-    capacity: { cpu: row.cpu * 1000, memory: row.memoryMiB * 2 ** 20, ...whole },
+    capacity: { cpu: row.cpu * 1000, memory: row.memoryMiB * 2 ** 20, "ephemeral-storage": disk.size * 2 ** 30, ...whole },
     allocatable: {
       cpu: row.cpu * 1000 - Math.floor(reserved.milliCpu),
       memory: Math.floor(row.memoryMiB - reserved.memoryMiB - EVICTION_THRESHOLD_MIB) * 2 ** 20,
+      "ephemeral-storage": disk.free * 2 ** 30,
       ...whole,
     },
     pricePerHour,

@@ -11,12 +11,13 @@ test.each([
   ["Standard_D8s_v5", { cpu: 8000 - 180, memory: (32_768 - (20 * 110 + 50) - 100) * MiB, pods: 110 }],
   ["standard_b2s", { cpu: 2000 - 100, memory: (4096 - 1024 - 100) * MiB, pods: 110 }],
 ])("%s leaves pods what its provider does", (name, allocatable) => {
-  expect(findInstanceType(name)?.allocatable).toEqual(allocatable);
+  expect(findInstanceType(name)?.allocatable).toEqual({ ...allocatable, "ephemeral-storage": expect.any(Number) });
 });
 
 test("a type has its nominal size, price and labels", () => {
   expect(findInstanceType("m5.xlarge")).toMatchObject({
     capacity: { cpu: 4000, memory: 16_384 * MiB },
+    allocatable: { "ephemeral-storage": (20 - 2 - 1) * 1024 * MiB },
     pricePerHour: 0.192,
     labels: { "node.kubernetes.io/instance-type": "m5.xlarge", "kubernetes.io/os": "linux" },
   });

@@ -3,10 +3,6 @@ import type { Decision } from "../model/decision.js";
 /** What was decided, without the numbers behind it or its wording. */
 export type DecisionOutline = Pick<Decision, "atMs" | "subject" | "from" | "to"> & { action: string; reason: string };
 
-export function outlineOf({ atMs, subject, action, from, to, reason }: DecisionOutline): DecisionOutline {
-  return { atMs, subject, action, from, to, reason };
-}
-
 /** The first instant at which two runs decide differently. */
 export interface Divergence<Left, Right> {
   atMs: number;
@@ -15,8 +11,8 @@ export interface Divergence<Left, Right> {
   onlyRight: Right[];
 }
 
-function keyOf(decision: DecisionOutline): string {
-  return JSON.stringify(outlineOf(decision));
+function keyOf({ atMs, subject, action, from, to, reason }: DecisionOutline): string {
+  return JSON.stringify([atMs, subject, action, from, to, reason]);
 }
 
 /** The decisions that have no twin among `others`; each twin serves once. */

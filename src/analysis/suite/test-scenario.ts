@@ -43,11 +43,7 @@ export interface ScenarioTest {
 }
 
 /** A test in which nothing was run. */
-export function unplayedTest(
-  file: string,
-  status: ScenarioTest["status"],
-  errors: readonly Diagnostic[] = [],
-): ScenarioTest {
+function unplayedTest(file: string, status: ScenarioTest["status"], errors: readonly Diagnostic[] = []): ScenarioTest {
   const snapshot = { status: "none" } as const;
   return { file, name: file, status, errors, warnings: [], expectations: [], failures: [], snapshot };
 }

@@ -1,7 +1,9 @@
 import type { Command } from "commander";
 import { formatDiagnostic } from "../../model/diagnostics.js";
+import type { RecordingPlan } from "../../model/run.js";
+import type { Scenario } from "../../model/scenario.js";
 import { decisionJson } from "../../output/json/decision.js";
-import { runJsonPieces } from "../../output/json/run.js";
+import { runJsonPieces, type RunOutcome } from "../../output/json/run.js";
 import { signalsCsv } from "../../output/signals-csv.js";
 import { SPARKLINE_PLAN } from "../../output/terminal/summary-sections.js";
 import { describeExpectation } from "../../output/wording/expectations.js";
@@ -37,33 +39,47 @@ function* outputPieces(
   }
 }
 
+interface Reporter {
+  plan: RecordingPlan;
+  write(outcome: RunOutcome): Promise<void>;
+}
+
+/** The report's code is loaded only when one is asked for. */
+async function reporterFor(file: string, scenario: Scenario): Promise<Reporter> {
+  const { recordForReport, writeRunReport } = await import("../report-file.js");
+  const recording = recordForReport(scenario);
+  return {
+    plan: recording.plan,
+    async write({ evaluation, findings, warnings }) {
+      await writeRunReport(file, { recording, evaluation, findings, warnings });
+      printError(`Wrote the report to ${file}`);
+    },
+  };
+}
+
 async function run(opened: OpenScenario, options: RunOptions): Promise<void> {
   const { scenario, locate } = opened;
   const { format, report } = options;
   const selection = select(options, scenario);
   printWarnings(idleFlagWarnings(options, scenario).map((message) => ({ position: null, message })));
-  const reporter = report === undefined ? null : await import("../report-file.js");
-  const recording = reporter?.recordForReport(scenario);
-  const playback = startPlayback(opened, selection, format === "table" ? SPARKLINE_PLAN : {}, recording?.plan ?? {});
+  const reporter = report === undefined ? null : await reporterFor(report, scenario);
+  const playback = startPlayback(opened, selection, format === "table" ? SPARKLINE_PLAN : {}, reporter?.plan ?? {});
   await printAll(outputPieces(format, opened, playback, selection));
 
-  const { evaluation, findings, warnings } = playback.finish();
+  const outcome = playback.finish();
   // These two formats have no place for a verdict, and an exit status of 1 needs its reason.
   if (format === "ndjson" || format === "csv") {
-    for (const result of evaluation.expectations.filter(({ passed }) => !passed)) {
+    for (const result of outcome.evaluation.expectations.filter(({ passed }) => !passed)) {
       printError(formatDiagnostic({ position: locate(result.path), message: describeExpectation(result) }));
     }
   }
-  if (report === undefined || !reporter || !recording) return;
-  await reporter.writeRunReport(report, { recording, evaluation, findings, warnings });
-  printError(`Wrote the report to ${report}`);
+  await reporter?.write(outcome);
 }
 
 export function define(program: Command): void {
   program
     .command("run")
-    .summary("play a scenario and show each decision (the default command)")
-    .description("Plays a scenario. Prints each decision with its reason, then the summary, findings and expectations.")
+    .description("play a scenario and show each decision with its reason (the default command)")
     .argument("<FILE>", "the scenario")
     .addOption(setOption())
     .addOption(formatOption("ndjson", "csv"))
@@ -74,7 +90,7 @@ export function define(program: Command): void {
     .option("--to <TIME>", "show nothing after this time", parseTimeMs)
     .option("-q, --quiet", "leave out the timeline")
     .option("--signals <GLOB>", "the signals for JSON, CSV and --every (repeatable)", collect)
-    .option("--report <FILE>", "also write an HTML report")
+    .option("--report <FILE.html>", "also write an HTML report")
     .addHelpText("after", helpExample("simulate scenario.yaml --set workloads.web.hpa.maxReplicas=40 --only web"))
     .action(async (file: string, options: RunOptions) => {
       if (options.report !== undefined) await checkWritable(options.report);

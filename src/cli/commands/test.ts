@@ -112,8 +112,7 @@ async function test(paths: readonly string[], options: TestOptions): Promise<voi
 export function define(program: Command): void {
   program
     .command("test")
-    .summary("hold scenarios against their expectations and snapshots")
-    .description("Runs the scenarios in these files and folders against their expectations and snapshots.")
+    .description("hold scenarios against their expectations and snapshots")
     .argument("[PATH...]", "scenario files, or folders to search", ["scenarios"])
     .option("-u, --update", "write __snapshots__/NAME.snap beside each scenario")
     .option("--run <REGEX>", "only the scenarios whose file or name matches", parsePattern)

@@ -109,12 +109,13 @@ function describeScaling(details: ScalingDetails, from: number | null): string {
   const deciding = metrics[decidingMetric];
   if (!deciding || "problem" in deciding) throw new Error("the deciding metric has no proposal");
   const overrides = [window && describeWindow(window, from), limit && describeLimit(limit)].filter(Boolean);
-  const surge = deciding.rule === "WithinTolerance" && recommendation !== from;
+  const aside = deciding.adjusted ? ` (${setAside(deciding)})` : "";
+  const surge =
+    deciding.rule === "WithinTolerance" && recommendation !== from ? ", so it follows the pods that exist" : "";
   const outcome =
     overrides.length > 0
-      ? `${reading(deciding)}: wants ${recommendation}, ${overrides.join(", ")}`
-      : describeHpaMetric(deciding, tolerance) +
-        (surge ? `, so it takes the ${counted(recommendation, "pod")} that exist` : "");
+      ? `${reading(deciding)}: wants ${recommendation}${aside}, ${overrides.join(", ")}`
+      : describeHpaMetric(deciding, tolerance) + surge;
   return [outcome, ...failures(metrics)].join("; ");
 }
 

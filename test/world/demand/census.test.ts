@@ -63,7 +63,7 @@ function probeFor(rules, missingPods) {
   };
   const owner = {
     census: new Census(rules, [WARMUP.forMs]),
-    loads: [new PodLoad({ name: "cpu", container: null, warmup: WARMUP, ...series }, 0)],
+    loads: [new PodLoad({ kind: "pods", name: "cpu", container: null, warmup: WARMUP, ...series }, 0)],
   };
   const selection = new Selection("web", [], owner);
   for (const template of TEMPLATES) selection.admit(owner, template, [selection]);

@@ -14,7 +14,7 @@ import {
   type Target,
 } from "./evaluator.js";
 import { Journal } from "./journal.js";
-import { desiredCount } from "./plan.js";
+import { confirmingMetric, desiredCount } from "./plan.js";
 import { RateLimits } from "./rate-limits.js";
 import { Recommendations } from "./recommendations.js";
 import type { ScaleApi } from "./scale-api.js";
@@ -28,14 +28,18 @@ export interface HpaSurroundings {
   metricsApi: MetricsApi | null;
 }
 
+interface Settled {
+  replicas: number;
+  decidingMetric: number;
+}
+
 /** One HorizontalPodAutoscaler. */
 export class HpaController {
   readonly conditions: ConditionReasons = { ableToScale: null, scalingActive: null, scalingLimited: null };
   private metrics: { probe: MetricProbe; target: Target | null }[] = [];
   private hasSeenScale = false;
-  /** The count, if on the last pass every metric worked and nothing, past or present, asked for another. */
-  private settledAt: number | null = null;
-  private decidingMetric = 0;
+  /** Set if on the last pass every metric worked, and nothing, past or present, asked for another count. */
+  private settled: Settled | null = null;
   private readonly recommendations: Recommendations;
   private readonly rateLimits = new RateLimits();
   private readonly journal: Journal;
@@ -54,7 +58,7 @@ export class HpaController {
     const { metricsApi } = this.around;
     this.recommendations.forget(this.spec.behavior);
     this.spec = spec;
-    this.settledAt = null;
+    this.settled = null;
     this.metrics = metricsApi
       ? spec.metrics.map((metric) => ({ probe: metricsApi.probe(metric), target: targetOf(metric) }))
       : [];
@@ -63,31 +67,26 @@ export class HpaController {
 
   /** Returns whether the conditions may have changed. */
   pass(): boolean {
-    const scale = this.around.scaleApi.get();
-    if (typeof scale !== "string" && scale.replicas === this.settledAt && this.staysSettled(scale)) return false;
-    this.settledAt = null;
-    this.reconcile(scale);
-    return true;
-  }
-
-  /** Nearly every pass ends here: while the same metric asks for the same count, there is nothing to weigh. */
-  private staysSettled(scale: Scale): boolean {
-    const { clock, settings, metricsApi } = this.around;
-    const current = scale.replicas;
-    let index = 0;
-    for (const { probe, target } of this.metrics) {
-      const outcome = propose(probe.read(clock.nowMs), target, scale, settings.tolerance);
-      if (isFailure(outcome) || outcome.rule === "PodsSetAside" || outcome.replicas > current) return false;
-      if (index <= this.decidingMetric && (outcome.replicas === current) !== (index === this.decidingMetric))
+    const { scaleApi, metricsApi, clock } = this.around;
+    const scale = scaleApi.get();
+    let outcomes: MetricOutcome[] | null = null;
+    // Most passes end here: while the same metric asks for the same count, there is nothing to weigh.
+    if (this.settled && typeof scale !== "string" && !metricsApi?.rivals()) {
+      outcomes = this.evaluate(scale);
+      if (
+        scale.replicas === this.settled.replicas &&
+        confirmingMetric(outcomes, scale.replicas) === this.settled.decidingMetric
+      ) {
+        this.recommendations.store(scale.replicas, clock.nowMs, this.spec.behavior);
         return false;
-      index++;
+      }
     }
-    if (metricsApi?.rivals()) return false;
-    this.recommendations.store(current, clock.nowMs, this.spec.behavior);
+    this.settled = null;
+    this.reconcile(scale, outcomes);
     return true;
   }
 
-  private reconcile(scale: Scale | ScaleFailure): void {
+  private reconcile(scale: Scale | ScaleFailure, outcomes: MetricOutcome[] | null): void {
     const { conditions, journal, spec } = this;
     if (typeof scale === "string") {
       conditions.ableToScale = "FailedGetScale";
@@ -107,7 +106,7 @@ export class HpaController {
     } else if (bounded !== current) {
       if (this.rescale(current, bounded, [])) journal.bounded(current, bounded, spec);
     } else if (this.ownsItsPods(current)) {
-      this.followMetrics(scale);
+      this.followMetrics(current, outcomes ?? this.evaluate(scale));
     }
   }
 
@@ -121,11 +120,9 @@ export class HpaController {
     return false;
   }
 
-  private followMetrics(scale: Scale): void {
+  private followMetrics(current: number, outcomes: readonly MetricOutcome[]): void {
     const { conditions, spec } = this;
     const { nowMs } = this.around.clock;
-    const current = scale.replicas;
-    const outcomes = this.evaluate(scale);
     const proposal = highestProposal(outcomes);
     // The metric that failed might have asked for more, so the others may raise the count but not lower it.
     if (!proposal || (proposal.replicas < current && outcomes.some(isFailure))) {
@@ -142,11 +139,10 @@ export class HpaController {
     conditions.scalingActive = "ValidMetricFound";
     conditions.scalingLimited = limit?.reason ?? "DesiredWithinRange";
 
-    const settled =
-      proposal.replicas === current && proposal.rule !== "PodsSetAside" && !window && !outcomes.some(isFailure);
-    if (settled && !this.journal.traced) this.settledAt = current;
-    this.decidingMetric = outcomes.indexOf(proposal);
-    const plan = { proposal, decidingMetric: this.decidingMetric, window, limit };
+    const decidingMetric = outcomes.indexOf(proposal);
+    const settles = !window && !this.journal.traced && confirmingMetric(outcomes, current) === decidingMetric;
+    if (settles) this.settled = { replicas: current, decidingMetric };
+    const plan = { proposal, decidingMetric, window, limit };
     const desired = desiredCount(plan);
     if (desired === current || this.rescale(current, desired, outcomes))
       this.journal.planned(current, plan, spec, outcomes);

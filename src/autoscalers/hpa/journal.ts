@@ -85,7 +85,8 @@ export class Journal {
       window: plan.window,
       limit: plan.limit,
     };
-    this.log.record({ ...header, action: actionOf(from, to), reason, details });
+    // Spreading takes several times as long, and this is the decision that large runs make by the thousand.
+    this.log.record(Object.assign(header, { action: actionOf(from, to), reason, details }));
   }
 
   private unchanged(count: number | null, fault: string, heldBy: Restraint | null): Header | null {

@@ -8,25 +8,30 @@ export type Restraint = HpaReason | "Memory";
  */
 export class News {
   private fault = "";
-  private told: Restraint[] = [];
+  private readonly told = new Set<Restraint>();
+  /** Spares the look-up while one restraint lasts. */
+  private lastTold: Restraint | null = null;
 
   /** `fault` names whatever is broken, and is empty if nothing is. `heldBy` is null if nothing holds the HPA back. */
   includes(fault: string, heldBy: Restraint | null): boolean {
     const changed = fault !== this.fault;
     if (changed) this.startOver(fault);
-    if (heldBy === null || this.told.includes(heldBy)) return changed;
-    this.told.push(heldBy);
-    return true;
+    if (heldBy === null || heldBy === this.lastTold) return changed;
+    const isNew = !this.told.has(heldBy);
+    this.told.add(heldBy);
+    this.lastTold = heldBy;
+    return isNew;
   }
 
   rescaled(fault: string, reason: HpaReason): void {
     this.startOver(fault);
     // Staying at the maximum says more than reaching it does.
-    if (reason !== "TooManyReplicas") this.told.push(reason);
+    if (reason !== "TooManyReplicas") this.told.add(reason);
   }
 
   startOver(fault = this.fault): void {
     this.fault = fault;
-    this.told = [];
+    this.told.clear();
+    this.lastTold = null;
   }
 }

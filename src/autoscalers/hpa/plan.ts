@@ -8,7 +8,7 @@ import type {
   WindowReason,
 } from "../../model/hpa/decisions.js";
 import type { HpaSpec } from "../../model/hpa/spec.js";
-import { isFailure, type MetricOutcome } from "./evaluator.js";
+import { highestProposal, isFailure, type MetricOutcome } from "./evaluator.js";
 import type { Restraint } from "./news.js";
 
 /** The way from the highest proposal to the desired count. */
@@ -42,6 +42,13 @@ export function restraint(plan: Plan, current: number, spec: HpaSpec): Restraint
   return current > spec.minReplicas && spec.metrics[decidingMetric]?.name === "memory" ? "Memory" : null;
 }
 
+/** The index of the deciding metric, if it plainly asks for `current` and no metric failed; otherwise -1. */
+export function confirmingMetric(outcomes: readonly MetricOutcome[], current: number): number {
+  const proposal = highestProposal(outcomes);
+  const confirms = proposal?.replicas === current && proposal.rule !== "PodsSetAside" && !outcomes.some(isFailure);
+  return confirms ? outcomes.indexOf(proposal) : -1;
+}
+
 /** Names the metrics that failed, and how. Empty if none did. */
 export function faultOf(outcomes: readonly MetricOutcome[]): string {
   if (!outcomes.some(isFailure)) return "";
@@ -51,6 +58,6 @@ export function faultOf(outcomes: readonly MetricOutcome[]): string {
 export function reportsOf({ metrics }: HpaSpec, outcomes: readonly MetricOutcome[]): MetricReport[] {
   return metrics.flatMap(({ type, name, container }, index) => {
     const outcome = outcomes[index];
-    return outcome ? { type, name, container, ...outcome } : [];
+    return outcome ? Object.assign({ type, name, container }, outcome) : [];
   });
 }

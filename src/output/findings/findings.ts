@@ -1,8 +1,39 @@
+import { type Diagnosis, watchForSymptoms } from "../../analysis/findings/diagnosis.js";
+import type { FindingKind } from "../../analysis/findings/kinds.js";
+import type { Symptom } from "../../analysis/findings/symptom.js";
+import { idOf } from "../../analysis/tracks.js";
 import type { Finding } from "../../model/finding.js";
 import type { RecordingPlan, Run } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
+import { listed } from "../wording/numbers.js";
+import { NODE_WORDING } from "./nodes.js";
+import { sentences, type Setting, type Wording, type Words } from "./phrases.js";
+import { RUNNER_WORDING } from "./runners.js";
+import { WORKLOAD_WORDING } from "./workloads.js";
 
+const WORDING: Wording<FindingKind> = { ...WORKLOAD_WORDING, ...NODE_WORDING, ...RUNNER_WORDING };
+
+function wordsFor<Kind extends FindingKind>(symptom: Symptom<Kind>, setting: Setting): Words {
+  return WORDING[symptom.kind](symptom, setting);
+}
+
+function findingOf({ symptom, alike }: Diagnosis, setting: Setting): Finding {
+  const { kind, subject, atMs } = symptom;
+  const { title, evidence, cost, suggestion } = wordsFor(symptom, setting);
+  const others = alike.length > 0 && `Also affected: ${listed(alike.map(idOf), 5)}.`;
+  return {
+    kind,
+    subject,
+    atMs,
+    title: others ? `${title} (and ${alike.length} more like it)` : title,
+    evidence: sentences(evidence, others),
+    cost,
+    suggestion,
+  };
+}
+
+/** Add `plan` to a run, then hand the run to `finish` for its findings, the gravest first. */
 export function watchForFindings(scenario: Scenario): { plan: RecordingPlan; finish(run: Run): Finding[] } {
-  void scenario;
-  return { plan: {}, finish: () => [] };
+  const { plan, finish } = watchForSymptoms(scenario);
+  return { plan, finish: (run) => finish(run).map((diagnosis) => findingOf(diagnosis, { scenario, run })) };
 }

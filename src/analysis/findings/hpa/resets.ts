@@ -1,0 +1,46 @@
+import type { Scenario } from "../../../model/scenario.js";
+import { MINUTE_MS } from "../spans.js";
+import type { Detector, Symptom } from "../symptom.js";
+
+/** A scale-up that comes later than this answers new load, not the write. */
+const ANSWER_MS = 5 * MINUTE_MS;
+
+type Reset = Symptom<"ReplicasResetUnderHpa">;
+
+/** Writes to `replicas` that cut a workload below what its HPA wants. */
+export function detectReplicaResets(scenario: Scenario): Detector {
+  const scaled = new Set(scenario.hpas.map(({ target }) => `workloads.${target}`));
+  const recovering = new Map<string, Reset>();
+  const deepest = new Map<string, Reset>();
+
+  const confirm = (reset: Reset): void => {
+    const known = deepest.get(reset.subject);
+    reset.times = 1 + (known?.times ?? 0);
+    if (known && known.from - known.to >= reset.from - reset.to) known.times = reset.times;
+    else deepest.set(reset.subject, reset);
+  };
+
+  return {
+    onDecision({ subject, reason, controller, action, atMs, from, to }) {
+      if (from === null || to === null) return;
+      if (reason === "ReplicasSet" && to < from && scaled.has(subject) && atMs >= scenario.measureFromMs) {
+        const facts = { from, to, recoveredAtMs: null, times: 0 };
+        recovering.set(subject, {
+          kind: "ReplicasResetUnderHpa",
+          subject,
+          atMs,
+          lastedMs: scenario.durationMs - atMs,
+          ...facts,
+        });
+      }
+      const reset = controller === "hpa" && action === "scale-up" ? recovering.get(subject) : undefined;
+      if (!reset) return;
+      if (reset.times === 0 && atMs - reset.atMs > ANSWER_MS) return void recovering.delete(subject);
+      if (reset.times === 0) confirm(reset);
+      if (to < reset.from * (1 - scenario.hpaController.tolerance)) return;
+      Object.assign(reset, { recoveredAtMs: atMs, lastedMs: atMs - reset.atMs });
+      recovering.delete(subject);
+    },
+    finish: () => [...deepest.values()],
+  };
+}

@@ -1,0 +1,76 @@
+import type { HpaDecision } from "../../../model/hpa/decisions.js";
+import type { Scenario } from "../../../model/scenario.js";
+import { Episodes, headingOf } from "../episodes.js";
+import { lastingMs, MINUTE_MS } from "../spans.js";
+import type { Detector, ScalingDecision, Symptom } from "../symptom.js";
+import { decidingReport, podMetricsBehind } from "./deciding-metric.js";
+
+/** Longer than the default scale-down window, after which a passing surplus would have gone. */
+const SURGE_KEPT_MS = 6 * MINUTE_MS;
+
+function isScaling(decision: HpaDecision): decision is ScalingDecision {
+  return "recommendation" in decision.details;
+}
+
+/** Memory that each pod uses whatever the load decides the count, and asks for no more. */
+function isHeldByMemory(scenario: Scenario, decision: ScalingDecision): boolean {
+  const report = decidingReport(decision);
+  if (report.name !== "memory" || !("rule" in report) || (decision.to ?? 0) <= decision.details.minReplicas)
+    return false;
+  if (decision.reason !== "BelowTarget" && decision.reason !== "WithinTolerance") return false;
+  const entries = podMetricsBehind(scenario, decision.subject, report);
+  return entries.length > 0 && entries.every(({ total }) => total === null);
+}
+
+/** Pods that an HPA keeps though no load asks for them. */
+export function detectSurplusReplicas(scenario: Scenario): Detector {
+  const memory = new Episodes<ScalingDecision>(scenario);
+  const surges = new Episodes<ScalingDecision>(scenario);
+  const surgePods = new Map<string, number>();
+
+  const followSurge = (decision: HpaDecision): void => {
+    const { subject, atMs, from, to } = decision;
+    if (from === to) return;
+    // Within the tolerance a count rises only by taking the pods that exist, and only a rollout makes more exist.
+    if (decision.reason === "WithinTolerance" && decision.action === "scale-up") {
+      const pods = (surges.has(subject) ? (surgePods.get(subject) ?? 0) : 0) + (to ?? 0) - (from ?? 0);
+      surgePods.set(subject, pods);
+      surges.begin(subject, atMs, decision, pods);
+    } else surges.end(subject, atMs);
+  };
+
+  const followMemory = (decision: HpaDecision): void => {
+    const { subject, atMs, to } = decision;
+    if (isScaling(decision) && isHeldByMemory(scenario, decision)) {
+      memory.begin(subject, atMs, decision, (to ?? 0) - decision.details.minReplicas);
+    } else memory.end(subject, atMs);
+  };
+
+  return {
+    onDecision(decision) {
+      if (decision.controller !== "hpa") return;
+      followSurge(decision);
+      followMemory(decision);
+    },
+    finish: () => [
+      ...memory
+        .finish()
+        .filter(({ lastedMs }) => lastedMs >= lastingMs(scenario))
+        .map((tally): Symptom => ({
+          kind: "MemoryNeverScalesIn",
+          ...headingOf(tally),
+          decision: tally.cause,
+          podMs: tally.weightedMs,
+        })),
+      ...surges
+        .finish()
+        .filter(({ longestMs }) => longestMs >= SURGE_KEPT_MS)
+        .map((tally): Symptom => ({
+          kind: "RolloutAddsReplicas",
+          ...headingOf(tally),
+          decision: tally.cause,
+          podMs: tally.weightedMs,
+        })),
+    ],
+  };
+}

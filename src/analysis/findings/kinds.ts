@@ -1,0 +1,33 @@
+/** Every kind of finding, the gravest first: work that is never done, then work that waits, then waste. */
+export const FINDING_KINDS = {
+  ClusterUnhealthy: "Too many unready nodes stopped Cluster Autoscaler",
+  PodsFitNoGroup: "Pending pods fit a new node of no group",
+  JobsFitNoPool: "No runner pool has the labels and the scope that jobs need",
+  JobsNotCounted: "A pool's autoscaler overlooks jobs that the pool could run",
+  PoolStuckAtZero: "A runner pool stays at zero while jobs queue",
+  RunnerAutoscalerFails: "A pool's autoscaler fails, and leaves the count as it is",
+  HpaCannotScale: "An HPA cannot find, select or resize its target",
+  MetricUnreadable: "An HPA cannot read a metric",
+  BackoffGoesInCircles: "Groups that have failed are tried again, ahead of one that has not",
+  ScaleUpsFail: "A group cannot deliver nodes, and pods wait",
+  PinnedAtMaxSize: "Pods wait because their group is at `maxSize`",
+  PinnedAtClusterLimit: "Pods wait because the cluster is at its limit of nodes, cores, memory or GPUs",
+  PodsStayPending: "Pods wait long for a node, and no other finding says why",
+  PinnedAtMaxReplicas: "An HPA wants more than `maxReplicas`",
+  PinnedAtMaxRunners: "Jobs wait because their pool is at its maximum",
+  ReplicasResetUnderHpa: "A write to `replicas` took away pods that the HPA then had to bring back",
+  JobsLost: "Runners lost their pods in the middle of jobs",
+  SlowScaleUp: "New capacity came late; the wait is divided among HPA, autoscaler, node boot and pod start",
+  JobsWaitLong: "Jobs wait long for a runner, and no other finding says why",
+  Flapping: "A workload or a node group keeps shrinking and growing back",
+  BudgetAllowsNoEviction: "A PodDisruptionBudget can never allow an eviction",
+  NodeKeptByPod: "A pod that may not be evicted keeps an underused node",
+  IdleRunnersKeepNodes: "Runners that are mostly idle keep underused nodes",
+  DaemonSetsKeepNodes: "DaemonSets alone hold nodes above the utilization threshold",
+  CooldownRestarted: "Other groups' scale-ups keep putting off the removal of unneeded nodes",
+  BrokenMetricBlocksScaleDown: "One unreadable metric keeps pods that the other metrics do not need",
+  MemoryNeverScalesIn: "Memory that does not follow the load holds an HPA above `minReplicas`",
+  RolloutAddsReplicas: "An HPA took a rollout's surge pods for the count to keep",
+} as const;
+
+export type FindingKind = keyof typeof FINDING_KINDS;

@@ -1,0 +1,99 @@
+import { lastIndexAtOrBefore } from "../../engine/track.js";
+import { amountOf } from "../../model/resources.js";
+import type { PodStart, Run } from "../../model/run.js";
+import type { Scenario } from "../../model/scenario.js";
+import { idOf, trackOf } from "../tracks.js";
+import { highest, isPositive, lengthMs, measuredSpan, MINUTE_MS, overlap, type Span, spansWhere } from "./spans.js";
+import type { Detector, Symptom } from "./symptom.js";
+
+/** A scale-up is slow if demand goes unmet for this long meanwhile, or if a pod waits `NODE_WAIT_MS` for a new node. */
+const UNMET_MS = MINUTE_MS;
+const NODE_WAIT_MS = 5 * MINUTE_MS;
+
+type SlowScaleUp = Symptom<"SlowScaleUp">;
+
+/** Workloads under an HPA whose pods can serve only so much. The others have no unmet demand worth following. */
+function boundedSubjects({ metrics, workloads, hpas }: Scenario): Set<string> {
+  const limited = workloads.filter(({ template }) =>
+    template.containers.some(({ limits }) => amountOf(limits, "cpu") > 0),
+  );
+  const limitedIds = new Set(limited.map(({ id }) => id));
+  const scaled = new Set(hpas.map(({ target }) => target));
+  return new Set(
+    metrics
+      .filter((spec) => spec.kind === "pods")
+      .filter(
+        ({ workload, total, capacity }) =>
+          total && scaled.has(workload) && (capacity !== null || limitedIds.has(workload)),
+      )
+      .map(({ workload }) => `workloads.${workload}`),
+  );
+}
+
+function divide(subject: string, neededAtMs: number, start: PodStart): SlowScaleUp {
+  const { createdAtMs, boundAtMs, readyAtMs } = start;
+  const requestedAtMs = Math.max(createdAtMs, start.nodeRequestedAtMs ?? createdAtMs);
+  const nodeReadyAtMs = start.nodeReadyAtMs ?? createdAtMs;
+  const stagesMs = {
+    hpa: createdAtMs - neededAtMs,
+    autoscaler: requestedAtMs - createdAtMs,
+    nodeBoot: nodeReadyAtMs - requestedAtMs,
+    room: boundAtMs - nodeReadyAtMs,
+    podStart: readyAtMs - boundAtMs,
+  };
+  return { kind: "SlowScaleUp", subject, atMs: neededAtMs, lastedMs: readyAtMs - neededAtMs, stagesMs };
+}
+
+/** The last time in the span at which the wanted count rose. */
+function lastRiseMs(run: Run, subject: string, { fromMs, toMs }: Span): number | null {
+  const { timesMs, values } = trackOf(run.signals, `${subject}.replicas`);
+  for (let index = lastIndexAtOrBefore(timesMs, toMs); (timesMs[index] ?? -1) >= fromMs; index--) {
+    if (Number(values[index]) > Number(values[index - 1] ?? Infinity)) return timesMs[index] ?? null;
+  }
+  return null;
+}
+
+/** A pod that helped to end the shortage. Only the slowest pod's way is known, but one that needs no node has only one way. */
+function podFor(scenario: Scenario, run: Run, subject: string, shortage: Span): PodStart | null {
+  const slowest = run.slowestStarts.get(subject);
+  const startupMs = scenario.workloads.find(({ id }) => id === idOf(subject))?.startupMs ?? 0;
+  if (slowest && slowest.boundAtMs > slowest.createdAtMs) {
+    const way = { fromMs: slowest.createdAtMs, toMs: slowest.readyAtMs };
+    return lengthMs(overlap(way, shortage)) > 0 ? slowest : null;
+  }
+  const createdAtMs = lastRiseMs(run, subject, { ...shortage, toMs: shortage.toMs - startupMs });
+  if (createdAtMs === null) return null;
+  return {
+    createdAtMs,
+    nodeRequestedAtMs: null,
+    nodeReadyAtMs: null,
+    boundAtMs: createdAtMs,
+    readyAtMs: createdAtMs + startupMs,
+  };
+}
+
+function slowestShortage(scenario: Scenario, run: Run, subject: string): SlowScaleUp | undefined {
+  const shortages = spansWhere(trackOf(run.signals, `${subject}.unmetFraction`), measuredSpan(scenario), isPositive);
+  const slow = shortages.flatMap((shortage) => {
+    const pod = lengthMs(shortage) >= UNMET_MS && podFor(scenario, run, subject, shortage);
+    if (!pod || pod.readyAtMs - shortage.fromMs < UNMET_MS) return [];
+    return divide(subject, Math.min(shortage.fromMs, pod.createdAtMs), pod);
+  });
+  return highest(slow, ({ lastedMs }) => lastedMs);
+}
+
+export function detectSlowScaleUps(scenario: Scenario): Detector {
+  const bounded = boundedSubjects(scenario);
+  const signals = new Set([...bounded].flatMap((subject) => [`${subject}.unmetFraction`, `${subject}.replicas`]));
+  return {
+    records: (signal) => signals.has(signal),
+    finish: (run) =>
+      [...new Set([...bounded, ...run.slowestStarts.keys()])].flatMap((subject) => {
+        const shortage = bounded.has(subject) && slowestShortage(scenario, run, subject);
+        if (shortage) return shortage;
+        const pod = run.slowestStarts.get(subject);
+        const waitedLong = pod && pod.nodeReadyAtMs !== null && pod.boundAtMs - pod.createdAtMs >= NODE_WAIT_MS;
+        return waitedLong ? divide(subject, pod.createdAtMs, pod) : [];
+      }),
+  };
+}

@@ -1,0 +1,56 @@
+import { figuresOf } from "../../analysis/findings/figures.js";
+import type { FindingKind } from "../../analysis/findings/kinds.js";
+import type { NodeWaste, Symptom } from "../../analysis/findings/symptom.js";
+import { idOf } from "../../analysis/tracks.js";
+import type { Finding } from "../../model/finding.js";
+import type { Run } from "../../model/run.js";
+import type { Scenario } from "../../model/scenario.js";
+import { counted } from "../wording/numbers.js";
+import { formatValue } from "../wording/units.js";
+
+export type Words = Pick<Finding, "title" | "evidence" | "cost" | "suggestion">;
+
+export interface Setting {
+  scenario: Scenario;
+  run: Run;
+}
+
+export type Wording<Kinds extends FindingKind> = {
+  [Kind in Kinds]: (symptom: Symptom<Kind>, setting: Setting) => Words;
+};
+
+/** To the second below an hour, and to the minute above. */
+export function lasting(durationMs: number): string {
+  return formatValue(durationMs < 3_600_000 ? durationMs / 1000 : Math.round(durationMs / 60_000) * 60, "seconds");
+}
+
+/** `12 pod-minutes`, `3.5 node-hours`. */
+export function usedTime(durationMs: number, what: "pod" | "node"): string {
+  if (durationMs >= 2 * 3_600_000) return `${formatValue(durationMs / 3_600_000, "hours")} ${what}-hours`;
+  return counted(Math.round(durationMs / 60_000), `${what}-minute`);
+}
+
+export function nodeWaste({ nodeMs, money }: NodeWaste): string {
+  const price = money === null ? "" : `, or ${formatValue(money, "money")} at the nodes' price`;
+  return `Up to ${usedTime(nodeMs, "node")}${price}.`;
+}
+
+/** Empty if all of the workload's demand was served, as far as the scenario can tell. */
+export function unmetDemand(run: Run, subject: string): string {
+  const { secondsUnmet, unmetFraction } = figuresOf(run, "workloads", subject);
+  if (!secondsUnmet || !unmetFraction) return "";
+  const share = formatValue(unmetFraction, "fraction");
+  return `Over the run, ${idOf(subject)} was short of capacity for ${lasting(secondsUnmet * 1000)}, and ${share} of its demand went unmet.`;
+}
+
+export function jobWaits(run: Run, subject: string): string {
+  const { waitMax, waitP50, jobs } = figuresOf(run, "runners", subject);
+  if (!waitMax) return "";
+  const median = waitP50 === waitMax ? "" : ` (median ${lasting((waitP50 ?? 0) * 1000)})`;
+  return `The pool's ${counted(jobs ?? 0, "job")} waited up to ${lasting(waitMax * 1000)}${median}.`;
+}
+
+/** Joins the sentences that have something to say. */
+export function sentences(...parts: (string | false)[]): string {
+  return parts.filter(Boolean).join(" ");
+}

@@ -1,0 +1,187 @@
+import { figuresOf } from "../../analysis/findings/figures.js";
+import { decidingReport } from "../../analysis/findings/hpa/deciding-metric.js";
+import { highest } from "../../analysis/findings/spans.js";
+import type { MetricsDecision, ScaleUpStage, Symptom } from "../../analysis/findings/symptom.js";
+import { idOf } from "../../analysis/tracks.js";
+import { formatDuration } from "../../model/duration.js";
+import type { HpaDecision, MetricFailure, MetricProblem, MetricReport } from "../../model/hpa/decisions.js";
+import { describeDecision } from "../wording/decision.js";
+import { describeHpaMetric } from "../wording/hpa.js";
+import { counted, listed, percent } from "../wording/numbers.js";
+import {
+  jobWaits,
+  lasting,
+  sentences,
+  type Setting,
+  unmetDemand,
+  usedTime,
+  type Wording,
+  type Words,
+} from "./phrases.js";
+
+const METRIC_MENDS: Record<MetricProblem, string> = {
+  Undescribed: "Describe it under metrics in the scenario, or correct its name in the HPA.",
+  Outage:
+    "Mend the metric's source, or have its adapter serve a fallback value; set minReplicas to a count that is safe meanwhile.",
+  NoSamples: "See why no pod runs or reports it: a pod that is pending has no sample.",
+  NoReadyPods: "Shorten the pods' startupTime, or raise minReplicas so that some are always ready.",
+  MissingRequest:
+    "Give every container a request for it, sidecars too, or use a ContainerResource metric or an AverageValue target.",
+  ZeroRequest: "Give the pods a request above 0, or use an AverageValue target.",
+  UnknownContainer: "Correct the container's name in the metric.",
+  InvalidTarget: "Set the field that the target's type names: value for Value, averageValue for AverageValue.",
+};
+
+const STAGES: Record<ScaleUpStage, { name: string; mend: string }> = {
+  hpa: {
+    name: "for the HPA to ask for it",
+    mend: "Lower the HPA's target or raise minReplicas for more headroom, and let behavior.scaleUp take bigger steps.",
+  },
+  autoscaler: {
+    name: "for Cluster Autoscaler to ask for a node",
+    mend: "Lower scan-interval and new-pod-scale-up-delay, and see whether the group was at a limit or backed off.",
+  },
+  nodeBoot: {
+    name: "for the node to boot",
+    mend: "Keep spare room with a higher minSize or low-priority placeholder pods, or shorten the group's provisionTime and startupTime.",
+  },
+  room: { name: "for room on a node", mend: "Keep spare room with a higher minSize or low-priority placeholder pods." },
+  podStart: {
+    name: "for the pod to start",
+    mend: "Shorten the pod's startupTime, or keep more pods running to cover it.",
+  },
+};
+
+function failuresIn({ details }: MetricsDecision): (MetricReport & MetricFailure)[] {
+  return details.metrics.filter((report) => "problem" in report);
+}
+
+function metricMend(decision: MetricsDecision): string {
+  return [...new Set(failuresIn(decision).map(({ problem }) => METRIC_MENDS[problem]))].join(" ");
+}
+
+function brokenNames(decision: MetricsDecision): string {
+  return listed(failuresIn(decision).map(({ name }) => name));
+}
+
+function scaleMend(decision: HpaDecision): string {
+  if (decision.reason === "ScalingDisabled")
+    return "Set replicas to 1 or more: an HPA never lifts a workload off zero.";
+  if (decision.reason === "AmbiguousSelector") return "Give each workload a selector that matches only its own pods.";
+  if (decision.reason === "InvalidSelector") return "Give the workload a selector.";
+  return decision.reason === "FailedGetScale" && decision.details.cause !== "ApiFailure"
+    ? "Point scaleTargetRef at a Deployment, StatefulSet or Rollout that exists."
+    : "Restore the HPA's access to the scale API; set minReplicas to a count that is safe meanwhile.";
+}
+
+function describeSlowScaleUp({ subject, atMs, lastedMs, stagesMs }: Symptom<"SlowScaleUp">, { run }: Setting): Words {
+  const stages = (["hpa", "autoscaler", "nodeBoot", "room", "podStart"] as const).filter(
+    (stage) => stagesMs[stage] > 0,
+  );
+  const parts = stages.map((stage) => `${lasting(stagesMs[stage])} ${STAGES[stage].name}`);
+  return {
+    title: `${idOf(subject)} took ${lasting(lastedMs)} to scale up`,
+    evidence: `From ${formatDuration(atMs)} until its slowest new pod was ready: ${parts.join(", ")}.`,
+    cost:
+      unmetDemand(run, subject) || jobWaits(run, subject) || `The workload ran short of pods for ${lasting(lastedMs)}.`,
+    suggestion: STAGES[highest(stages, (stage) => stagesMs[stage]) ?? "podStart"].mend,
+  };
+}
+
+function describeFlapping({ subject, swings, lastedMs, example }: Symptom<"Flapping">, { run }: Setting): Words {
+  const { peak, trough, fellAtMs, roseAtMs } = example;
+  const isGroup = subject.startsWith("nodeGroups.");
+  const { nodesAdded, nodesRemoved } = figuresOf(run, "nodeGroups", subject);
+  const { scaleUps, scaleDowns } = figuresOf(run, "workloads", subject);
+  return {
+    title: `${idOf(subject)} flaps: it shrank and grew back ${swings} times in ${lasting(lastedMs)}`,
+    evidence: `It fell from ${peak} to ${counted(trough, isGroup ? "node" : "pod")} by ${formatDuration(fellAtMs)}, and had to grow again ${lasting(roseAtMs - fellAtMs)} later.`,
+    cost: isGroup
+      ? `${counted(nodesAdded ?? 0, "node")} added and ${nodesRemoved} removed over the run; pods wait for each one to boot.`
+      : sentences(
+          `${counted(scaleUps ?? 0, "scale-up")} and ${counted(scaleDowns ?? 0, "scale-down")} over the run.`,
+          unmetDemand(run, subject),
+        ),
+    suggestion: isGroup
+      ? "Raise scale-down-unneeded-time, or the group's options.scaleDownUnneededTime, past the length of the lulls."
+      : "Raise behavior.scaleDown.stabilizationWindowSeconds past the length of the lulls, or slow the scale-down with a policy.",
+  };
+}
+
+export const WORKLOAD_WORDING: Wording<
+  | "PinnedAtMaxReplicas"
+  | "MetricUnreadable"
+  | "BrokenMetricBlocksScaleDown"
+  | "HpaCannotScale"
+  | "ReplicasResetUnderHpa"
+  | "MemoryNeverScalesIn"
+  | "RolloutAddsReplicas"
+  | "SlowScaleUp"
+  | "Flapping"
+> = {
+  SlowScaleUp: describeSlowScaleUp,
+  Flapping: describeFlapping,
+  PinnedAtMaxReplicas: ({ subject, lastedMs, decision, followsReplicas }, { run }) => ({
+    title: `${idOf(subject)} was pinned at maxReplicas ${decision.details.maxReplicas} for ${lasting(lastedMs)}`,
+    evidence: `At ${formatDuration(decision.atMs)}, ${describeDecision(decision)}.`,
+    cost: unmetDemand(run, subject) || "Its pods ran above their target, with no headroom left for more load.",
+    suggestion: followsReplicas
+      ? `Raise maxReplicas to ${decision.details.recommendation} or more.`
+      : `More pods do not lower ${decidingReport(decision).name}, which each pod uses whatever the load. Raise the request or the target, or scale on another metric.`,
+  }),
+  MetricUnreadable: ({ subject, lastedMs, decision, degraded }, { run }) => ({
+    title: `The HPA of ${idOf(subject)} could not read ${brokenNames(decision)} for ${lasting(lastedMs)}`,
+    evidence: sentences(
+      `At ${formatDuration(decision.atMs)}, ${failuresIn(decision)
+        .map((report) => describeHpaMetric(report, 0))
+        .join("; ")}.`,
+      degraded && `Its ScalingActive condition is ${decision.reason}, so Argo CD shows it as Degraded.`,
+    ),
+    cost: sentences(
+      failuresIn(decision).length === decision.details.metrics.length
+        ? `The count stayed at ${decision.from}, whatever the load.`
+        : "The other metrics could raise the count, but not lower it.",
+      unmetDemand(run, subject),
+    ),
+    suggestion: metricMend(decision),
+  }),
+  BrokenMetricBlocksScaleDown: ({ subject, lastedMs, decision, wanted, podMs }) => ({
+    title: `${idOf(subject)} could not scale down for ${lasting(lastedMs)}, because ${brokenNames(decision)} was unreadable`,
+    evidence: `At ${formatDuration(decision.atMs)} the other metrics needed ${wanted} of its ${decision.from} pods (${decision.details.metrics.map((report) => describeHpaMetric(report, decision.details.tolerance)).join("; ")}). While any metric fails, an HPA only scales up.`,
+    cost: `About ${usedTime(podMs, "pod")} that the other metrics did not need.`,
+    suggestion: `${metricMend(decision)} If the metric is no longer needed, take it out of the HPA.`,
+  }),
+  HpaCannotScale: ({ subject, lastedMs, decision }, { run }) => ({
+    title: `The HPA of ${idOf(subject)} could not scale it for ${lasting(lastedMs)}`,
+    evidence: `At ${formatDuration(decision.atMs)}: ${describeDecision(decision)} (${decision.reason}).`,
+    cost: sentences("The count did not follow the load.", unmetDemand(run, subject)),
+    suggestion: scaleMend(decision),
+  }),
+  ReplicasResetUnderHpa: ({ subject, atMs, lastedMs, from, to, recoveredAtMs, times }, { run }) => ({
+    title: `Setting replicas cut ${idOf(subject)} from ${from} pods to ${to}, in spite of its HPA`,
+    evidence: sentences(
+      `The write at ${formatDuration(atMs)} took effect at once: an HPA does not guard the field, even below minReplicas, and only puts it right on later passes.`,
+      times > 1 && `It happened ${times} times.`,
+    ),
+    cost: sentences(
+      recoveredAtMs === null
+        ? `${counted(from - to, "pod")} deleted, and the count never got back to ${from}.`
+        : `${counted(from - to, "pod")} deleted; the HPA took ${lasting(lastedMs)} to ask for them again, and then they had to start.`,
+      unmetDemand(run, subject),
+    ),
+    suggestion:
+      "Leave replicas out of the manifest. With Argo CD, ignore /spec/replicas and set RespectIgnoreDifferences=true.",
+  }),
+  MemoryNeverScalesIn: ({ subject, lastedMs, decision, podMs }) => ({
+    title: `Memory held ${idOf(subject)} above minReplicas ${decision.details.minReplicas} for ${lasting(lastedMs)}`,
+    evidence: `At ${formatDuration(decision.atMs)}, ${describeHpaMetric(decidingReport(decision), decision.details.tolerance)}. A pod uses the same memory however many there are, and the count is rounded up, so being under the target removes no further pod.`,
+    cost: `Up to ${usedTime(podMs, "pod")} above the minimum.`,
+    suggestion: "Scale on a metric that follows the load, such as cpu or requests, and take memory out of the HPA.",
+  }),
+  RolloutAddsReplicas: ({ subject, lastedMs, decision, podMs }) => ({
+    title: `A rollout took ${idOf(subject)} from ${decision.from} to ${decision.to} replicas with no rise in load`,
+    evidence: `At ${formatDuration(decision.atMs)}, ${describeDecision(decision)}, the rollout's surge included. The higher count stood for ${lasting(lastedMs)}.`,
+    cost: `${usedTime(podMs, "pod")} that the metric did not ask for.`,
+    suggestion: `Roll out with maxSurge 0 and a maxUnavailable, or with a surge well above the ${percent(decision.details.tolerance, 2)} tolerance; or use a target that is not an External or Object AverageValue.`,
+  }),
+};

@@ -4,7 +4,8 @@ import type { Scenario } from "../../model/scenario.js";
 import { Episodes, headingOf } from "./episodes.js";
 import { figuresOf } from "./figures.js";
 import { MINUTE_MS } from "./spans.js";
-import type { DecisionFor, Detector, PoolDecision, Symptom } from "./symptom.js";
+import { hasPoolState, type DecisionFor, type PoolDecision } from "../../model/decision-kinds.js";
+import type { Detector, Symptom } from "./symptom.js";
 
 /** A job that waits this long has waited for more than a pass of the autoscaler and a runner's start. */
 const WAIT_MS = 3 * MINUTE_MS;
@@ -19,10 +20,6 @@ interface Pool {
   capped?: PoolDecision;
   longestQueue?: PoolDecision;
   lost?: Symptom<"JobsLost">;
-}
-
-function hasPoolState(decision: RunnerDecision): decision is PoolDecision {
-  return "pool" in decision.details;
 }
 
 function withLongerQueue(known: PoolDecision | undefined, decision: PoolDecision): PoolDecision {

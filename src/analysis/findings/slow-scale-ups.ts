@@ -2,7 +2,8 @@ import { lastIndexAtOrBefore } from "../../engine/track.js";
 import { amountOf } from "../../model/resources.js";
 import type { PodStart, Run } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
-import { idOf, trackOf } from "../tracks.js";
+import { subjectName } from "../../model/subject.js";
+import { trackOf } from "../tracks.js";
 import { highest, isPositive, lengthMs, measuredSpan, MINUTE_MS, overlap, type Span, spansWhere } from "./spans.js";
 import type { Detector, Symptom } from "./symptom.js";
 
@@ -56,7 +57,7 @@ function lastRiseMs(run: Run, subject: string, { fromMs, toMs }: Span): number |
 /** A pod that helped to end the shortage. Only the slowest pod's way is known, but one that needs no node has only one way. */
 function podFor(scenario: Scenario, run: Run, subject: string, shortage: Span): PodStart | null {
   const slowest = run.slowestStarts.get(subject);
-  const startupMs = scenario.workloads.find(({ id }) => id === idOf(subject))?.startupMs ?? 0;
+  const startupMs = scenario.workloads.find(({ id }) => id === subjectName(subject))?.startupMs ?? 0;
   if (slowest && slowest.boundAtMs > slowest.createdAtMs) {
     const way = { fromMs: slowest.createdAtMs, toMs: slowest.readyAtMs };
     return lengthMs(overlap(way, shortage)) > 0 ? slowest : null;

@@ -1,20 +1,11 @@
 import type { Blocker, ClusterDecision, GroupRefusal, Usage } from "../../model/cluster/decisions.js";
 import type { Decision } from "../../model/decision.js";
-import type { HpaDecision, MetricDetails, ScalingDetails } from "../../model/hpa/decisions.js";
+import type { DecisionFor, MetricsDecision, PoolDecision, ScalingDecision } from "../../model/decision-kinds.js";
+import type { HpaDecision } from "../../model/hpa/decisions.js";
 import type { Run } from "../../model/run.js";
-import type { PoolState, RunnerDecision } from "../../model/runners/decisions.js";
 import type { PdbSpec } from "../../model/workloads.js";
 import type { FindingKind } from "./kinds.js";
 
-export type DecisionFor<Reason extends Decision["reason"], Each = Decision> = Each extends { reason: infer Own }
-  ? [Own & Reason] extends [never]
-    ? never
-    : Each
-  : never;
-
-export type ScalingDecision = Extract<HpaDecision, { details: ScalingDetails }>;
-export type MetricsDecision = Extract<HpaDecision, { details: MetricDetails }>;
-export type PoolDecision = Extract<RunnerDecision, { details: { pool: PoolState } }>;
 export type Backoff = Extract<ClusterDecision, { action: "backoff" }>;
 
 /** Node time that could have been saved. */

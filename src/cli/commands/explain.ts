@@ -1,5 +1,89 @@
 import type { Command } from "commander";
+import { compileDossier, type Dossier, hasBegun } from "../../analysis/explain/dossier.js";
+import { findSubjects, listedSubjects, type Subject } from "../../analysis/explain/subject.js";
+import { formatDuration } from "../../model/duration.js";
+import type { Scenario } from "../../model/scenario.js";
+import { nearestName, suggestion } from "../../model/suggestion.js";
+import { explanationJson, explanationLines } from "../../output/explain/formats.js";
+import { listed } from "../../output/wording/numbers.js";
+import { usageError } from "../errors.js";
+import { formatOption, helpExample, parseTimeMs, setOption, type SetOptions } from "../options.js";
+import { startProgress } from "../progress.js";
+import { withScenario } from "../scenario-file.js";
+import { printJson, printLines } from "../streams.js";
+import { terminalStyle } from "../terminal.js";
+
+interface ExplainOptions extends SetOptions {
+  at?: number;
+  format: "table" | "json";
+}
+
+function subjectFor(scenario: Scenario, written: string): Subject {
+  const [subject, ...rivals] = findSubjects(scenario, written);
+  if (subject && rivals.length === 0) return subject;
+  if (subject)
+    throw usageError(`"${written}" is ambiguous. Write ${[subject, ...rivals].map(({ name }) => name).join(" or ")}.`);
+  const number = /-([1-9]\d*)$/.exec(written)?.[1] ?? "1";
+  const known = [
+    ...listedSubjects(scenario),
+    ...scenario.nodeGroups.map(({ name }) => ({ id: `${name}-${number}`, name: `nodes.${name}-${number}` })),
+  ];
+  const nearestId = nearestName(
+    written.replace(/^\w+\./, ""),
+    known.map(({ id }) => id),
+  );
+  const meant = known.find(({ id }) => id === nearestId);
+  const mend = meant
+    ? `Did you mean "${meant.name}"?`
+    : suggestion(
+        written,
+        known.map(({ name }) => name),
+      );
+  throw usageError(`the scenario has no workload, runner pool, node group or node "${written}". ${mend}`);
+}
+
+function investigate(scenario: Scenario, written: string, atMs: number): Dossier {
+  if (atMs > scenario.durationMs) {
+    const end = formatDuration(scenario.durationMs);
+    throw usageError(
+      `--at ${formatDuration(atMs)} is after the end of the run. Choose a time from 0s to ${end}, or add --set duration=${formatDuration(atMs)}.`,
+    );
+  }
+  const subject = subjectFor(scenario, written);
+  const progress = startProgress("Simulating");
+  const dossier = compileDossier(scenario, subject, atMs, (timeMs) => progress.update(timeMs / atMs));
+  progress.stop();
+  if (hasBegun(dossier)) return dossier;
+  const later = atMs < scenario.durationMs ? " Try a later --at, or another node." : "";
+  const choice =
+    dossier.nodes.length > 0
+      ? `At that time there ${dossier.nodes.length === 1 ? "is" : "are"} ${listed(dossier.nodes, 8)}.`
+      : "At that time there is none.";
+  throw usageError(`there has been no node "${subject.id}" by ${formatDuration(atMs)}.${later} ${choice}`);
+}
 
 export function define(program: Command): void {
-  program.command("explain");
+  program
+    .command("explain")
+    .summary("say why a node, node group, workload or runner pool is as it is")
+    .description(
+      "Plays a scenario up to a time, and says from the controllers' own records why one subject is as it is.",
+    )
+    .argument("<FILE>", "the scenario")
+    .argument("<SUBJECT>", "nodes.NAME, nodeGroups.NAME, workloads.ID or runners.ID; the name alone will do")
+    .option("--at <TIME>", "the time to explain, such as 12m30s (default: the end)", parseTimeMs)
+    .addOption(setOption())
+    .addOption(formatOption())
+    .addHelpText(
+      "after",
+      helpExample("simulate explain scenario.yaml nodes.general-3", "simulate explain scenario.yaml web --at 12m"),
+    )
+    .action((file: string, written: string, options: ExplainOptions) =>
+      withScenario(file, options, ({ scenario }) => {
+        const dossier = investigate(scenario, written, options.at ?? scenario.durationMs);
+        return options.format === "json"
+          ? printJson(explanationJson(dossier))
+          : printLines(explanationLines(dossier, terminalStyle()));
+      }),
+    );
 }

@@ -1,7 +1,7 @@
 import { type Diagnosis, watchForSymptoms } from "../../analysis/findings/diagnosis.js";
 import type { FindingKind } from "../../analysis/findings/kinds.js";
 import type { Symptom } from "../../analysis/findings/symptom.js";
-import { idOf } from "../../analysis/tracks.js";
+import { subjectName } from "../../model/subject.js";
 import type { Finding } from "../../model/finding.js";
 import type { RecordingPlan, Run } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
@@ -20,7 +20,7 @@ function wordsFor<Kind extends FindingKind>(symptom: Symptom<Kind>, setting: Set
 function findingOf({ symptom, alike }: Diagnosis, setting: Setting): Finding {
   const { kind, subject, atMs } = symptom;
   const { title, evidence, cost, suggestion } = wordsFor(symptom, setting);
-  const others = alike.length > 0 && `Also affected: ${listed(alike.map(idOf), 5)}.`;
+  const others = alike.length > 0 && `Also affected: ${listed(alike.map(subjectName), 5)}.`;
   return {
     kind,
     subject,

@@ -1,6 +1,6 @@
 import { figuresOf } from "../../analysis/findings/figures.js";
 import type { Backoff, KeptNodes, PodWait } from "../../analysis/findings/symptom.js";
-import { idOf } from "../../analysis/tracks.js";
+import { subjectName } from "../../model/subject.js";
 import type { Blocker } from "../../model/cluster/decisions.js";
 import { formatDuration } from "../../model/duration.js";
 import type { Run } from "../../model/run.js";
@@ -68,7 +68,7 @@ export const NODE_WORDING: Wording<
         : `To scale through such a failure, raise ok-total-unready-count to ${decision.details.unready}, or raise max-total-unready-percentage.`,
   }),
   PodsFitNoGroup: (symptom, { run }) => ({
-    title: `Pods of ${idOf(symptom.owner)} fit no node group`,
+    title: `Pods of ${subjectName(symptom.owner)} fit no node group`,
     evidence: `A new node would not help: ${describeGroupRefusals(symptom.refused, 4)}.`,
     cost: podWait(symptom, run),
     suggestion:
@@ -76,18 +76,18 @@ export const NODE_WORDING: Wording<
   }),
   PinnedAtMaxSize: (symptom, { run }) => ({
     title: `${listed(symptom.refused.map(({ group }) => group))} could not grow past maxSize for ${lasting(symptom.lastedMs)}`,
-    evidence: `From ${formatDuration(symptom.atMs)}, pods of ${idOf(symptom.owner)} needed a node, but ${describeGroupRefusals(symptom.refused)}.`,
+    evidence: `From ${formatDuration(symptom.atMs)}, pods of ${subjectName(symptom.owner)} needed a node, but ${describeGroupRefusals(symptom.refused)}.`,
     cost: podWait(symptom, run),
     suggestion: `Raise ${symptom.subject}.maxSize, or lower the pods' requests.`,
   }),
   PinnedAtClusterLimit: (symptom, { run }) => ({
-    title: `A limit on the whole cluster kept pods of ${idOf(symptom.owner)} waiting for ${lasting(symptom.lastedMs)}`,
+    title: `A limit on the whole cluster kept pods of ${subjectName(symptom.owner)} waiting for ${lasting(symptom.lastedMs)}`,
     evidence: `At ${formatDuration(symptom.decision.atMs)}, ${describeDecision(symptom.decision)}.`,
     cost: podWait(symptom, run),
     suggestion: "Raise the limit: max-nodes-total, cores-total, memory-total or gpu-total.",
   }),
   PodsStayPending: (symptom, { run, scenario }) => ({
-    title: `Pods of ${idOf(symptom.owner)} were pending for ${lasting(symptom.lastedMs)}`,
+    title: `Pods of ${subjectName(symptom.owner)} were pending for ${lasting(symptom.lastedMs)}`,
     evidence: sentences(
       ...symptom.decisions.map((decision) => `At ${formatDuration(decision.atMs)}, ${describeDecision(decision)}.`),
     ),
@@ -99,12 +99,12 @@ export const NODE_WORDING: Wording<
   }),
   BackoffGoesInCircles: ({ subject, lastedMs, failures, passedOver }, { scenario }) => ({
     title: `The autoscaler went back to failing groups while ${passedOver} could have served`,
-    evidence: `Scale-ups failed in turn: ${failures.map((failure) => `${idOf(failure.subject)} at ${formatDuration(failure.atMs)}`).join(", ")}. The backoff of ${idOf(subject)} ended before the pods had a node, and the expander chose it again over ${passedOver}.`,
+    evidence: `Scale-ups failed in turn: ${failures.map((failure) => `${subjectName(failure.subject)} at ${formatDuration(failure.atMs)}`).join(", ")}. The backoff of ${subjectName(subject)} ended before the pods had a node, and the expander chose it again over ${passedOver}.`,
     cost: `Pods waited for ${lasting(lastedMs)}.`,
     suggestion: `Raise initial-node-group-backoff-duration (now ${formatDuration(scenario.clusterAutoscaler?.["initial-node-group-backoff-duration"] ?? 0)}) above the time that it takes all preferred groups to fail, or lower max-node-provision-time.`,
   }),
   ScaleUpsFail: ({ subject, lastedMs, first, failures }) => ({
-    title: `${idOf(subject)} failed to deliver nodes${failures > 1 ? ` ${failures} times` : ""}`,
+    title: `${subjectName(subject)} failed to deliver nodes${failures > 1 ? ` ${failures} times` : ""}`,
     evidence: `At ${formatDuration(first.atMs)}, ${describeDecision(first)}.`,
     cost: `Pods waited for ${lasting(lastedMs)}.`,
     suggestion: FAILURE_MENDS[first.reason],
@@ -124,7 +124,7 @@ export const NODE_WORDING: Wording<
     suggestion: "Use maxUnavailable: 1, or run more replicas than minAvailable.",
   }),
   NodeKeptByPod: (symptom) => ({
-    title: `${symptom.nodes.length === 1 ? `A pod of ${idOf(symptom.blocker.owner)}` : "Pods that may not be evicted"} kept underused ${symptom.nodes.length === 1 ? keptNames(symptom) : `nodes: ${symptom.nodes.length} in all`}`,
+    title: `${symptom.nodes.length === 1 ? `A pod of ${subjectName(symptom.blocker.owner)}` : "Pods that may not be evicted"} kept underused ${symptom.nodes.length === 1 ? keptNames(symptom) : `nodes: ${symptom.nodes.length} in all`}`,
     evidence: keptBy(symptom, symptom.blocker),
     cost: nodeWaste(symptom),
     suggestion: blockerMend(symptom.blocker),
@@ -132,7 +132,7 @@ export const NODE_WORDING: Wording<
   IdleRunnersKeepNodes: (symptom, { run }) => {
     const { idleHours, runnerHours } = figuresOf(run, "runners", symptom.subject);
     return {
-      title: `Idle runners of ${idOf(symptom.subject)} kept ${keptNames(symptom)} from being removed`,
+      title: `Idle runners of ${subjectName(symptom.subject)} kept ${keptNames(symptom)} from being removed`,
       evidence: `${keptBy(symptom, symptom.blocker)} The runners were idle ${percent(runnerHours ? (idleHours ?? 0) / runnerHours : 1)} of the time.`,
       cost: nodeWaste(symptom),
       suggestion:
@@ -146,7 +146,7 @@ export const NODE_WORDING: Wording<
     suggestion: `Set ignore-daemonsets-utilization, or options.ignoreDaemonSetsUtilization on group ${symptom.group}.`,
   }),
   CooldownRestarted: (symptom, { scenario }) => ({
-    title: `Scale-ups in other groups kept unneeded nodes of ${idOf(symptom.subject)} up to ${lasting(symptom.lastedMs)} longer`,
+    title: `Scale-ups in other groups kept unneeded nodes of ${subjectName(symptom.subject)} up to ${lasting(symptom.lastedMs)} longer`,
     evidence: `${symptom.node} was due to go at ${formatDuration(symptom.dueAtMs)} and was held until ${formatDuration(symptom.freedAtMs)}. Each scale-up (${symptom.scaleUps.map(({ group, atMs }) => `${group} at ${formatDuration(atMs)}`).join(", ")}) restarts a ${formatDuration(scenario.clusterAutoscaler?.["scale-down-delay-after-add"] ?? 0)} pause that covers the whole cluster.`,
     cost: nodeWaste(symptom),
     suggestion:

@@ -1,7 +1,7 @@
 import { figuresOf } from "../../analysis/findings/figures.js";
 import type { FindingKind } from "../../analysis/findings/kinds.js";
 import type { NodeWaste, Symptom } from "../../analysis/findings/symptom.js";
-import { idOf } from "../../analysis/tracks.js";
+import { subjectName } from "../../model/subject.js";
 import type { Finding } from "../../model/finding.js";
 import type { Run } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
@@ -40,7 +40,7 @@ export function unmetDemand(run: Run, subject: string): string {
   const { secondsUnmet, unmetFraction } = figuresOf(run, "workloads", subject);
   if (!secondsUnmet || !unmetFraction) return "";
   const share = formatValue(unmetFraction, "fraction");
-  return `Over the run, ${idOf(subject)} was short of capacity for ${lasting(secondsUnmet * 1000)}, and ${share} of its demand went unmet.`;
+  return `Over the run, ${subjectName(subject)} was short of capacity for ${lasting(secondsUnmet * 1000)}, and ${share} of its demand went unmet.`;
 }
 
 export function jobWaits(run: Run, subject: string): string {

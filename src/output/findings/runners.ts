@@ -1,4 +1,4 @@
-import { idOf } from "../../analysis/tracks.js";
+import { subjectName } from "../../model/subject.js";
 import { formatDuration } from "../../model/duration.js";
 import type { RunnerDecision } from "../../model/runners/decisions.js";
 import { describeDecision } from "../wording/decision.js";
@@ -31,7 +31,7 @@ export const RUNNER_WORDING: Wording<
     suggestion: "Correct the jobs' runs-on, or add the missing labels to a pool that serves their repository.",
   }),
   JobsNotCounted: ({ subject, decision }, { run }) => ({
-    title: `${idOf(subject)} does not scale up for some jobs that it could run`,
+    title: `${subjectName(subject)} does not scale up for some jobs that it could run`,
     evidence: quoted(decision),
     cost: `Such jobs start only on a runner that is there for another reason. ${jobWaits(run, subject)}`,
     suggestion: blindSpotMend(decision.details),
@@ -39,7 +39,7 @@ export const RUNNER_WORDING: Wording<
   PoolStuckAtZero: ({ subject, lastedMs, decision }, { run }) => {
     const [overlooked] = "uncounted" in decision.details ? decision.details.uncounted : [];
     return {
-      title: `${idOf(subject)} stayed at zero runners for ${lasting(lastedMs)} while jobs queued`,
+      title: `${subjectName(subject)} stayed at zero runners for ${lasting(lastedMs)} while jobs queued`,
       evidence: quoted(decision),
       cost: jobWaits(run, subject),
       suggestion: overlooked
@@ -50,7 +50,7 @@ export const RUNNER_WORDING: Wording<
     };
   },
   RunnerAutoscalerFails: ({ subject, decision }, { run }) => ({
-    title: `The autoscaler of ${idOf(subject)} failed, and left the count as it was`,
+    title: `The autoscaler of ${subjectName(subject)} failed, and left the count as it was`,
     evidence: quoted(decision),
     cost: jobWaits(run, subject),
     suggestion:
@@ -59,14 +59,14 @@ export const RUNNER_WORDING: Wording<
   PinnedAtMaxRunners: ({ subject, decision }, { run }) => {
     const setting = decision.reason === "MaxRunners" ? "maxRunners" : "maxReplicas";
     return {
-      title: `Jobs queued while ${idOf(subject)} was at ${setting} ${decision.to}`,
+      title: `Jobs queued while ${subjectName(subject)} was at ${setting} ${decision.to}`,
       evidence: quoted(decision),
       cost: jobWaits(run, subject),
       suggestion: `Raise ${setting}.`,
     };
   },
   JobsLost: ({ subject, lastedMs, jobs, decision }) => ({
-    title: `${idOf(subject)} lost ${counted(jobs, "running job")}`,
+    title: `${subjectName(subject)} lost ${counted(jobs, "running job")}`,
     evidence: quoted(decision),
     cost: `${lasting(lastedMs)} of work has to be done again.`,
     suggestion:
@@ -74,7 +74,7 @@ export const RUNNER_WORDING: Wording<
       "Run long jobs on nodes that are not taken away, such as on-demand ones.",
   }),
   JobsWaitLong: ({ subject, decision }, { run }) => ({
-    title: `Jobs wait long for a runner of ${idOf(subject)}`,
+    title: `Jobs wait long for a runner of ${subjectName(subject)}`,
     evidence: decision ? quoted(decision) : "The pool's count never changed, while its queue grew.",
     cost: jobWaits(run, subject),
     suggestion:

@@ -1,13 +1,14 @@
 import { figuresOf } from "../../analysis/findings/figures.js";
 import { decidingReport } from "../../analysis/findings/hpa/deciding-metric.js";
 import { highest } from "../../analysis/findings/spans.js";
-import type { MetricsDecision, ScaleUpStage, Symptom } from "../../analysis/findings/symptom.js";
-import { idOf } from "../../analysis/tracks.js";
+import type { MetricsDecision } from "../../model/decision-kinds.js";
+import type { ScaleUpStage, Symptom } from "../../analysis/findings/symptom.js";
+import { subjectName } from "../../model/subject.js";
 import { formatDuration } from "../../model/duration.js";
 import type { HpaDecision, MetricFailure, MetricProblem, MetricReport } from "../../model/hpa/decisions.js";
 import { describeDecision } from "../wording/decision.js";
 import { describeHpaMetric } from "../wording/hpa.js";
-import { counted, listed, percent } from "../wording/numbers.js";
+import { counted, listed } from "../wording/numbers.js";
 import {
   jobWaits,
   lasting,
@@ -80,7 +81,7 @@ function describeSlowScaleUp({ subject, atMs, lastedMs, stagesMs }: Symptom<"Slo
   );
   const parts = stages.map((stage) => `${lasting(stagesMs[stage])} ${STAGES[stage].name}`);
   return {
-    title: `${idOf(subject)} took ${lasting(lastedMs)} to scale up`,
+    title: `${subjectName(subject)} took ${lasting(lastedMs)} to scale up`,
     evidence: `From ${formatDuration(atMs)} until its slowest new pod was ready: ${parts.join(", ")}.`,
     cost:
       unmetDemand(run, subject) || jobWaits(run, subject) || `The workload ran short of pods for ${lasting(lastedMs)}.`,
@@ -94,7 +95,7 @@ function describeFlapping({ subject, swings, lastedMs, example }: Symptom<"Flapp
   const { nodesAdded, nodesRemoved } = figuresOf(run, "nodeGroups", subject);
   const { scaleUps, scaleDowns } = figuresOf(run, "workloads", subject);
   return {
-    title: `${idOf(subject)} flaps: it shrank and grew back ${swings} times in ${lasting(lastedMs)}`,
+    title: `${subjectName(subject)} flaps: it shrank and grew back ${swings} times in ${lasting(lastedMs)}`,
     evidence: `It fell from ${peak} to ${counted(trough, isGroup ? "node" : "pod")} by ${formatDuration(fellAtMs)}, and had to grow again ${lasting(roseAtMs - fellAtMs)} later.`,
     cost: isGroup
       ? `${counted(nodesAdded ?? 0, "node")} added and ${nodesRemoved} removed over the run; pods wait for each one to boot.`
@@ -122,7 +123,7 @@ export const WORKLOAD_WORDING: Wording<
   SlowScaleUp: describeSlowScaleUp,
   Flapping: describeFlapping,
   PinnedAtMaxReplicas: ({ subject, lastedMs, decision, followsReplicas }, { run }) => ({
-    title: `${idOf(subject)} was pinned at maxReplicas ${decision.details.maxReplicas} for ${lasting(lastedMs)}`,
+    title: `${subjectName(subject)} was pinned at maxReplicas ${decision.details.maxReplicas} for ${lasting(lastedMs)}`,
     evidence: `At ${formatDuration(decision.atMs)}, ${describeDecision(decision)}.`,
     cost: unmetDemand(run, subject) || "Its pods ran above their target, with no headroom left for more load.",
     suggestion: followsReplicas
@@ -130,7 +131,7 @@ export const WORKLOAD_WORDING: Wording<
       : `More pods do not lower ${decidingReport(decision).name}, which each pod uses whatever the load. Raise the request or the target, or scale on another metric.`,
   }),
   MetricUnreadable: ({ subject, lastedMs, decision, degraded }, { run }) => ({
-    title: `The HPA of ${idOf(subject)} could not read ${brokenNames(decision)} for ${lasting(lastedMs)}`,
+    title: `The HPA of ${subjectName(subject)} could not read ${brokenNames(decision)} for ${lasting(lastedMs)}`,
     evidence: sentences(
       `At ${formatDuration(decision.atMs)}, ${failuresIn(decision)
         .map((report) => describeHpaMetric(report, 0))
@@ -146,19 +147,19 @@ export const WORKLOAD_WORDING: Wording<
     suggestion: metricMend(decision),
   }),
   BrokenMetricBlocksScaleDown: ({ subject, lastedMs, decision, wanted, podMs }) => ({
-    title: `${idOf(subject)} could not scale down for ${lasting(lastedMs)}, because ${brokenNames(decision)} was unreadable`,
+    title: `${subjectName(subject)} could not scale down for ${lasting(lastedMs)}, because ${brokenNames(decision)} was unreadable`,
     evidence: `At ${formatDuration(decision.atMs)} the other metrics needed ${wanted} of its ${decision.from} pods (${decision.details.metrics.map((report) => describeHpaMetric(report, decision.details.tolerance)).join("; ")}). While any metric fails, an HPA only scales up.`,
     cost: `About ${usedTime(podMs, "pod")} that the other metrics did not need.`,
     suggestion: `${metricMend(decision)} If the metric is no longer needed, take it out of the HPA.`,
   }),
   HpaCannotScale: ({ subject, lastedMs, decision }, { run }) => ({
-    title: `The HPA of ${idOf(subject)} could not scale it for ${lasting(lastedMs)}`,
+    title: `The HPA of ${subjectName(subject)} could not scale it for ${lasting(lastedMs)}`,
     evidence: `At ${formatDuration(decision.atMs)}: ${describeDecision(decision)} (${decision.reason}).`,
     cost: sentences("The count did not follow the load.", unmetDemand(run, subject)),
     suggestion: scaleMend(decision),
   }),
   ReplicasResetUnderHpa: ({ subject, atMs, lastedMs, from, to, recoveredAtMs, times }, { run }) => ({
-    title: `Setting replicas cut ${idOf(subject)} from ${from} pods to ${to}, in spite of its HPA`,
+    title: `Setting replicas cut ${subjectName(subject)} from ${from} pods to ${to}, in spite of its HPA`,
     evidence: sentences(
       `The write at ${formatDuration(atMs)} took effect at once: an HPA does not guard the field, even below minReplicas, and only puts it right on later passes.`,
       times > 1 && `It happened ${times} times.`,
@@ -173,15 +174,15 @@ export const WORKLOAD_WORDING: Wording<
       "Leave replicas out of the manifest. With Argo CD, ignore /spec/replicas and set RespectIgnoreDifferences=true.",
   }),
   MemoryNeverScalesIn: ({ subject, lastedMs, decision, podMs }) => ({
-    title: `Memory held ${idOf(subject)} above minReplicas ${decision.details.minReplicas} for ${lasting(lastedMs)}`,
+    title: `Memory held ${subjectName(subject)} above minReplicas ${decision.details.minReplicas} for ${lasting(lastedMs)}`,
     evidence: `At ${formatDuration(decision.atMs)}, ${describeHpaMetric(decidingReport(decision), decision.details.tolerance)}. A pod uses the same memory however many there are, and the count is rounded up, so being under the target removes no further pod.`,
     cost: `Up to ${usedTime(podMs, "pod")} above the minimum.`,
     suggestion: "Scale on a metric that follows the load, such as cpu or requests, and take memory out of the HPA.",
   }),
   RolloutAddsReplicas: ({ subject, lastedMs, decision, podMs }) => ({
-    title: `A rollout took ${idOf(subject)} from ${decision.from} to ${decision.to} replicas with no rise in load`,
+    title: `A rollout took ${subjectName(subject)} from ${decision.from} to ${decision.to} replicas with no rise in load`,
     evidence: `At ${formatDuration(decision.atMs)}, ${describeDecision(decision)}, the rollout's surge included. The higher count stood for ${lasting(lastedMs)}.`,
     cost: `${usedTime(podMs, "pod")} that the metric did not ask for.`,
-    suggestion: `Roll out with maxSurge 0 and a maxUnavailable, or with a surge well above the ${percent(decision.details.tolerance, 2)} tolerance; or use a target that is not an External or Object AverageValue.`,
+    suggestion: "Roll out with maxSurge 0 and a maxUnavailable of 1 or more, or scale on a Resource or Pods metric.",
   }),
 };

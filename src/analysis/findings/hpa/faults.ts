@@ -7,14 +7,11 @@ import { trackOf } from "../../tracks.js";
 import { Episodes, headingOf, type Tally } from "../episodes.js";
 import { figuresOf } from "../figures.js";
 import { lengthMs, measuredSpan, MINUTE_MS, spansWhere, totalMs } from "../spans.js";
-import type { Detector, MetricsDecision, Symptom } from "../symptom.js";
+import { hasMetrics, type MetricsDecision } from "../../../model/decision-kinds.js";
+import type { Detector, Symptom } from "../symptom.js";
 
 /** New pods have no samples for a while, and APIs hiccup. */
 const FAULT_MS = 3 * MINUTE_MS;
-
-function hasMetrics(decision: HpaDecision): decision is MetricsDecision {
-  return "metrics" in decision.details;
-}
 
 /** What the metrics that can be read ask for; null if none can. */
 function wantedByTheRest({ details }: MetricsDecision): number | null {

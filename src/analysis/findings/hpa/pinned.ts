@@ -2,7 +2,8 @@ import type { Scenario } from "../../../model/scenario.js";
 import { trackOf } from "../../tracks.js";
 import { figuresOf } from "../figures.js";
 import { lengthMs, measuredSpan, MINUTE_MS, spansWhere, totalMs } from "../spans.js";
-import type { Detector, ScalingDecision, Symptom } from "../symptom.js";
+import type { ScalingDecision } from "../../../model/decision-kinds.js";
+import type { Detector, Symptom } from "../symptom.js";
 import { decidingReport, podMetricsBehind } from "./deciding-metric.js";
 
 /** Twice the default scale-down window, which keeps an HPA capped that long after a mere spike. */

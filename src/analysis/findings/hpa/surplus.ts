@@ -2,15 +2,12 @@ import type { HpaDecision } from "../../../model/hpa/decisions.js";
 import type { Scenario } from "../../../model/scenario.js";
 import { Episodes, headingOf } from "../episodes.js";
 import { lastingMs, MINUTE_MS } from "../spans.js";
-import type { Detector, ScalingDecision, Symptom } from "../symptom.js";
+import { isScaling, type ScalingDecision } from "../../../model/decision-kinds.js";
+import type { Detector, Symptom } from "../symptom.js";
 import { decidingReport, podMetricsBehind } from "./deciding-metric.js";
 
 /** Longer than the default scale-down window, after which a passing surplus would have gone. */
 const SURGE_KEPT_MS = 6 * MINUTE_MS;
-
-function isScaling(decision: HpaDecision): decision is ScalingDecision {
-  return "recommendation" in decision.details;
-}
 
 /** Memory that each pod uses whatever the load decides the count, and asks for no more. */
 function isHeldByMemory(scenario: Scenario, decision: ScalingDecision): boolean {

@@ -1,18 +1,19 @@
 import type { Scenario } from "../../../model/scenario.js";
-import { idOf } from "../../tracks.js";
-import { groupNodeMs, wasteIn } from "../figures.js";
-import { lengthMs, measuredSpan, MINUTE_MS, overlap } from "../spans.js";
+import { subjectName } from "../../../model/subject.js";
+import { lengthMs, measuredSpan, MINUTE_MS, overlap, type Span } from "../spans.js";
 import type { Detector, GroupScaleUp, Symptom } from "../symptom.js";
+import { groupNodeMs, isTargetSignal, wasteIn } from "./waste.js";
 
 /** One pause is the flag at work. It is a finding once a node is this late, and the group loses this share of its time. */
 const LATE_MS = 10 * MINUTE_MS;
 const WASTED_SHARE = 0.02;
 const SCALE_UPS_KEPT = 4;
 
-type Delay = Pick<
-  Symptom<"CooldownRestarted">,
-  "node" | "dueAtMs" | "freedAtMs" | "scaleUps" | "lastedMs" | "atMs" | "nodeMs"
->;
+/** A group's late nodes, and the latest of them. */
+interface Delays {
+  spans: Span[];
+  worst: Pick<Symptom<"CooldownRestarted">, "node" | "dueAtMs" | "freedAtMs" | "scaleUps" | "lastedMs" | "atMs">;
+}
 
 /** Unneeded nodes that outlive their timer because the pause after a scale-up covers the whole cluster. */
 export function detectRestartedCooldowns(scenario: Scenario): Detector {
@@ -21,7 +22,7 @@ export function detectRestartedCooldowns(scenario: Scenario): Detector {
   const pauseMs = flags["scale-down-delay-after-add"];
   const unneeded = new Map<string, { group: string; dueAtMs: number; paused: boolean }>();
   const lastScaleUpsMs = new Map<string, number>();
-  const delays = new Map<string, Delay>();
+  const delays = new Map<string, Delays>();
   let recent: GroupScaleUp[] = [];
 
   const release = (subject: string, atMs: number): void => {
@@ -31,24 +32,25 @@ export function detectRestartedCooldowns(scenario: Scenario): Detector {
     const { group, dueAtMs } = timer;
     const fromMs = Math.max(dueAtMs, (lastScaleUpsMs.get(group) ?? -Infinity) + pauseMs);
     const freedAtMs = Math.min(atMs, (recent.at(-1)?.atMs ?? 0) + pauseMs);
-    const lateMs = lengthMs(overlap({ fromMs, toMs: freedAtMs }, measuredSpan(scenario)));
-    if (lateMs === 0) return;
-    const known = delays.get(group);
+    const late = overlap({ fromMs, toMs: freedAtMs }, measuredSpan(scenario));
+    const lastedMs = lengthMs(late);
+    if (lastedMs === 0) return;
     const scaleUps = recent.filter((scaleUp) => scaleUp.group !== group && scaleUp.atMs + pauseMs > fromMs);
-    const worst =
-      known && known.lastedMs >= lateMs
-        ? known
-        : { node: idOf(subject), dueAtMs, freedAtMs, scaleUps, lastedMs: lateMs };
-    delays.set(group, { ...worst, atMs: known?.atMs ?? fromMs, nodeMs: (known?.nodeMs ?? 0) + lateMs });
+    const worst = { node: subjectName(subject), dueAtMs, freedAtMs, scaleUps, lastedMs, atMs: late.fromMs };
+    const known = delays.get(group) ?? { spans: [], worst };
+    delays.set(group, known);
+    known.spans.push(late);
+    if (lastedMs > known.worst.lastedMs) known.worst = worst;
   };
   const releaseAll = (atMs: number): void => [...unneeded.keys()].forEach((subject) => release(subject, atMs));
 
   return {
+    records: isTargetSignal,
     onDecision(decision) {
       const { subject, atMs } = decision;
       if (decision.reason === "ScaledUpGroup" || decision.reason === "MinSizeEnforced") {
-        lastScaleUpsMs.set(idOf(subject), atMs);
-        recent = [...recent.slice(1 - SCALE_UPS_KEPT), { group: idOf(subject), atMs }];
+        lastScaleUpsMs.set(subjectName(subject), atMs);
+        recent = [...recent.slice(1 - SCALE_UPS_KEPT), { group: subjectName(subject), atMs }];
       } else if (decision.reason === "ScaleDownInCooldown") {
         const timer = unneeded.get(subject);
         if (timer) timer.paused = true;
@@ -65,16 +67,11 @@ export function detectRestartedCooldowns(scenario: Scenario): Detector {
     },
     finish(run) {
       releaseAll(scenario.durationMs);
-      return [...delays]
-        .filter(
-          ([group, { lastedMs, nodeMs }]) => lastedMs > LATE_MS && nodeMs >= WASTED_SHARE * groupNodeMs(run, group),
-        )
-        .map(([group, delay]) => ({
-          kind: "CooldownRestarted",
-          subject: `nodeGroups.${group}`,
-          ...delay,
-          ...wasteIn(run, group, delay.nodeMs),
-        }));
+      return [...delays].flatMap(([group, { spans, worst }]): Symptom | [] => {
+        const waste = wasteIn(scenario, run, { group, spans, needed: 0 });
+        if (worst.lastedMs <= LATE_MS || waste.nodeMs < WASTED_SHARE * groupNodeMs(run, group)) return [];
+        return { kind: "CooldownRestarted", subject: `nodeGroups.${group}`, ...worst, ...waste };
+      });
     },
   };
 }

@@ -1,8 +1,9 @@
 import type { Scenario } from "../../../model/scenario.js";
-import { idOf, trackOf } from "../../tracks.js";
+import { trackOf } from "../../tracks.js";
 import { Episodes, headingOf } from "../episodes.js";
 import { isPositive, measuredSpan, MINUTE_MS, spansWhere, totalMs } from "../spans.js";
-import type { Backoff, DecisionFor, Detector, Symptom } from "../symptom.js";
+import type { DecisionFor } from "../../../model/decision-kinds.js";
+import type { Backoff, Detector, Symptom } from "../symptom.js";
 
 /** A failure that another group makes good sooner than this is a fallback that works. */
 const WAIT_MS = 5 * MINUTE_MS;
@@ -69,9 +70,11 @@ export function detectFailedScaleUps(scenario: Scenario): Detector {
         }
         return { kind: "ScaleUpsFail", ...heading, variant: first.reason, first, failures };
       });
-      const circles = symptoms.filter((symptom) => symptom.kind === "BackoffGoesInCircles");
-      const circling = new Set(circles.flatMap(({ failures }) => failures.map(({ subject }) => idOf(subject))));
-      return symptoms.filter(({ kind, subject }) => kind !== "ScaleUpsFail" || !circling.has(idOf(subject)));
+      // One circle speaks for all the groups in it.
+      const circle = symptoms.find((symptom) => symptom.kind === "BackoffGoesInCircles");
+      return symptoms.filter(
+        (symptom) => symptom === circle || !circle?.failures.some(({ subject }) => subject === symptom.subject),
+      );
     },
   };
 }

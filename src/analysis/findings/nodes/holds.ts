@@ -6,7 +6,7 @@ import type { Scenario } from "../../../model/scenario.js";
 import { effectiveRequest } from "../../../state/placement/pod-requests.js";
 import { trackOf } from "../../tracks.js";
 import { lastingMs, lengthMs, measuredSpan, overlap, type Span, spansWhere, totalMs } from "../spans.js";
-import type { DecisionFor } from "../symptom.js";
+import type { DecisionFor } from "../../../model/decision-kinds.js";
 
 type Keeper = DecisionFor<"BlockedByPod" | "NotUnderutilized">;
 

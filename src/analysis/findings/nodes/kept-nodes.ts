@@ -1,12 +1,12 @@
-import { extendTrack, type Track, trackValueAt } from "../../../engine/track.js";
 import type { Run } from "../../../model/run.js";
 import type { Scenario } from "../../../model/scenario.js";
-import { idOf, instantsOf, trackOf } from "../../tracks.js";
-import { figuresOf, wasteIn } from "../figures.js";
-import { lastingMs, type Span, totalMs } from "../spans.js";
+import { subjectName } from "../../../model/subject.js";
+import { figuresOf } from "../figures.js";
+import { lastingMs, totalMs } from "../spans.js";
 import type { Detector, KeptNodes, Symptom } from "../symptom.js";
 import { hopelessBudgets } from "./budgets.js";
 import { type Hold, Holds } from "./holds.js";
+import { isTargetSignal, wasteIn } from "./waste.js";
 
 /** Runners that work for more of their time than this have a right to their nodes. */
 const IDLE_SHARE = 0.5;
@@ -21,45 +21,27 @@ function groupedBy<Item>(items: readonly Item[], keyOf: (item: Item) => string):
   return groups;
 }
 
-/** How many of the spans are under way at each time. */
-function depthOf(spans: readonly Span[]): Track {
-  const edges = spans.flatMap(({ fromMs, toMs }) => [
-    { atMs: fromMs, step: 1 },
-    { atMs: toMs, step: -1 },
-  ]);
-  const track: Track = { timesMs: [0], values: [0] };
-  let depth = 0;
-  for (const { atMs, step } of edges.sort((a, b) => a.atMs - b.atMs)) extendTrack(track, atMs, (depth += step));
-  return track;
-}
-
-/** The nodes that the group would keep anyway: its minimum, and one for pods that have nowhere else to go. */
-function floorOf(scenario: Scenario, group: string, [first]: readonly Hold[]): number {
-  const { nodeGroups, nodes, workloads, runners } = scenario;
-  const minSize = nodeGroups.find(({ name }) => name === group)?.minSize ?? 0;
-  if (first?.decision.reason !== "BlockedByPod") return minSize;
-  const { owner } = first.decision.details;
-  const template = (owner.startsWith("runners.") ? runners : workloads).find(({ id }) => id === idOf(owner))?.template;
-  const isChoosy = template && Object.keys(template.nodeSelector).length + template.nodeAffinity.required.length > 0;
-  const isAlone = nodeGroups.length === 1 && nodes.every((node) => node.group !== null);
-  return isChoosy || isAlone ? Math.max(1, minSize) : minSize;
-}
-
-function savableMs(scenario: Scenario, run: Run, group: string, holds: readonly Hold[]): number {
-  const held = depthOf(holds.flatMap(({ spans }) => spans));
-  const target = trackOf(run.signals, `nodeGroups.${group}.target`);
-  const floor = floorOf(scenario, group, holds);
-  const instantsMs = instantsOf([held.timesMs, target.timesMs], 0, scenario.durationMs);
-  return instantsMs.reduce((sumMs, atMs, index) => {
-    const nodes = Math.min(Number(trackValueAt(held, atMs)), Number(trackValueAt(target, atMs)) - floor);
-    return sumMs + Math.max(0, nodes) * ((instantsMs[index + 1] ?? atMs) - atMs);
-  }, 0);
+/** A pod with no other group to go to needs a node of this one, even where minSize is 0. */
+function needsTheGroup({ nodeGroups, nodes, workloads, runners }: Scenario, { decision }: Hold): boolean {
+  if (decision.reason !== "BlockedByPod") return false;
+  if (nodeGroups.length === 1 && nodes.every((node) => node.group !== null)) return true;
+  const { owner } = decision.details;
+  const template = (owner.startsWith("runners.") ? runners : workloads).find(
+    ({ id }) => id === subjectName(owner),
+  )?.template;
+  return (
+    template !== undefined && Object.keys(template.nodeSelector).length + template.nodeAffinity.required.length > 0
+  );
 }
 
 /** Holds that have one mend, the longest first, added up. Null if little could be saved. */
 function sumUp(scenario: Scenario, run: Run, holds: readonly Hold[]): KeptNodes | null {
   const wastes = [...groupedBy(holds, ({ decision }) => decision.details.group ?? "")].map(([group, own]) =>
-    wasteIn(run, group, savableMs(scenario, run, group, own)),
+    wasteIn(scenario, run, {
+      group,
+      spans: own.flatMap(({ spans }) => spans),
+      needed: own.some((hold) => needsTheGroup(scenario, hold)) ? 1 : 0,
+    }),
   );
   const nodeMs = wastes.reduce((sumMs, waste) => sumMs + waste.nodeMs, 0);
   const [longest] = holds;
@@ -69,7 +51,7 @@ function sumUp(scenario: Scenario, run: Run, holds: readonly Hold[]): KeptNodes 
     0,
   );
   const { details } = longest.decision;
-  const nodes = [...new Set(holds.map(({ decision }) => idOf(decision.subject)))];
+  const nodes = [...new Set(holds.map(({ decision }) => subjectName(decision.subject)))];
   return { nodeMs, money, nodes, group: details.group ?? "", keptMs: totalMs(longest.spans), usage: details };
 }
 
@@ -93,7 +75,7 @@ function symptomOf({ decision, spans }: Hold, kept: KeptNodes): Symptom {
 export function detectKeptNodes(scenario: Scenario): Detector {
   const holds = new Holds(scenario);
   return {
-    records: (signal) => holds.records(signal) || (signal.startsWith("nodeGroups.") && signal.endsWith(".target")),
+    records: (signal) => holds.records(signal) || isTargetSignal(signal),
     onDecision: (decision) => holds.onDecision(decision),
     finish(run) {
       const budgets = new Map(hopelessBudgets(scenario, run).map((symptom) => [`budget ${symptom.id}`, symptom]));

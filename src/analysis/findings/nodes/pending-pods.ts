@@ -15,7 +15,8 @@ import {
   stepsOf,
   totalMs,
 } from "../spans.js";
-import type { DecisionFor, Detector, PodWait, Symptom } from "../symptom.js";
+import type { DecisionFor } from "../../../model/decision-kinds.js";
+import type { Detector, PodWait, Symptom } from "../symptom.js";
 
 /** Longer than a new node usually takes. */
 const REFUSED_MS = 3 * MINUTE_MS;

@@ -1,0 +1,50 @@
+import { extendTrack, type Track, trackValueAt } from "../../../engine/track.js";
+import type { Run } from "../../../model/run.js";
+import type { Scenario } from "../../../model/scenario.js";
+import { instantsOf, trackOf } from "../../tracks.js";
+import { figuresOf } from "../figures.js";
+import { MINUTE_MS, type Span } from "../spans.js";
+import type { NodeWaste } from "../symptom.js";
+
+interface Overstay {
+  group: string;
+  /** One for each node and time that it stayed in vain. */
+  spans: readonly Span[];
+  /** Nodes that the group needs whatever its minSize. */
+  needed: number;
+}
+
+/** `wasteIn` reads these. */
+export function isTargetSignal(signal: string): boolean {
+  return signal.startsWith("nodeGroups.") && signal.endsWith(".target");
+}
+
+/** How many of the spans are under way at each time. */
+function depthOf(spans: readonly Span[]): Track {
+  const edges = spans.flatMap(({ fromMs, toMs }) => [
+    { atMs: fromMs, step: 1 },
+    { atMs: toMs, step: -1 },
+  ]);
+  const track: Track = { timesMs: [0], values: [0] };
+  let depth = 0;
+  for (const { atMs, step } of edges.sort((a, b) => a.atMs - b.atMs)) extendTrack(track, atMs, (depth += step));
+  return track;
+}
+
+export function groupNodeMs(run: Run, group: string): number {
+  return (figuresOf(run, "nodeGroups", `nodeGroups.${group}`).nodeHours ?? 0) * 60 * MINUTE_MS;
+}
+
+/** The node time that could have been saved without going below the group's minimum, at its nodes' average price. */
+export function wasteIn({ nodeGroups, durationMs }: Scenario, run: Run, { group, spans, needed }: Overstay): NodeWaste {
+  const held = depthOf(spans);
+  const target = trackOf(run.signals, `nodeGroups.${group}.target`);
+  const floor = Math.max(needed, nodeGroups.find(({ name }) => name === group)?.minSize ?? 0);
+  const instantsMs = instantsOf([held.timesMs, target.timesMs], 0, durationMs);
+  const nodeMs = instantsMs.reduce((sumMs, atMs, index) => {
+    const nodes = Math.min(Number(trackValueAt(held, atMs)), Number(trackValueAt(target, atMs)) - floor);
+    return sumMs + Math.max(0, nodes) * ((instantsMs[index + 1] ?? atMs) - atMs);
+  }, 0);
+  const cost = figuresOf(run, "nodeGroups", `nodeGroups.${group}`).cost ?? null;
+  return { nodeMs, money: cost && (cost * nodeMs) / groupNodeMs(run, group) };
+}

@@ -57,7 +57,7 @@ export function placeOver(mark: HTMLElement, fromFraction: number, toFraction: n
   mark.style.width = `${Math.abs(toFraction - fromFraction) * 100}%`;
 }
 
-export function describeTime({ startEpochMs }: TimeView, timeMs: number): string {
+function describeTime({ startEpochMs }: TimeView, timeMs: number): string {
   const clock = new Date(startEpochMs + timeMs).toUTCString();
   return `${formatDuration(timeMs)} · ${clock.slice(0, 3)} ${clock.slice(-12, -4)} UTC`;
 }

@@ -1,5 +1,6 @@
 import { listFigures } from "../../../analysis/summary-figures.js";
 import { formatDuration } from "../../../model/duration.js";
+import { hasUnlimitedCapacity } from "../../../model/scenario.js";
 import type { Unit } from "../../../model/signals.js";
 import { letterOf } from "../../experiments/comparison.js";
 import { formatChange } from "../../experiments/phrases.js";
@@ -52,9 +53,12 @@ function figureCells({ name, unit, values }: FigureRow): Content[] {
 
 function figuresCard(runs: Runs): Markup {
   const headings = ["figure", ...runs.map(({ label }, index) => runName(label, index))];
-  const headline = runs.map(({ recording, evaluation }) =>
-    headlineFigures(evaluation.run.summary, recording.scenario).map((figure) => ({ ...figure, name: figure.label })),
-  );
+  const headline = runs.map(({ recording: { scenario }, evaluation: { run } }): NamedFigure[] => [
+    ...headlineFigures(run.summary, scenario).map((figure) => ({ ...figure, name: figure.label })),
+    ...(hasUnlimitedCapacity(scenario)
+      ? []
+      : [{ name: "Node-hours", unit: "hours" as const, value: run.summary.nodeHours }]),
+  ]);
   const verdicts = runs.map(({ evaluation }) => verdictBadge(evaluation.expectations));
   const partings = runs.map(({ partsAtMs }, index) => {
     if (index === 0) return "baseline";
@@ -72,6 +76,11 @@ function figuresCard(runs: Runs): Markup {
   return card("Side by side", markup`<div class="sides">${table("Headline figures", headings, rows)}${others}</div>`);
 }
 
+function describeSettings(settings: readonly string[]): string[] {
+  const areAlike = settings.every((setting) => setting === settings[0]);
+  return areAlike ? settings.slice(0, 1) : settings.map((setting, index) => `${letterOf(index)}: ${setting}`);
+}
+
 export function comparisonPage({ runs, notes }: ReportedComparison): Page {
   const overlaid = runs.map(({ recording: { scenario }, evaluation: { run } }, index) => ({
     label: letterOf(index),
@@ -85,9 +94,9 @@ export function comparisonPage({ runs, notes }: ReportedComparison): Page {
   );
   const scenarios = runs.map(({ recording }) => recording.scenario);
   return {
-    title: `Comparison: ${[...new Set(scenarios.map(({ name }) => name))].join(" and ")}`,
+    title: `Comparison: ${[...new Set(scenarios.map(({ name }) => name))].join(" vs ")}`,
     badge: null,
-    intro: [...new Set(scenarios.map(describeSetting)), ...notes],
+    intro: [...describeSettings(scenarios.map(describeSetting)), ...notes],
     body: [
       figuresCard(runs),
       findingsCard(owned.flatMap(({ findings, owner }) => findings.map((finding) => findingItem(finding, owner)))),

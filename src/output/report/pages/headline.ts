@@ -54,7 +54,9 @@ function workloadFigures({ workloads }: Summary, scenario: Scenario): HeadlineFi
   if (!starved) return [replicas];
   const { secondsUnmet, unmetFraction } = starved.figures;
   const isTrouble = (secondsUnmet ?? 0) > 0;
-  const remark = isTrouble ? `${starved.whose}${formatValue(unmetFraction, "fraction")} of demand` : "none at any time";
+  const remark = isTrouble
+    ? `${starved.whose}${formatValue(unmetFraction, "fraction")} of demand`
+    : "all of it was served";
   return [replicas, { label: "Demand unmet for", value: secondsUnmet, unit: "seconds", remark, isTrouble }];
 }
 

@@ -24,8 +24,11 @@ export function applyOverrides(scenario: Tree, overrides: readonly Override[], f
       tree = setPath(tree, override.path, overrideValue(override));
     } catch (error) {
       if (!(error instanceof PathError || error instanceof InputError)) throw error;
-      const cause = error instanceof InputError ? error.diagnostics[0]?.message : error.message;
-      findings.add([{ position: { file: override.flag ?? "--set" }, message: `${override.path}: ${cause}` }]);
+      const problem = error instanceof InputError ? error.diagnostics[0]?.message : error.message;
+      const position = { file: override.flag ?? "--set" };
+      findings.add([
+        { position, message: `${override.path}: ${problem}`, cause: error instanceof PathError ? "entry" : "value" },
+      ]);
     }
   }
   return tree;

@@ -1,13 +1,18 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import { formatDiagnostic, type Diagnostic, type Position } from "../model/diagnostics.js";
 import { idOf, type Route } from "./tree/layout.js";
 import { child, entriesAt, itemsAt, positionOf, toPlain, type Key, type Origin, type Tree } from "./tree/tree.js";
 
 const MOST_ALIKE = 3;
 
+/** An error, with its cause where callers tell causes apart. A wrong key or value is wrong whatever else the scenario holds. */
+export interface Fault extends Diagnostic {
+  cause?: "key" | "value" | "entry";
+}
+
 /** What is wrong or doubtful in the input, gathered so that all of it can be shown at once. */
 export class Findings {
-  readonly errors: Diagnostic[] = [];
+  readonly errors: Fault[] = [];
   private readonly topics = new Map<string, { shown: Diagnostic[]; count: number }>();
 
   /** A dump can give one warning a thousand times, so only the first few on a topic are worded. */
@@ -25,7 +30,7 @@ export class Findings {
   }
 
   /** Takes over what was found elsewhere. */
-  add(errors: readonly Diagnostic[], warnings: readonly Diagnostic[] = []): void {
+  add(errors: readonly Fault[], warnings: readonly Diagnostic[] = []): void {
     for (const error of errors) this.errors.push(error);
     for (const warning of warnings) {
       this.topics.set(formatDiagnostic(warning), { shown: [warning], count: 1 });
@@ -95,8 +100,8 @@ export class Place {
     return new Place(this.findings, tree, tree.at, this.parent, this.key);
   }
 
-  error(message: string): void {
-    this.findings.errors.push(this.diagnostic(message));
+  error(message: string, cause?: Fault["cause"]): void {
+    this.findings.errors.push({ ...this.diagnostic(message), cause });
   }
 
   /** `topic` names warnings of this kind in the plural, as in "HPAs without a target". */
@@ -140,14 +145,14 @@ export class Place {
       issue.message.split("\n").forEach((mend, index) => {
         const key = issue.keys[index] ?? "";
         const message = `unknown key "${key}"${place.path && ` in ${place.path}`}. ${mend}`;
-        this.findings.errors.push({ position: place.at(key).position, message });
+        this.findings.errors.push({ position: place.at(key).position, message, cause: "key" });
         misspelt.add(place.at(/"(.*)"/.exec(mend)?.[1] ?? key).path);
       });
     }
     for (const issue of issues) {
       const place = placeOf(issue);
       const isEcho = !place.tree && misspelt.has(place.path);
-      if (issue.code !== "unrecognized_keys" && !isEcho) place.error(issue.message);
+      if (issue.code !== "unrecognized_keys" && !isEcho) place.error(issue.message, place.tree && "value");
     }
   }
 }

@@ -13,10 +13,12 @@ export interface Resolution {
   locate(path: string): Position | null;
 }
 
-const PATH_FAULT = /^unknown key|has no entry|unknown flag|a path is keys|not a standard resource/;
-
 function inFileOrder(diagnostics: readonly Diagnostic[]): Diagnostic[] {
-  const unique = [...new Map(diagnostics.map((diagnostic) => [formatDiagnostic(diagnostic), diagnostic])).values()];
+  const unique = [
+    ...new Map(
+      diagnostics.map(({ position, message }) => [formatDiagnostic({ position, message }), { position, message }]),
+    ).values(),
+  ];
   const files = [...new Set(unique.map(({ position }) => position?.file))];
   const rank = ({ position }: Diagnostic): number => files.indexOf(position?.file) * 2 ** 32 + (position?.line ?? 0);
   return unique.sort((first, second) => rank(first) - rank(second));
@@ -35,21 +37,25 @@ function locate(root: Place, path: string): Position | null {
 export function resolve(sources: Sources, overrides: readonly Override[] = []): Resolution {
   const composition = compose(sources, overrides);
   const { root } = composition;
-  // Without all of its manifests, a scenario would seem to name things that do not exist.
-  if (!composition.imported.isWhole)
-    throw new InputError(inFileOrder(root.findings.errors.filter(({ message }) => !PATH_FAULT.test(message))));
+  const faultsInReading = root.findings.errors.length;
   const scenario = buildScenario(composition, sources);
-  if (root.findings.errors.length > 0) throw new InputError(inFileOrder(root.findings.errors));
+  // Without all of its manifests, a scenario would seem to lack things and to name things that do not exist.
+  const errors = root.findings.errors.filter(
+    ({ cause }, index) =>
+      composition.imported.isWhole || (cause !== "entry" && (cause !== undefined || index < faultsInReading)),
+  );
+  if (errors.length > 0) throw new InputError(inFileOrder(errors));
   return { scenario, warnings: root.findings.warnings, locate: (path) => locate(root, path) };
 }
 
 /** What is wrong with a path itself, whatever value it is given: an unknown key, or an entry that does not exist. */
 export function checkPath(sources: Sources, override: Override, earlier: readonly Override[] = []): Diagnostic[] {
   const flag = override.flag ?? "--set";
+  // Only what this one override causes stands at this position.
   const marker = `${flag} `;
   const composition = compose(sources, [...earlier, { path: override.path, value: "{}", flag: marker }]);
   buildScenario(composition, sources);
   return composition.root.findings.errors
-    .filter(({ position, message }) => position?.file === marker && PATH_FAULT.test(message))
+    .filter(({ position, cause }) => position?.file === marker && (cause === "key" || cause === "entry"))
     .map(({ message }) => ({ position: { file: flag }, message }));
 }

@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import type { RuleSet } from "../../model/scenario.js";
 import type { Series } from "../../model/series.js";
 import { suggestion } from "../../model/suggestion.js";

@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import { CLUSTER_FLAGS, type ClusterFlags } from "../../model/cluster/flags.js";
 import { nearestName } from "../../model/suggestion.js";
 import type { Place } from "../place.js";
@@ -24,7 +24,7 @@ function checkOtherFlag(name: string, place: Place): void {
     const nearest = nearestName(name, [...Object.keys(CLUSTER_FLAGS), ...OTHER_NAMES]);
     const mend =
       nearest === null ? "Remove it, or set it to null under clusterAutoscaler." : `Did you mean "${nearest}"?`;
-    place.error(`unknown flag in Cluster Autoscaler 1.34. ${mend}`);
+    place.error(`unknown flag in Cluster Autoscaler 1.34. ${mend}`, "key");
   }
 }
 

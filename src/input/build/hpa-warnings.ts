@@ -1,5 +1,5 @@
 import type { HpaMetric, HpaSpec } from "../../model/hpa/spec.js";
-import { selects } from "../../model/labels.js";
+import { feeds } from "../../model/hpa/feeds.js";
 import type { MetricSpec } from "../../model/metrics.js";
 import type { PodTemplate } from "../../model/pod-template.js";
 import { nearestName } from "../../model/suggestion.js";
@@ -7,11 +7,6 @@ import type { WorkloadSpec } from "../../model/workloads.js";
 import { addTo } from "../multimap.js";
 import type { Place } from "../place.js";
 import { runningContainers } from "./pod-template.js";
-
-function feeds(entry: MetricSpec, { type, selector }: HpaMetric, target: string): boolean {
-  if (type === "External" || type === "Object") return entry.kind !== "pods" && selects(selector, entry.labels);
-  return entry.kind === "pods" && entry.workload === target;
-}
 
 function missingRequest({ type, name, container, target }: HpaMetric, template: PodTemplate): string | null {
   if (type !== "Resource" && type !== "ContainerResource") return null;
@@ -49,7 +44,12 @@ export function warnOfIdleHpas(
     spec.metrics.forEach((metric, index) => {
       const fault = missingRequest(metric, workload.template);
       if (fault) place.at("metrics", index).warn(`this metric always fails: ${fault}.`, "HPA metrics that always fail");
-      if (byName.get(metric.name)?.some((entry) => feeds(entry, metric, spec.target))) return;
+      if (
+        byName
+          .get(metric.name)
+          ?.some((entry) => feeds(entry, metric) && (entry.kind !== "pods" || entry.workload === spec.target))
+      )
+        return;
       const mend = mendForMetric(metric, spec.target, byName.keys());
       const message = `no entry of metrics describes "${metric.name}", so the HPA finds it unavailable. ${mend}`;
       place.at("metrics", index).warn(message, "HPA metrics that no entry describes");

@@ -1,7 +1,7 @@
 import type { InitialPod } from "../../model/workloads.js";
 import { podSpecFields } from "../schema/pod.js";
 import type { WorkloadInput } from "../schema/workloads.js";
-import { child } from "../tree/tree.js";
+import { child, sameValue } from "../tree/tree.js";
 import type { ClusterContext, Entry } from "./context.js";
 
 /** The pods that a dump holds of a workload. Those on nodes that the scenario lacks are left to the scheduler. */
@@ -13,7 +13,7 @@ export function buildInitialPods(
   if (!pods) return [];
   const asImported = context.imported.workloads.get(id);
   const changed = [...Object.keys(podSpecFields()), "labels"].find(
-    (key) => child(place.tree, key) !== child(asImported, key),
+    (key) => !sameValue(child(place.tree, key), child(asImported, key)),
   );
   if (changed !== undefined) {
     const message = "this applies to new pods only: those in the dump keep their own spec until a `rollout` event.";

@@ -1,7 +1,8 @@
 import { LIMITS } from "../../model/limits.js";
+import { expectedJobs } from "../../model/runners/job-counts.js";
 import type { JobSourceSpec } from "../../model/runners/spec.js";
 import type { Scenario } from "../../model/scenario.js";
-import { readSeries } from "../../model/series-reader.js";
+
 import type { Place } from "../place.js";
 
 export interface Share {
@@ -17,22 +18,16 @@ export function checkTotal(shares: readonly Share[], limit: number, things: stri
   largest.place.error(`there would be ${Math.round(total)} ${things}, above the limit of ${limit}. ${mend}`);
 }
 
-const RATE_SAMPLES = 1000;
-
-function jobCount(spec: JobSourceSpec, { durationMs, seed }: Scenario): number {
-  if (spec.kind === "burst") return spec.atMs > durationMs ? 0 : spec.count * spec.scale;
-  if (spec.kind === "history") return spec.history.arrivalsMs.length * spec.scale;
-  if (Number.isNaN(durationMs)) return 0;
-  const rate = readSeries(spec.perHour, seed);
-  let sum = 0;
-  for (let sample = 0; sample < RATE_SAMPLES; sample++)
-    sum += rate.heldValueAt(Math.floor((durationMs * sample) / RATE_SAMPLES));
-  return (sum / RATE_SAMPLES) * (durationMs / 3_600_000) * spec.scale;
-}
-
 export function checkJobLimit(jobs: readonly { spec: JobSourceSpec; place: Place }[], scenario: Scenario): void {
-  const shares = jobs.map(({ spec, place }) => ({ amount: jobCount(spec, scenario), place }));
-  checkTotal(shares, LIMITS.jobs, "jobs", "Lower the count, the rate or the duration.");
+  let room: number = LIMITS.jobs;
+  for (const { spec, place } of jobs) {
+    room -= expectedJobs(spec, scenario, room);
+    if (!(room < 0)) continue;
+    place.error(
+      `the run would pass the limit of ${LIMITS.jobs} jobs. Lower count, perHour or scale, or shorten the run.`,
+    );
+    return;
+  }
 }
 
 export function checkTickLimit(scenario: Scenario, root: Place): void {

@@ -1,5 +1,6 @@
 import { HOSTNAME_LABEL, labelValue, ZONE_LABEL, type Labels } from "../../model/labels.js";
 import type { Machine } from "../../model/nodes.js";
+import { amountOf } from "../../model/resources.js";
 import { nearestName } from "../../model/suggestion.js";
 import { findInstanceType, instanceTypeNames } from "../data/instance-types.js";
 import type { Place } from "../place.js";
@@ -7,11 +8,16 @@ import type { NodeInput } from "../schema/nodes.js";
 
 type MachineInput = Pick<NodeInput, "allocatable" | "capacity" | "labels" | "taints" | "instanceType">;
 
+/** Labels that a provider knows of a machine without being told. */
+const PROVIDER_LABEL = /^(beta\.|node\.)?kubernetes\.io\/(os|arch|instance-type)$/;
+
 export const NO_MACHINE: Machine = { allocatable: { pods: 110 }, capacity: {}, labels: {}, taints: [] };
 
 function reportUnknownType(name: string, isSized: boolean, place: Place): void {
   const nearest = nearestName(name, instanceTypeNames());
-  const problem = `"${name}" is not in the built-in catalogue.${nearest === null ? "" : ` Did you mean "${nearest}"?`}`;
+  // A type of another family and size is another machine, not a slip of the finger.
+  const isSlip = nearest?.length === name.length || nearest?.split(".")[0] === name.split(".")[0];
+  const problem = `"${name}" is not in the built-in catalogue.${isSlip ? ` Did you mean "${nearest}"?` : ""}`;
   if (isSized) place.warn(`${problem} It gives no price or capacity.`);
   else place.error(`${problem} For another machine, give allocatable and pricePerHour.`);
 }
@@ -33,6 +39,14 @@ export function overMachine(base: Machine, input: MachineInput, place: Place): M
     labels: { ...base.labels, ...type?.labels, ...input.labels },
     taints: input.taints ?? base.taints,
   };
+}
+
+/** What the template states is all that the autoscaler believes: a label or a GPU that it leaves out is the usual trap. */
+export function believedMachine(truth: Machine, template: MachineInput, place: Place): Machine {
+  const isWhole = template.allocatable?.cpu !== undefined && template.allocatable.memory !== undefined;
+  const sizes = isWhole ? { allocatable: { pods: amountOf(truth.allocatable, "pods") }, capacity: {} } : {};
+  const known = Object.entries(truth.labels).filter(([key]) => !template.labels || PROVIDER_LABEL.test(key));
+  return overMachine({ ...truth, ...sizes, labels: Object.fromEntries(known) }, template, place);
 }
 
 export function instanceTypeOf(labels: Labels = {}): string | undefined {

@@ -5,7 +5,7 @@ import { constantSeries, type Series } from "../../model/series.js";
 import type { Place } from "../place.js";
 import type { NodeGroupInput, NodeInput } from "../schema/nodes.js";
 import { DEFAULT_AGE_MS, type Context, type Entry } from "./context.js";
-import { cataloguePrice, instanceTypeOf, machineLike, NO_MACHINE, overMachine } from "./machines.js";
+import { believedMachine, cataloguePrice, instanceTypeOf, machineLike, NO_MACHINE, overMachine } from "./machines.js";
 
 function buildOptions({ options = {} }: NodeGroupInput): Partial<GroupOptions> {
   const { scaleDownUnneededTime, scaleDownUnreadyTime, maxNodeProvisionTime, ...sameNames } = options;
@@ -48,11 +48,6 @@ function modelsOf(
     .filter(({ input }) => input.allocatable?.cpu)
     .sort((first, second) => Number(first.input.ready === false) - Number(second.input.ready === false))
     .map(({ input, place }) => overMachine(NO_MACHINE, input, place));
-}
-
-/** Labels and taints that are stated are all that the autoscaler believes: a label left out of its tags is the trap. */
-function believedMachine(truth: Machine, template: NonNullable<NodeGroupInput["template"]>, place: Place): Machine {
-  return overMachine({ ...truth, labels: template.labels ? {} : truth.labels }, template, place);
 }
 
 export function buildGroup(entry: Entry<NodeGroupInput>, members: Entry<NodeInput>[], context: Context): NodeGroupSpec {

@@ -3,13 +3,12 @@ import { suggestion } from "../../model/suggestion.js";
 import { describePosition, type Place } from "../place.js";
 import { readDurationMs } from "../schema/values.js";
 import { idOf } from "../tree/layout.js";
-import { child, itemsAt, positionOf, textAt, toPlain, type Tree } from "../tree/tree.js";
+import { child, itemsAt, positionOf, sameValue, textAt, type Tree } from "../tree/tree.js";
 import type { Imported } from "./import.js";
 
 function isSame(first: Tree, second: Tree): boolean {
   const [one, other] = [textAt(first), textAt(second)];
-  if (one === undefined || other === undefined)
-    return JSON.stringify(toPlain(first)) === JSON.stringify(toPlain(second));
+  if (one === undefined || other === undefined) return sameValue(first, second);
   const isDuration = [one, other].some((text) => /\d[hs]$/.test(text));
   const read = isDuration ? readDurationMs : parseQuantity;
   return one === other || (read(one) !== null && read(one) === read(other));
@@ -41,6 +40,7 @@ function guardEntries(list: Place, known: readonly string[], ownKeys: readonly s
     if (id === undefined || ids.has(id) || ownKeys.some((key) => child(entry.tree, key))) continue;
     entry.error(
       `matches nothing in manifests. ${suggestion(id, ids)} To add a new one, give one of ${ownKeys.join(", ")}.`,
+      "entry",
     );
   }
 }

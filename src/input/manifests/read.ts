@@ -15,8 +15,8 @@ function identityOf(file: string): Promise<string> {
 }
 
 async function readManifestFile(name: string): Promise<ManifestFile> {
-  const reducer = new Reducer(await identityOf(name));
   const file = displayName(name);
+  const reducer = new Reducer(file, await identityOf(name));
   for await (const { value, line, source } of readDocuments(name)) {
     const kept = reducer.file.objects.length;
     reducer.add(value, kept < MOST_OBJECTS_WITH_TEXT ? { file, source, path: [] } : { file, line });

@@ -30,6 +30,7 @@ export interface ManifestObject {
 }
 
 export interface ManifestFile {
+  name: string;
   /** The same for every name that leads to the file. */
   identity: string;
   objects: ManifestObject[];
@@ -124,8 +125,8 @@ export class Reducer {
   readonly file: ManifestFile;
   private readonly podBodies = new Map<string, unknown>();
 
-  constructor(identity: string) {
-    this.file = { identity, objects: [], skipped: new Map(), newestEpochMs: -Infinity };
+  constructor(name: string, identity = name) {
+    this.file = { name, identity, objects: [], skipped: new Map(), newestEpochMs: -Infinity };
   }
 
   add(value: unknown, at: Origin): void {

@@ -4,13 +4,14 @@ import { assumedTree, child, entriesAt, itemsAt, listTree, mapTree, picked, text
 import { withEntries } from "../tree/tree.js";
 import type { KubeObject, KubeObjects } from "./objects.js";
 import { newest, type Family } from "./owners.js";
-import { listIn, textIn } from "./plain.js";
+import { listIn, textIn, valueIn } from "./plain.js";
 import { podFields, reduced, type Fields } from "./pod-fields.js";
 import { runsClusterAutoscaler } from "./reduce.js";
 
 /** The Deployment whose template an Argo Rollout borrows. */
 export function referencedBy({ kind, body, namespace }: KubeObject, objects: KubeObjects): KubeObject | undefined {
-  const name = kind === "Rollout" ? textIn(body, "spec", "workloadRef", "name") : undefined;
+  const borrows = kind === "Rollout" && !valueIn(body, "spec", "template", "spec");
+  const name = borrows ? textIn(body, "spec", "workloadRef", "name") : undefined;
   return name === undefined
     ? undefined
     : objects.find(textIn(body, "spec", "workloadRef", "kind") ?? "Deployment", namespace, name);
@@ -89,6 +90,14 @@ function warnOfInjection(template: Place): void {
   template.at("metadata").warn(message, "workloads with an injected sidecar");
 }
 
+function labelsOf(template: Place, selector: Tree | undefined): Tree | undefined {
+  const labels = child(template.tree, "metadata", "labels");
+  const selected = child(selector, "matchLabels");
+  if (entriesAt(labels).length > 0 || !selected) return labels;
+  template.warn("has no labels, which an API server refuses. It is given those of the selector.");
+  return selected;
+}
+
 /** The keys of a workload whose own object is at hand. */
 export function objectFields(object: KubeObject, family: Family, objects: KubeObjects): Fields {
   const spec = objects.placeOf(object).at("spec");
@@ -96,15 +105,14 @@ export function objectFields(object: KubeObject, family: Family, objects: KubeOb
   const lent = lender ? objects.placeOf(lender).at("spec") : spec;
   const isWhole = listIn(object.body, "spec", "template", "spec", "containers").some(runsClusterAutoscaler);
   const template = isWhole ? reduced(lent.at("template")) : lent.at("template");
-  if (spec.at("workloadRef").tree && !lender)
-    spec.at("workloadRef").error("the workload that it names is not in manifests. Add it.");
-  else if (!child(template.tree, "spec")) template.at("spec").error("missing. A workload needs the spec of its pods.");
+  if (!child(template.tree, "spec")) {
+    if (spec.at("workloadRef").tree && !lender)
+      spec.at("workloadRef").error("the workload that it names is not in manifests. Add it.");
+    else template.at("spec").error("missing. A workload needs the spec of its pods.");
+  }
   const own = kindFields(spec, family);
-  const fields = {
-    ...podFields(template),
-    ...own,
-    ...(lender && { selector: own.selector ?? child(lent.tree, "selector") }),
-  };
+  const selector = own.selector ?? (lender && child(lent.tree, "selector"));
+  const fields = { ...podFields(template), ...own, selector, labels: labelsOf(template, selector) };
   const pod = newest(family.pods);
   if (!pod) warnOfInjection(template);
   return pod ? asAdmitted(fields, objects.placeOf(pod).tree) : fields;

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { anySelector } from "./selectors.js";
 import { mapOf, object, oneOrMore, optional, required } from "./structures.js";
 import { count, duration, name, once, oneOf, period, type Parsed } from "./values.js";

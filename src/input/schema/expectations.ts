@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isRecord } from "../data/parse-piece.js";
 import { series } from "./series.js";
 import { checkedBy, list, object, optional, required } from "./structures.js";

@@ -1,5 +1,11 @@
-import { z } from "zod";
-import { CLUSTER_FLAGS, EXPANDERS, type Bounds, type FlagValues } from "../../model/cluster/flags.js";
+import * as z from "zod";
+import {
+  CLUSTER_FLAGS,
+  EXPANDERS,
+  type Bounds,
+  type ClusterFlags,
+  type FlagValues,
+} from "../../model/cluster/flags.js";
 import { formatDuration } from "../../model/duration.js";
 import { INERT_FLAGS, REMOVED_FLAGS, UNSIMULATED_FLAGS } from "./other-flags.js";
 import { checkedBy, object, oneOrMore, optional } from "./structures.js";
@@ -71,9 +77,19 @@ export const flagKinds = once((): { [Kind in keyof FlagValues]: z.ZodType<FlagVa
   ),
 }));
 
-function describeDefault({ kind, fallback }: (typeof CLUSTER_FLAGS)[keyof typeof CLUSTER_FLAGS]): string {
-  if (kind === "duration" || kind === "period") return formatDuration(fallback);
-  return kind === "bounds" ? `${fallback.min}:${fallback.max}` : String(fallback) || "none";
+/** A flag's value as a scenario would write it. A list of nothing is empty text. */
+function spell(kind: keyof FlagValues, value: FlagValues[keyof FlagValues]): string | number | boolean {
+  if (typeof value !== "object")
+    return kind === "duration" || kind === "period" ? formatDuration(Number(value)) : value;
+  return "min" in value ? `${value.min}:${value.max}` : value.filter((item) => typeof item === "string").join(",");
+}
+
+export function flagSpelling(flags: ClusterFlags): [string, string | number | boolean][] {
+  const values = new Map(Object.entries(flags));
+  return Object.entries(CLUSTER_FLAGS).map(([name, { kind, fallback }]) => [
+    name,
+    spell(kind, values.get(name) ?? fallback),
+  ]);
 }
 
 /** For editors. The loader checks only the flags that are given. */
@@ -82,7 +98,7 @@ export const flagMap = once(() => {
     [...names].map((name) => [name, optional(z.unknown(), description)]);
   const simulated = Object.entries(CLUSTER_FLAGS).map(([name, flag]): [string, z.ZodType] => [
     name,
-    optional(flagKinds()[flag.kind], `As --${name}. Default: ${describeDefault(flag)}.`),
+    optional(flagKinds()[flag.kind], `As --${name}. Default: ${String(spell(flag.kind, flag.fallback)) || "none"}.`),
   ]);
   return object({
     ...Object.fromEntries(simulated),

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { labelSelector } from "./selectors.js";
 import { list, object, optional, passedOver, required } from "./structures.js";
 import { amount, duration, integer, name, once, oneOf, period, QUANTITY, readQuantity } from "./values.js";

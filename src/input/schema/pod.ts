@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Taint, Toleration } from "../../model/taints.js";
 import { affinity, spreadConstraint } from "./affinity.js";
 import { labels, list, mapOf, object, optional, passedOver, required, resources } from "./structures.js";

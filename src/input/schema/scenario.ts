@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { event } from "./events.js";
 import { expectation, observation } from "./expectations.js";
 import { flagMap } from "./flags.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { selectorOf, type Requirement, type Selector } from "../../model/labels.js";
 import { isRecord } from "../data/parse-piece.js";
 import { checkedBy, labels, list, object, optional, required } from "./structures.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isTimeKey, SERIES_SOURCES } from "../tree/layout.js";
 import { isRecord } from "../data/parse-piece.js";
 import { checkedBy, labels, object, optional, required, type PartParser } from "./structures.js";

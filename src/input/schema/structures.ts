@@ -1,4 +1,5 @@
-import { z } from "zod";
+import * as z from "zod";
+import { labelValue } from "../../model/labels.js";
 import type { Resources } from "../../model/resources.js";
 import { nearestName } from "../../model/suggestion.js";
 import { isRecord } from "../data/parse-piece.js";
@@ -21,7 +22,7 @@ export function passedOver(keys: string): Record<never, never> {
 }
 
 /** The mend for a key that is not one of `known`. */
-export function mendForKey(key: string, known: readonly string[]): string {
+function mendForKey(key: string, known: readonly string[]): string {
   const nearest = nearestName(key, known);
   if (nearest !== null) return `Did you mean "${nearest}"?`;
   return known.length <= 16 ? `The keys here are ${known.join(", ")}.` : "`simulate schema` lists the keys.";
@@ -118,15 +119,19 @@ export function isResourceName(key: string): boolean {
 }
 
 /** The API server refuses any other name without a domain, and so a misspelt `memory` cannot pass for none. */
-function unknownResource(key: string): z.ZodType<number> {
-  const mend = key === "gpu" ? 'Did you mean "nvidia.com/gpu"?' : mendForKey(key, STANDARD_RESOURCES);
-  return z.never({ error: `not a standard resource, and an extended one needs a domain (example.com/name). ${mend}` });
+export function describeUnknownResource(key: string): string {
+  const meant = { gpu: "nvidia.com/gpu", mem: "memory", ram: "memory" };
+  const mend =
+    labelValue(meant, key) === undefined
+      ? mendForKey(key, STANDARD_RESOURCES)
+      : `Did you mean "${labelValue(meant, key)}"?`;
+  return `not a standard resource, and an extended one needs a domain (example.com/name). ${mend}`;
 }
 
 export const resources = once((): z.ZodType<Resources> => {
   const [milli, whole] = [wholeAmount(3), wholeAmount(0)];
   return mapOf((key) => {
     if (key === "cpu") return milli;
-    return key === "" || isResourceName(key) ? whole : unknownResource(key);
+    return key === "" || isResourceName(key) ? whole : z.never({ error: describeUnknownResource(key) });
   });
 });

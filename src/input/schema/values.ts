@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { parseDuration } from "../../model/duration.js";
 import { parseQuantity } from "../../model/quantity.js";
 import { nearestName } from "../../model/suggestion.js";
@@ -137,7 +137,7 @@ export const timestamp = once(() =>
 export function oneOf<const Word extends string>(...words: Word[]): z.ZodType<Word> {
   const wanted = (value: unknown): string => {
     const nearest = typeof value === "string" ? nearestName(value, words) : null;
-    return `one of ${words.join(", ")}${nearest === null ? "" : ` (did you mean "${nearest}"?)`}`;
+    return `one of ${words.filter(Boolean).join(", ")}${nearest === null ? "" : ` (did you mean "${nearest}"?)`}`;
   };
   return scalar(wanted, { enum: words }, (value) => words.find((word) => word === value) ?? null);
 }

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isRecord } from "../data/parse-piece.js";
 import { hpa } from "./hpa.js";
 import { podOwnerFields } from "./pod.js";

@@ -42,6 +42,9 @@ function stepInMap(tree: Tree | undefined, route: Route, path: string): string {
   const mapKey = route.at(-1) ?? "";
   const isNameMap = NAME_MAPS.has(mapKey) || (mapKey === "selector" && !path.startsWith("match"));
   if (route.length > 1 && (isNameMap || (isSeriesRoute(route) && isTimeKey(path)))) return path;
+  if (!tree && route.length > 1 && /^\d+(\.|$)/.test(path)) {
+    throw new PathError(`${mapKey} has no entry ${firstWord(path)}, as the scenario lists none. Set the whole list.`);
+  }
   const keys = tree?.kind === "map" ? [...tree.entries.keys()] : [];
   const key = longestStart(path, keys) ?? firstWord(path);
   if (route.length === 1 && mapKey === "series" && key !== path && !keys.includes(key)) {

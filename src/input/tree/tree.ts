@@ -120,6 +120,12 @@ export function toPlain(tree: Tree, asText = false): unknown {
   return Object.fromEntries([...tree.entries].map(([key, item]) => [key, toPlain(item, asText || TEXT_KEYS.has(key))]));
 }
 
+export function sameValue(first: Tree | undefined, second: Tree | undefined): boolean {
+  return (
+    first === second || (!!first && !!second && JSON.stringify(toPlain(first)) === JSON.stringify(toPlain(second)))
+  );
+}
+
 function originBelow(origin: Origin, key: Key): Origin {
   return "source" in origin ? { ...origin, path: [...origin.path, key] } : origin;
 }

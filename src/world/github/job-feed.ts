@@ -1,19 +1,7 @@
 import { type Clock, Phase } from "../../engine/clock.js";
-import { ScenarioProblem } from "../../model/diagnostics.js";
-import { LIMITS } from "../../model/limits.js";
-import { expectedJobs, type Horizon } from "../../model/runners/job-counts.js";
+import type { Horizon } from "../../model/runners/job-counts.js";
 import type { JobRoute, JobSourceSpec } from "../../model/runners/spec.js";
 import { type Arrival, arrivalsOf } from "./arrivals.js";
-
-function refuseTooManyJobs(sources: readonly JobSourceSpec[], horizon: Horizon): void {
-  let room: number = LIMITS.jobs;
-  for (const source of sources) {
-    room -= expectedJobs(source, horizon, room);
-    if (room >= 0) continue;
-    const mend = "Lower its count, perHour or scale, or shorten the run.";
-    throw new ScenarioProblem(`jobs.${source.id}`, `the run would pass the limit of ${LIMITS.jobs} jobs. ${mend}`);
-  }
-}
 
 /** Gives equal routes one object, so that a thousand bursts alike are matched and counted as one kind of job. */
 function routeInterner(): (route: JobRoute) => JobRoute {
@@ -37,7 +25,6 @@ export function feedJobs(
   horizon: Horizon,
   submit: (arrival: Arrival, sourceId: string) => void,
 ): void {
-  refuseTooManyJobs(sources, horizon);
   const intern = routeInterner();
   for (const [index, source] of sources.entries()) {
     const arrivals = arrivalsOf(source, horizon);

@@ -1,3 +1,4 @@
+import { inspect } from "node:util";
 import { CommanderError } from "commander";
 import { formatDiagnostic, InputError, ScenarioProblem } from "../model/diagnostics.js";
 import { EXIT_STATUS } from "./exit-status.js";
@@ -25,7 +26,7 @@ export function reportError(error: unknown): number {
     return EXIT_STATUS.badInput;
   }
   printError(`simulate stopped unexpectedly: ${messageOf(error)}`);
-  if (process.env.SIMULATE_DEBUG && error instanceof Error) printError(error.stack ?? "");
+  if (process.env.SIMULATE_DEBUG) printError(inspect(error));
   else printError("Run it again with SIMULATE_DEBUG=1 for the details that a bug report needs.");
   return EXIT_STATUS.unexpected;
 }

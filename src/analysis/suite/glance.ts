@@ -63,7 +63,8 @@ export async function glanceAt(file: string): Promise<Glance> {
   if (!fields) return { ...unread, isScenario: mayBeBrokenScenario(file, text, writtenKeys) };
   const name = fields.get("name");
   const bases = [fields.get("extends")].flat().filter((base) => typeof base === "string");
-  const durationMs = parseDuration(String(fields.get("duration"))) ?? Infinity;
+  const duration = fields.get("duration");
+  const durationMs = (typeof duration === "string" ? parseDuration(duration) : null) ?? Infinity;
   return {
     isScenario: isScenario([...fields.keys()]),
     name: typeof name === "string" ? name : null,

@@ -110,7 +110,7 @@ export async function testScenario({ file, isBase }: TestRequest, settings: Test
       return unplayedTest(file, "base");
     return await play(file, resolved, settings.update);
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
+    if (!(error instanceof InputError)) throw new Error(`${file}: ${String(error)}`, { cause: error });
     return isBase && !resolved ? unplayedTest(file, "base") : unplayedTest(file, "invalid", error.diagnostics);
   }
 }

@@ -1,5 +1,6 @@
 import { selectSamples, type Samples } from "../../input/data/samples.js";
 import { readSeriesFile } from "../../input/data/series-file.js";
+import { InputError } from "../../model/diagnostics.js";
 import { formatDuration } from "../../model/duration.js";
 import { percent, rounded } from "../../output/wording/numbers.js";
 import { usageError } from "../errors.js";
@@ -26,6 +27,7 @@ export interface LoadSource {
   cpu: { scale?: number; offset?: number; note: string } | null;
 }
 
+const SERIES_KEY = /with column|timeColumn|dateOrder|countPer|Set decimal/;
 const FEWEST_PAIRS = 3;
 const GOOD_FIT = 0.9;
 const FAIR_FIT = 0.6;
@@ -61,7 +63,7 @@ export async function chooseLoad({ traffic, trafficColumn, cpu, cpuColumn }: Mea
 }
 
 async function replay(name: string, file: string, column?: string): Promise<{ source: LoadSource; samples: Samples }> {
-  const samples = selectSamples(await readSeriesFile(file), { column });
+  const samples = await readSamples(name, file, column);
   printWarnings(samples.warnings);
   const usual = mean(samples.values);
   if (!(usual > 0) || samples.values.length < 2) {
@@ -72,6 +74,17 @@ async function replay(name: string, file: string, column?: string): Promise<{ so
     `  ${name}: ${flow({ file, column })}`,
   ];
   return { source: { name, lines, usual, fromFile: true, cpu: null }, samples };
+}
+
+/** The readers' messages name a scenario's keys, so on the command line they need a word more. */
+async function readSamples(flag: string, file: string, column: string | undefined): Promise<Samples> {
+  try {
+    return selectSamples(await readSeriesFile(file), { column });
+  } catch (error) {
+    if (!(error instanceof InputError) || !SERIES_KEY.test(error.message)) throw error;
+    const message = `init takes column as --${flag}-column. For the other keys, run it without --${flag} and name the file under series.`;
+    throw new InputError([...error.diagnostics, { position: null, message }]);
+  }
 }
 
 function fitBetween(traffic: Samples, cpu: Samples): CpuFit {

@@ -1,5 +1,5 @@
 import { findInstanceType, type InstanceType } from "../../input/data/instance-types.js";
-import { HOSTNAME_LABEL, ZONE_LABEL, type Labels } from "../../model/labels.js";
+import { HOSTNAME_LABEL, labelValue, ZONE_LABEL, type Labels } from "../../model/labels.js";
 import type { PodTemplate } from "../../model/pod-template.js";
 import { amountOf, type Resources } from "../../model/resources.js";
 import { hasUnlimitedCapacity, type Scenario } from "../../model/scenario.js";
@@ -90,7 +90,7 @@ function shareOfNode(template: PodTemplate, { allocatable }: InstanceType, daemo
   return Math.max(1 / Math.max(0, amountOf(allocatable, "pods") - daemons.length), ...shares);
 }
 
-/** The labels that the pods select nodes by, and that the type does not have already. */
+/** The labels that the pods select nodes by, where the type does not have them. DaemonSets go wherever they match. */
 function labelsWanted(templates: readonly PodTemplate[], type: InstanceType): Labels {
   const wanted = templates.flatMap(({ nodeSelector, nodeAffinity }) => [
     ...(nodeAffinity.required[0]?.labels ?? [])
@@ -98,7 +98,9 @@ function labelsWanted(templates: readonly PodTemplate[], type: InstanceType): La
       .map(({ key, values }) => [key, values[0] ?? "true"] as const),
     ...Object.entries(nodeSelector),
   ]);
-  return Object.fromEntries(wanted.filter(([key]) => key !== HOSTNAME_LABEL && !Object.hasOwn(type.labels, key)));
+  return Object.fromEntries(
+    wanted.filter(([key, value]) => key !== HOSTNAME_LABEL && labelValue(type.labels, key) !== value),
+  );
 }
 
 function spreadsOverZones({ spread, podAffinity, podAntiAffinity }: PodTemplate): boolean {

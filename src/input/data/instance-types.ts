@@ -78,7 +78,12 @@ function describe(provider: Provider, row: Row): InstanceType {
   return {
     name,
     provider,
-    capacity: { cpu: row.cpu * 1000, memory: row.memoryMiB * 2 ** 20, "ephemeral-storage": disk.size * 2 ** 30, ...whole },
+    capacity: {
+      cpu: row.cpu * 1000,
+      memory: row.memoryMiB * 2 ** 20,
+      "ephemeral-storage": disk.size * 2 ** 30,
+      ...whole,
+    },
     allocatable: {
       cpu: row.cpu * 1000 - Math.floor(reserved.milliCpu),
       memory: Math.floor(row.memoryMiB - reserved.memoryMiB - EVICTION_THRESHOLD_MIB) * 2 ** 20,

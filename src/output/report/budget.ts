@@ -1,13 +1,13 @@
-/** What a page may hold. Together they keep the largest report under 10 MB. */
+/** What a page may hold. With names of ordinary length, all of it together is under 10 MB. */
 export const BUDGET = {
-  /** A cell is one time or one value of a chart, about 4 bytes. */
+  /** A cell is one time or one value of a chart, 4 to 5 bytes. */
   chartCells: 700_000,
   cellsPerChart: 60_000,
   subjectsPerSection: 500,
   logRows: 100_000,
   logBytes: 4_000_000,
   lanes: 5000,
-  laneSteps: 60_000,
+  laneSteps: 40_000,
   spans: 1000,
   listItems: 200,
   tableRows: 500,

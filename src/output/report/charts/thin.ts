@@ -65,16 +65,22 @@ function thinned(
   }
 }
 
+/** An amount of memory has about three times the digits of other values. */
+function cellsPerInstant({ lines, unit }: DraftChart): number {
+  return 1 + lines.length * (unit === "bytes" ? 3 : 1);
+}
+
 /** The room that a chart would take whole. */
-export function countCells({ lines }: DraftChart): number {
-  return changeTimes(lines.map(({ track }) => track)).length * (lines.length + 1);
+export function countCells(chart: DraftChart): number {
+  return changeTimes(chart.lines.map(({ track }) => track)).length * cellsPerInstant(chart);
 }
 
 /** Thinning drops whole instants, so the values that remain were all true together. */
-export function thinChart({ lines, ...heading }: DraftChart, mostCells: number): Chart {
+export function thinChart(chart: DraftChart, mostCells: number): Chart {
+  const { lines, ...heading } = chart;
   const timesMs = changeTimes(lines.map(({ track }) => track));
   const columns = lines.map(({ track }) => valuesAt(track, timesMs));
-  const { indexes, stretchMs } = thinned(timesMs, columns, Math.max(1, mostCells / (lines.length + 1)));
+  const { indexes, stretchMs } = thinned(timesMs, columns, Math.max(1, mostCells / cellsPerInstant(chart)));
   return {
     ...heading,
     gapsSeconds: toGaps(indexes.map((index) => timesMs[index] ?? 0)),

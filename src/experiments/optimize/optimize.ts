@@ -111,17 +111,12 @@ class Ledger {
   }
 }
 
-async function search(
-  ledger: Ledger,
-  question: Question,
-  { mostRuns, freshSeeds }: Strategy,
-  searchSeed: number,
-): Promise<void> {
+async function search(ledger: Ledger, question: Question, { mostRuns, freshSeeds }: Strategy): Promise<void> {
   const { grid, objective, seeds } = question;
   const { amountAt } = objective;
   const space: SearchSpace = {
     grid,
-    random: randomStream(searchSeed, "search"),
+    random: randomStream(0, "search"),
     knownObjective: amountAt && ((point) => signOf(objective) * amountAt(point)),
   };
   const affordable = (): number => {
@@ -139,17 +134,11 @@ async function search(
   }
 }
 
-/** `searchSeed` moves only where the search looks, not the runs' own randomness. */
-export async function optimize(
-  question: Question,
-  strategy: Strategy,
-  runSlots: RunSlots,
-  searchSeed = 0,
-): Promise<Optimization> {
+export async function optimize(question: Question, strategy: Strategy, runSlots: RunSlots): Promise<Optimization> {
   const ledger = new Ledger(question, strategy, runSlots);
   if (strategy.triesAll)
     await ledger.tryOut(Array.from({ length: question.grid.size }, (_, combination) => combination));
-  else await search(ledger, question, strategy, searchSeed);
+  else await search(ledger, question, strategy);
   await ledger.confirmLeader();
   const ranked = rank(ledger.candidates.values());
   const best = ranked.find((candidate) => candidate.shortfall === 0 && !awaitsConfirmation(candidate)) ?? null;

@@ -22,9 +22,17 @@ export interface SearchSpace {
 const CANDIDATES = 600;
 const ANCHORS = 6;
 /** What the nearest miss counts for, where a pass is 1. It leads the search toward passes before there is one. */
-const NEAR_MISS_CREDIT = 0.3;
+const NEAR_MISS_CREDIT = 0.1;
+/** The trees may be wrong, so nothing is ruled out. */
+const LEAST_CHANCE = 0.01;
 
 type Valued = Score & { objective: number };
+
+interface Prospect {
+  combination: number;
+  chance: number;
+  gain: number;
+}
 
 function chanceOfPassing({ grid, random }: SearchSpace, scores: readonly Score[]): (point: Point) => number {
   const misses = [...new Set(scores.map(({ shortfall }) => shortfall))].sort((a, b) => b - a);
@@ -52,9 +60,16 @@ function expectedGain(space: SearchSpace, scores: readonly Valued[], best: numbe
   };
 }
 
-/** Up to `count` untried combinations, those most likely to pass and to beat the best so far. */
+function ranked(prospects: readonly Prospect[], promiseOf: (prospect: Prospect) => number): number[] {
+  return prospects
+    .map((prospect) => ({ combination: prospect.combination, promise: promiseOf(prospect) }))
+    .sort((a, b) => b.promise - a.promise)
+    .map(({ combination }) => combination);
+}
+
+/** Up to `count` untried combinations: half for the most to gain, and half for a likely pass. */
 export function propose(space: SearchSpace, scores: readonly Score[], count: number): number[] {
-  const { grid, random } = space;
+  const { grid, random, knownObjective } = space;
   const valued = scores.filter((score): score is Valued => score.objective !== null);
   const passes = valued.filter(({ shortfall }) => shortfall === 0).sort((a, b) => a.objective - b.objective);
   const best = passes[0]?.objective ?? Infinity;
@@ -69,12 +84,15 @@ export function propose(space: SearchSpace, scores: readonly Score[], count: num
   }
   for (const { combination } of scores) candidates.delete(combination);
 
-  const chance = chanceOfPassing(space, scores);
-  const gain = best < Infinity ? expectedGain(space, valued, best) : () => 1;
-  return [...candidates]
+  const chanceAt = chanceOfPassing(space, scores);
+  const gainAt = best < Infinity ? expectedGain(space, valued, best) : () => 1;
+  const prospects = [...candidates]
     .map((combination) => ({ combination, point: grid.pointAt(combination) }))
-    .map(({ combination, point }) => ({ combination, promise: (chance(point) + 0.01) * gain(point) }))
-    .sort((a, b) => b.promise - a.promise)
-    .slice(0, count)
-    .map(({ combination }) => combination);
+    .map(({ combination, point }) => ({ combination, chance: chanceAt(point) + LEAST_CHANCE, gain: gainAt(point) }))
+    // A varied value that is no better than the leader's cannot win.
+    .filter(({ gain }) => gain > 0 || !knownObjective);
+  const bold = ranked(prospects, ({ chance, gain }) => chance * gain).slice(0, Math.floor(count / 2));
+  // Shaken a little, or these would all be neighbours and tell much the same.
+  const careful = ranked(prospects, ({ chance, gain }) => chance ** 3 * gain * random());
+  return [...new Set([...bold, ...careful.slice(0, count)])].slice(0, count);
 }

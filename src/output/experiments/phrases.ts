@@ -3,7 +3,7 @@ import { partsOf } from "../../experiments/measure.js";
 import type { Estimate } from "../../experiments/spread.js";
 import type { Override } from "../../input/load.js";
 import type { Unit } from "../../model/signals.js";
-import { percent } from "../wording/numbers.js";
+import { percent, rounded } from "../wording/numbers.js";
 import { formatValue } from "../wording/units.js";
 
 export const ONE_SEED_NOTE = "The scenario has random parts, and this is one seed: add --seeds 5 to see the spread.";
@@ -30,7 +30,6 @@ export function shortNames(names: readonly string[]): string[] {
   });
 }
 
-/** A measure as a heading: its field, with its id where there is any doubt. */
 export function describeMeasure(measure: string): string {
   const { scope, id, field } = partsOf(measure);
   return id === "*" ? `${field} over all ${scope}` : figureName(measure);
@@ -41,13 +40,16 @@ export function formatEstimate(value: Estimate | null | undefined, unit: Unit): 
   return formatValue(value.mean, unit) + (value.spread ? ` ±${formatValue(value.spread, unit)}` : "");
 }
 
+function formatShare(share: number, sign: string): string {
+  if (share >= 9) return `×${rounded(1 + share, 0)}`;
+  return share < 0.0005 ? "under 0.1%" : sign + percent(share, share < 0.1 ? 1 : 0);
+}
+
 /** `-0.42 (-12%)`, and what the seeds say of it. */
 export function formatChange({ amount, insideSpread, onEverySeed }: Change, from: number, unit: Unit): string {
   if (amount === 0) return "";
   const sign = amount > 0 ? "+" : "-";
-  const share = Math.abs(amount / from);
-  const relative =
-    from === 0 ? "" : share < 0.0005 ? " (under 0.1%)" : ` (${sign}${percent(share, share < 0.1 ? 1 : 0)})`;
+  const relative = from === 0 ? "" : ` (${formatShare(Math.abs(amount / from), sign)})`;
   const doubt = onEverySeed ? ", inside the spread, though on every seed" : ", inside the spread";
   return `${sign}${formatValue(Math.abs(amount), unit)}${relative}${insideSpread ? doubt : ""}`;
 }

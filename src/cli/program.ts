@@ -36,6 +36,7 @@ async function buildProgram(commandName: string): Promise<Command> {
     .description(`${packageJson.description}.`)
     .usage("FILE [options]\n       simulate COMMAND [options]")
     .version(packageJson.version)
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .enablePositionalOptions()
     .exitOverride()
     .showHelpAfterError("Add --help to see the usage.")

@@ -60,7 +60,7 @@ it("keeps docs/signals.md true to the declarations", async () => {
     ...Object.entries(SUMMARY_FIGURES).map(([scope, fields]) =>
       fieldTable(scope === "cluster" ? "summary." : `summary.${PREFIXES[scope]}`, fields),
     ),
-    "## Reason codes\n\nEach decision has one, in JSON and in snapshots. The wording of its message may change between releases; the code does not.",
+    "## Reason codes\n\nEach decision has one, in JSON and in snapshots. The wording of its message may change between releases; the code does not. The first two tables are also the values of a node's `unremovable` and `blockingReason` signals.",
     ...reasonTables.map(reasonTable),
   ].join("\n\n");
   await expect(await format(page, { parser: "markdown" })).toMatchFileSnapshot("../../docs/signals.md");

@@ -141,6 +141,24 @@ describe.skipIf(!CHROMIUM_PATH)("the installed package's report, in Chromium", (
     expect(Number(demand!.split(" ")[1])).toSatisfy((peak: number) => peak > 7 && peak < 10);
   });
 
+  it("leads from a finding to the lane of the node, which says why it stayed", async () => {
+    const annotations = { "cluster-autoscaler.kubernetes.io/safe-to-evict": "false" };
+    const scenario = {
+      duration: "3h",
+      nodeGroups: [{ ...rush().nodeGroups[0], size: 20, maxSize: 20 }],
+      workloads: [
+        { name: "api", requests: { cpu: 3 }, placement: { "general-1": 1 } },
+        { name: "reports", requests: { cpu: "200m" }, annotations, placement: { "general-17": 1 } },
+      ],
+    };
+    const page = await openQuietPage(browser, write(scenario));
+    expect(await page.getByLabel("Number of nodes").textContent()).toBe("1–12 of 20");
+    await page.locator("section", { hasText: "Findings" }).getByRole("button").click();
+    expect(await page.locator(".lanes li").allTextContents()).toEqual([
+      "general-17 kept by a pod marked not safe to evict (reports-1)",
+    ]);
+  });
+
   it("shows odd names as text", async () => {
     const [web] = rush().workloads;
     const scenario = rush({

@@ -106,14 +106,15 @@ function plotChart(holder: HTMLElement, chart: Chart, timesMs: number[], view: T
       chart.lines,
       heights.map((values) => peakOnShow(view, timesMs, values)),
     );
+  const isFlat = chart.gapsSeconds.length === 1;
   const options: uPlot.Options = {
     width: holder.clientWidth,
-    height: chart.gapsSeconds.length > 1 ? HEIGHT_PX : FLAT_HEIGHT_PX,
+    height: isFlat ? FLAT_HEIGHT_PX : HEIGHT_PX,
     padding: [MARK_STRIP_PX, EDGE_PX, 0, 0],
     legend: { show: false },
     cursor: { show: false },
     scales: { x: { time: false, range: () => [view.fromMs, view.toMs] }, y: { range: () => [0, top()] } },
-    axes: [timeAxis(), valueAxis(chart.unit, 26)],
+    axes: [timeAxis(), valueAxis(chart.unit, isFlat ? 16 : 26)],
     series: [{}, ...chart.lines.map(seriesOf)],
     bands: stackBands(chart.lines),
     hooks: {

@@ -1,6 +1,5 @@
 import type { ExpectationResult } from "../../../analysis/expectations/result.js";
 import { type Diagnostic, formatDiagnostic } from "../../../model/diagnostics.js";
-import { formatDuration } from "../../../model/duration.js";
 import type { Finding } from "../../../model/finding.js";
 import { describeOutcome, describeSubject, describeWanted } from "../../wording/expectations.js";
 import { counted } from "../../wording/numbers.js";
@@ -18,7 +17,7 @@ export function verdictBadge(results: readonly ExpectationResult[]): Content {
 /** `owner` names the run, where there are several. */
 export function findingItem({ subject, atMs, title, evidence, cost, suggestion }: Finding, owner?: Markup): Markup {
   return markup`<li class="noted tone-fault">
-    <p class="heading"><b>${owner} ${title}</b>${showButton(`Show ${formatDuration(atMs)}`, subject, atMs)}</p>
+    <p class="heading"><b>${owner} ${title}</b>${showButton("Show", subject, atMs)}</p>
     <dl><dt>Evidence</dt><dd>${evidence}</dd><dt>Cost</dt><dd>${cost}</dd><dt>Try</dt><dd>${suggestion}</dd></dl>
   </li>`;
 }

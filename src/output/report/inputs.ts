@@ -1,4 +1,5 @@
 import type { Evaluation } from "../../analysis/evaluate.js";
+import type { Override } from "../../input/load.js";
 import type { Diagnostic } from "../../model/diagnostics.js";
 import type { Finding } from "../../model/finding.js";
 import type { SweepRow } from "./page-data.js";
@@ -10,6 +11,8 @@ export interface ReportedRun {
   evaluation: Evaluation;
   findings: readonly Finding[];
   warnings: readonly Diagnostic[];
+  /** The `--set` flags, without which a reader would take the run for the scenario as written. */
+  set?: readonly Override[] | undefined;
 }
 
 export interface ReportedComparison {

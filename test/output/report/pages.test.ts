@@ -125,6 +125,11 @@ describe("a run's page", () => {
     );
   });
 
+  it("names the settings that were changed on the command line", async () => {
+    const set = [{ path: "seed", value: "7" }];
+    expect(runPage({ ...(await report(rush())), set }).intro).toContain("With --set seed=7");
+  });
+
   it("gives the same bytes again, whatever else is recorded", async () => {
     const everything = { records: () => true, traces: () => true };
     expect(htmlOf(runPage(await report(rush(), everything)))).toBe(htmlOf(runPage(await report(rush()))));

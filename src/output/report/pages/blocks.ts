@@ -19,6 +19,11 @@ export function card(title: string, content: Content): Markup {
   return markup`<section class="card"><h2>${title}</h2>${content}</section>`;
 }
 
+/** Side by side where the window is wide enough. */
+export function abreast(...cards: Content[]): Markup {
+  return markup`<div class="abreast">${cards}</div>`;
+}
+
 export function folded(summary: string, content: Content): Markup {
   return markup`<details><summary>${summary}</summary>${content}</details>`;
 }

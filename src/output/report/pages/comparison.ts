@@ -8,7 +8,7 @@ import { formatValue } from "../../wording/units.js";
 import { overlaySections } from "../charts/overlay.js";
 import { draftSections } from "../charts/sections.js";
 import type { ReportedComparison } from "../inputs.js";
-import { card, folded, runName, showButton, table } from "./blocks.js";
+import { abreast, card, folded, runName, showButton, table } from "./blocks.js";
 import type { Page } from "./frame.js";
 import { headlineFigures } from "./headline.js";
 import { type Content, type Markup, markup } from "./markup.js";
@@ -99,8 +99,10 @@ export function comparisonPage({ runs, notes }: ReportedComparison): Page {
     intro: [...describeSettings(scenarios.map(describeSetting)), ...notes],
     body: [
       figuresCard(runs),
-      findingsCard(owned.flatMap(({ findings, owner }) => findings.map((finding) => findingItem(finding, owner)))),
-      expectationsCard(results, "failed"),
+      abreast(
+        findingsCard(owned.flatMap(({ findings, owner }) => findings.map((finding) => findingItem(finding, owner)))),
+        expectationsCard(results, "failed"),
+      ),
       warningsCard(runs.flatMap(({ warnings }) => warnings)),
       content,
     ],

@@ -2,10 +2,11 @@ import { listFigures } from "../../../analysis/summary-figures.js";
 import type { Summary } from "../../../model/run.js";
 import { hasUnlimitedCapacity, type Scenario } from "../../../model/scenario.js";
 import { type SignalDeclaration, signalFinder, SUMMARY_FIGURES } from "../../../model/signals.js";
+import { setFlags } from "../../experiments/phrases.js";
 import { formatValue } from "../../wording/units.js";
 import { draftSections } from "../charts/sections.js";
 import type { ReportedRun } from "../inputs.js";
-import { card, table, tiles } from "./blocks.js";
+import { abreast, card, table, tiles } from "./blocks.js";
 import type { Page } from "./frame.js";
 import { headlineFigures } from "./headline.js";
 import { type Content, markup } from "./markup.js";
@@ -39,7 +40,7 @@ function summaryTables(summary: Summary, scenario: Scenario): Content {
 }
 
 export function runPage(reported: ReportedRun): Page {
-  const { recording, evaluation, findings, warnings } = reported;
+  const { recording, evaluation, findings, warnings, set = [] } = reported;
   const { scenario } = recording;
   const { run, expectations } = evaluation;
   const { data, content } = timeline([reported], draftSections({ scenario, run }));
@@ -48,11 +49,14 @@ export function runPage(reported: ReportedRun): Page {
   return {
     title: scenario.name,
     badge: verdictBadge(expectations),
-    intro: [scenario.description.replace(/\s+/g, " ").trim(), describeSetting(scenario)],
+    intro: [
+      scenario.description.replace(/\s+/g, " ").trim(),
+      describeSetting(scenario),
+      set.length > 0 ? `With ${setFlags(set)}` : "",
+    ],
     body: [
       tiles(headline.map((figure) => ({ ...figure, value: formatValue(figure.value, figure.unit) }))),
-      findingsCard(findings.map((finding) => findingItem(finding))),
-      expectationsCard(results, "failed"),
+      abreast(findingsCard(findings.map((finding) => findingItem(finding))), expectationsCard(results, "failed")),
       warningsCard(warnings),
       content,
       card("All figures", summaryTables(run.summary, scenario)),

@@ -1,4 +1,4 @@
-import { listConditions } from "../autoscalers/hpa/conditions.js";
+import { listConditions, type ConditionReasons } from "../autoscalers/hpa/conditions.js";
 import { HpaController } from "../autoscalers/hpa/controller.js";
 import { firstCount } from "../autoscalers/hpa/first-count.js";
 import { HEALTH_RULES } from "../autoscalers/hpa/health.js";
@@ -19,7 +19,7 @@ export type DemandFigures = Pick<Figures<"workloads">, "secondsAtMax" | "seconds
 interface WiredHpa {
   controller: HpaController;
   scaleApi: ScaleApi;
-  source: SignalSource;
+  sources: SignalSource[];
   atMax: Gauge;
   checkAtMax(): void;
 }
@@ -35,26 +35,36 @@ function wireHpa({ scenario, clock, workloads, signals, log }: Wiring, demand: D
   const scalable = target && hasScale(target.spec) ? target : null;
   const scaleApi = new ScaleApi(clock, target);
   const metricsApi = scalable && scalable.spec.selector.length > 0 ? demand.metricsApiFor(scalable.spec) : null;
-  const controller = new HpaController(spec, { clock, log, settings: scenario.hpaController, scaleApi, metricsApi });
-
-  const { conditions } = controller;
-  const healthRules = HEALTH_RULES[scenario.rules];
-  const source = signals.offer(`workloads.${spec.target}`, {
-    ableToScale: () => conditions.ableToScale,
+  const subject = `workloads.${spec.target}`;
+  const ableToScale = signals.offer(subject, { ableToScale: () => conditions.ableToScale });
+  const others = signals.offer(subject, {
     scalingActive: () => conditions.scalingActive,
     scalingLimited: () => conditions.scalingLimited,
-    health: () => healthRules.judge(listConditions(conditions)).status,
+    health: () => HEALTH_RULES[scenario.rules].judge(listConditions(conditions)).status,
   });
+  const settings = scenario.hpaController;
+  const controller = new HpaController(spec, {
+    clock,
+    log,
+    settings,
+    scaleApi,
+    metricsApi,
+    showsAbleToScale: ableToScale.recorded,
+  });
+  const conditions: ConditionReasons = controller.conditions;
+  scalable?.onScale(() => controller.disturb());
 
   const atMax = new Gauge(clock, scenario.measureFromMs);
   const checkAtMax = (): void => atMax.set(scalable && scalable.replicas >= controller.spec.maxReplicas ? 1 : 0);
   scalable?.onScale(checkAtMax);
   clock.after(0, Phase.Scenario, checkAtMax);
-  return { controller, scaleApi, source, atMax, checkAtMax };
+  return { controller, scaleApi, sources: [ableToScale, others], atMax, checkAtMax };
 }
 
-function passAndShow({ controller, source }: WiredHpa): void {
-  if (controller.pass()) source.touch();
+function passAll(hpas: readonly WiredHpa[], nowMs: number): void {
+  for (const { controller, sources } of hpas) {
+    if (controller.pass(nowMs)) for (const source of sources) source.touch();
+  }
 }
 
 /** Starts demand, the metrics APIs and the HPAs. Returns each workload's figures, to be read at the end. */
@@ -65,8 +75,13 @@ export function wireHpas(wiring: Wiring): (workloadId: string) => DemandFigures 
 
   if (hpas.size > 0 || scenario.metrics.length > 0)
     cluster.onPodChange((pod, change) => demand.podChanged(pod, change));
-  if (hpas.size > 0) clock.every(scenario.hpaController.syncPeriodMs, Phase.Hpa, () => hpas.forEach(passAndShow));
-  wiring.onEvent("scaleApiFailure", ({ workload, verb, forMs }) => hpas.get(workload)?.scaleApi.failFor(verb, forMs));
+  const all = [...hpas.values()];
+  if (hpas.size > 0) clock.every(scenario.hpaController.syncPeriodMs, Phase.Hpa, () => passAll(all, clock.nowMs));
+  wiring.onEvent("scaleApiFailure", ({ workload, verb, forMs }) => {
+    const wired = hpas.get(workload);
+    wired?.scaleApi.failFor(verb, forMs);
+    wired?.controller.disturb();
+  });
   wiring.onEvent("setHpa", ({ hpa }) => {
     const wired = hpas.get(hpa.target);
     wired?.controller.setSpec(hpa);

@@ -1,6 +1,5 @@
 import type { Clock } from "../../engine/clock.js";
 import type { DecisionLog } from "../../model/decision.js";
-import type { ScaleFailure } from "../../model/hpa/decisions.js";
 import type { HpaControllerSpec, HpaSpec } from "../../model/hpa/spec.js";
 import type { MetricProbe, MetricsApi } from "../../world/demand/metrics-api.js";
 import type { ConditionReasons } from "./conditions.js";
@@ -13,8 +12,9 @@ import {
   type Scale,
   type Target,
 } from "./evaluator.js";
+import { Forecast } from "./forecast.js";
 import { Journal } from "./journal.js";
-import { confirmingMetric, desiredCount } from "./plan.js";
+import { desiredCount, plainProposal } from "./plan.js";
 import { RateLimits } from "./rate-limits.js";
 import { Recommendations } from "./recommendations.js";
 import type { ScaleApi } from "./scale-api.js";
@@ -26,11 +26,8 @@ export interface HpaSurroundings {
   scaleApi: ScaleApi;
   /** Null when there is no selector to find pods by. */
   metricsApi: MetricsApi | null;
-}
-
-interface Settled {
-  replicas: number;
-  decidingMetric: number;
+  /** Whether anyone reads the AbleToScale condition, which moves on passes that otherwise show nothing. */
+  showsAbleToScale: boolean;
 }
 
 /** One HorizontalPodAutoscaler. */
@@ -38,8 +35,9 @@ export class HpaController {
   readonly conditions: ConditionReasons = { ableToScale: null, scalingActive: null, scalingLimited: null };
   private metrics: { probe: MetricProbe; target: Target | null }[] = [];
   private hasSeenScale = false;
-  /** Set if on the last pass every metric worked, and nothing, past or present, asked for another count. */
-  private settled: Settled | null = null;
+  /** The passes before this are in the forecast. */
+  private fullPassAtMs = 0;
+  private readonly forecast: Forecast;
   private readonly recommendations: Recommendations;
   private readonly rateLimits = new RateLimits();
   private readonly journal: Journal;
@@ -51,43 +49,46 @@ export class HpaController {
     const { clock, log, settings } = around;
     this.recommendations = new Recommendations(settings.downscaleStabilizationMs);
     this.journal = new Journal(`workloads.${spec.target}`, clock, log, settings.tolerance);
+    this.forecast = new Forecast(settings.syncPeriodMs);
+    around.metricsApi?.onPodChange(() => this.disturb());
     this.setSpec(spec);
   }
 
   setSpec(spec: HpaSpec): void {
     const { metricsApi } = this.around;
+    this.disturb();
+    this.catchUp();
     this.recommendations.forget(this.spec.behavior);
     this.spec = spec;
-    this.settled = null;
     this.metrics = metricsApi
       ? spec.metrics.map((metric) => ({ probe: metricsApi.probe(metric), target: targetOf(metric) }))
       : [];
-    this.journal.specChanged();
+    this.journal.news.startOver();
+  }
+
+  /** Call when its target's count or the scale API has changed. */
+  disturb(): void {
+    this.fullPassAtMs = 0;
   }
 
   /** Returns whether the conditions may have changed. */
-  pass(): boolean {
-    const { scaleApi, metricsApi, clock } = this.around;
-    const scale = scaleApi.get();
-    let outcomes: MetricOutcome[] | null = null;
-    // Most passes end here: while the same metric asks for the same count, there is nothing to weigh.
-    if (this.settled && typeof scale !== "string" && !metricsApi?.rivals()) {
-      outcomes = this.evaluate(scale);
-      if (
-        scale.replicas === this.settled.replicas &&
-        confirmingMetric(outcomes, scale.replicas) === this.settled.decidingMetric
-      ) {
-        this.recommendations.store(scale.replicas, clock.nowMs, this.spec.behavior);
-        return false;
-      }
-    }
-    this.settled = null;
-    this.reconcile(scale, outcomes);
+  pass(nowMs: number): boolean {
+    if (nowMs < this.fullPassAtMs) return false;
+    this.catchUp();
+    this.reconcile();
     return true;
   }
 
-  private reconcile(scale: Scale | ScaleFailure, outcomes: MetricOutcome[] | null): void {
+  private catchUp(): void {
+    const { recommendations, spec } = this;
+    this.forecast.close(this.around.clock.nowMs, (replicas, atMs) =>
+      recommendations.store(replicas, atMs, spec.behavior),
+    );
+  }
+
+  private reconcile(): void {
     const { conditions, journal, spec } = this;
+    const scale = this.around.scaleApi.get();
     if (typeof scale === "string") {
       conditions.ableToScale = "FailedGetScale";
       journal.noScale(scale);
@@ -106,7 +107,7 @@ export class HpaController {
     } else if (bounded !== current) {
       if (this.rescale(current, bounded, [])) journal.bounded(current, bounded, spec);
     } else if (this.ownsItsPods(current)) {
-      this.followMetrics(current, outcomes ?? this.evaluate(scale));
+      this.followMetrics(scale);
     }
   }
 
@@ -120,9 +121,11 @@ export class HpaController {
     return false;
   }
 
-  private followMetrics(current: number, outcomes: readonly MetricOutcome[]): void {
+  private followMetrics(scale: Scale): void {
     const { conditions, spec } = this;
     const { nowMs } = this.around.clock;
+    const current = scale.replicas;
+    const outcomes = this.evaluate(scale, nowMs);
     const proposal = highestProposal(outcomes);
     // The metric that failed might have asked for more, so the others may raise the count but not lower it.
     if (!proposal || (proposal.replicas < current && outcomes.some(isFailure))) {
@@ -140,17 +143,32 @@ export class HpaController {
     conditions.scalingLimited = limit?.reason ?? "DesiredWithinRange";
 
     const decidingMetric = outcomes.indexOf(proposal);
-    const settles = !window && !this.journal.traced && confirmingMetric(outcomes, current) === decidingMetric;
-    if (settles) this.settled = { replicas: current, decidingMetric };
     const plan = { proposal, decidingMetric, window, limit };
     const desired = desiredCount(plan);
     if (desired === current || this.rescale(current, desired, outcomes))
       this.journal.planned(current, plan, spec, outcomes);
+    const settled = !window && plainProposal(outcomes)?.replicas === current;
+    if (settled && !this.journal.traced) this.lookAhead(scale, decidingMetric);
   }
 
-  private evaluate(scale: Scale): MetricOutcome[] {
-    const { clock, settings } = this.around;
-    return this.metrics.map(({ probe, target }) => propose(probe.read(clock.nowMs), target, scale, settings.tolerance));
+  private evaluate(scale: Scale, timeMs: number): MetricOutcome[] {
+    const { tolerance } = this.around.settings;
+    return this.metrics.map(({ probe, target }) => propose(probe.read(timeMs), target, scale, tolerance));
+  }
+
+  private lookAhead(scale: Scale, decidingMetric: number): void {
+    const { clock, settings, showsAbleToScale } = this.around;
+    const { behavior, minReplicas } = this.spec;
+    const windowMs = behavior?.scaleDown.stabilizationWindowMs ?? settings.downscaleStabilizationMs;
+    const isOldNews = scale.replicas === minReplicas || this.journal.news.hasTold("ScaleDownStabilized");
+    const settled = {
+      atMs: clock.nowMs,
+      replicas: scale.replicas,
+      decidingMetric,
+      quietDipMs: isOldNews && !showsAbleToScale ? windowMs : 0,
+      foreseeableUntilMs: Math.min(...this.metrics.map(({ probe }) => probe.foreseeableUntilMs)),
+    };
+    this.fullPassAtMs = this.forecast.make(settled, (timeMs) => this.evaluate(scale, timeMs));
   }
 
   /** Whether it worked. */

@@ -15,7 +15,7 @@ function actionOf(from: number, to: number): "scale-up" | "scale-down" | "hold" 
 
 /** Turns the end of each pass into a decision, unless it is routine and nobody asked for those. */
 export class Journal {
-  private readonly news = new News();
+  readonly news = new News();
   /** Whether every pass is wanted. */
   readonly traced: boolean;
 
@@ -26,10 +26,6 @@ export class Journal {
     private readonly tolerance: number,
   ) {
     this.traced = log.traces(subject);
-  }
-
-  specChanged(): void {
-    this.news.startOver();
   }
 
   noScale(cause: ScaleFailure): void {

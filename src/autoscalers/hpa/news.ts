@@ -9,18 +9,18 @@ export type Restraint = HpaReason | "Memory";
 export class News {
   private fault = "";
   private readonly told = new Set<Restraint>();
-  /** Spares the look-up while one restraint lasts. */
-  private lastTold: Restraint | null = null;
 
   /** `fault` names whatever is broken, and is empty if nothing is. `heldBy` is null if nothing holds the HPA back. */
   includes(fault: string, heldBy: Restraint | null): boolean {
     const changed = fault !== this.fault;
     if (changed) this.startOver(fault);
-    if (heldBy === null || heldBy === this.lastTold) return changed;
-    const isNew = !this.told.has(heldBy);
+    if (heldBy === null || this.hasTold(heldBy)) return changed;
     this.told.add(heldBy);
-    this.lastTold = heldBy;
-    return isNew;
+    return true;
+  }
+
+  hasTold(restraint: Restraint): boolean {
+    return this.told.has(restraint);
   }
 
   rescaled(fault: string, reason: HpaReason): void {
@@ -32,6 +32,5 @@ export class News {
   startOver(fault = this.fault): void {
     this.fault = fault;
     this.told.clear();
-    this.lastTold = null;
   }
 }

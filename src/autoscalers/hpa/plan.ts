@@ -42,11 +42,10 @@ export function restraint(plan: Plan, current: number, spec: HpaSpec): Restraint
   return current > spec.minReplicas && spec.metrics[decidingMetric]?.name === "memory" ? "Memory" : null;
 }
 
-/** The index of the deciding metric, if it plainly asks for `current` and no metric failed; otherwise -1. */
-export function confirmingMetric(outcomes: readonly MetricOutcome[], current: number): number {
+/** The highest proposal, unless a metric failed or pods that were set aside had the last word. */
+export function plainProposal(outcomes: readonly MetricOutcome[]): Proposal | null {
   const proposal = highestProposal(outcomes);
-  const confirms = proposal?.replicas === current && proposal.rule !== "PodsSetAside" && !outcomes.some(isFailure);
-  return confirms ? outcomes.indexOf(proposal) : -1;
+  return proposal?.rule === "PodsSetAside" || outcomes.some(isFailure) ? null : proposal;
 }
 
 /** Names the metrics that failed, and how. Empty if none did. */

@@ -60,8 +60,8 @@ export class Census {
   private readonly reviews = new Heap<{ atMs: number; member: Member }>((a, b) => a.atMs - b.atMs);
   /** Until then the cohorts change only if a pod does. */
   nextReviewMs = Infinity;
-  /** Their `revision` rises whenever a pod changes. */
-  readonly watchers: { revision: number }[] = [];
+  /** Called whenever a pod changes. */
+  readonly watchers: (() => void)[] = [];
 
   constructor(
     private readonly rules: SamplingRules,
@@ -81,7 +81,7 @@ export class Census {
     if (change === "ready" || change === "unready") member.unsampledFlipsMs.push(pod.readyChangedAtMs);
     this.review(member, nowMs);
     this.advanceTo(nowMs);
-    for (const watcher of this.watchers) watcher.revision++;
+    for (const watcher of this.watchers) watcher();
   }
 
   /** Call before reading: time alone moves pods between cohorts. */
@@ -145,7 +145,8 @@ export class Census {
       if (turnMs > nowMs && turnMs < nextMs) nextMs = turnMs;
     };
     consider(pod.boundAtMs + metricsDelayMs);
-    consider(pod.boundAtMs + cpuInitializationPeriodMs);
+    const initializedAtMs = pod.boundAtMs + cpuInitializationPeriodMs;
+    if (this.trustsCpuOf(pod, initializedAtMs) !== this.trustsCpuOf(pod, nowMs)) consider(initializedAtMs);
     if (pod.ready) consider(pod.readyChangedAtMs + metricsWindowMs + metricsDelayMs);
     for (const warmupMs of this.warmupsMs) consider(pod.boundAtMs + warmupMs + metricsDelayMs);
     return nextMs;

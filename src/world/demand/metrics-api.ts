@@ -14,15 +14,22 @@ export interface ValueSource {
 
 export interface MetricProbe {
   read(nowMs: number): MetricReading;
+  /** After a read, it may be asked about any time before this. The answer holds unless a pod changes first. */
+  readonly foreseeableUntilMs: number;
 }
 
 class ValueProbe implements MetricProbe {
+  readonly foreseeableUntilMs: number;
+
   constructor(
     /** Those that feed the metric. */
     private readonly sources: readonly ValueSource[],
     private readonly selection: Selection,
     private readonly delayMs: number,
-  ) {}
+  ) {
+    // A backlog is known only as the run gets there.
+    this.foreseeableUntilMs = sources.some(({ spec }) => spec.kind === "queue") ? 0 : Infinity;
+  }
 
   read(nowMs: number): MetricReading {
     if (this.sources.length === 0) return UNDESCRIBED;
@@ -53,6 +60,10 @@ export class MetricsApi {
     if (metric.type !== "Object" && metric.type !== "External") return new PodProbe(metric, selection, delayMs);
     const sources = values.filter(({ spec }) => feeds(spec, metric));
     return new ValueProbe(sources, selection, delayMs);
+  }
+
+  onPodChange(listener: () => void): void {
+    this.selection.onChange = listener;
   }
 
   /** The targets of the other HPAs that select any of its pods; null if there is none. */

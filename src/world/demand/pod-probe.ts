@@ -34,10 +34,11 @@ function rowOf(cohort: Cohort, count: number, state: Row["state"], meter: Meter,
 export class PodProbe {
   samples: Row[] = [];
   withoutRequest: string | null = null;
+  /** Until then, time alone changes no pod's standing. */
+  foreseeableUntilMs = 0;
   private failure: MetricFailure | null = null;
   private levels: readonly Level[] = [];
   private revision = -1;
-  private listedUntilMs = 0;
   private readonly owners: MeteredPods[] = [];
 
   constructor(
@@ -47,7 +48,7 @@ export class PodProbe {
   ) {}
 
   read(nowMs: number): MetricReading {
-    if (this.revision !== this.selection.revision || nowMs >= this.listedUntilMs) this.listPods(nowMs);
+    if (this.revision !== this.selection.revision || nowMs >= this.foreseeableUntilMs) this.listPods(nowMs);
     const sampleMs = nowMs - this.delayMs;
     for (const level of this.levels) if (level.inOutageAt(sampleMs)) return OUTAGE;
     for (const row of this.samples) {
@@ -62,10 +63,10 @@ export class PodProbe {
     this.withoutRequest = null;
     this.failure = this.owners.some(({ loads }) => loads.length > 0) ? null : UNDESCRIBED;
     this.revision = this.selection.revision;
-    this.listedUntilMs = Infinity;
+    this.foreseeableUntilMs = Infinity;
     for (const owner of this.owners) {
       owner.census.advanceTo(nowMs);
-      this.listedUntilMs = Math.min(this.listedUntilMs, owner.census.nextReviewMs);
+      this.foreseeableUntilMs = Math.min(this.foreseeableUntilMs, owner.census.nextReviewMs);
       const silent = this.silentPods(owner, nowMs - this.delayMs);
       for (const cohort of owner.census.cohorts) {
         if (cohort.phase !== "gone" && this.selection.includes(cohort.template))
@@ -79,7 +80,7 @@ export class PodProbe {
     for (const { missingPods } of loads) {
       if (!missingPods) continue;
       count = Math.max(count, Math.floor(missingPods.valueAt(sampleMs)));
-      this.listedUntilMs = Math.min(this.listedUntilMs, missingPods.nextStepAfter(sampleMs) + this.delayMs);
+      this.foreseeableUntilMs = Math.min(this.foreseeableUntilMs, missingPods.nextStepAfter(sampleMs) + this.delayMs);
     }
     return count > 0 ? census.newestSharers(count) : null;
   }

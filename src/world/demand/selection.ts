@@ -15,6 +15,7 @@ export class Selection {
   readonly owners: OwnedPods[] = [];
   /** Rises whenever a pod of any of them changes. */
   revision = 0;
+  onChange: (() => void) | null = null;
   /** For each template that it matches, the other selections that do too. */
   private readonly templates = new WeakMap<PodTemplate, readonly Selection[]>();
   private everShared = false;
@@ -48,7 +49,10 @@ export class Selection {
 
   private watch(owner: OwnedPods): void {
     this.owners.push(owner);
-    owner.census.watchers.push(this);
+    owner.census.watchers.push(() => {
+      this.revision++;
+      this.onChange?.();
+    });
   }
 }
 

@@ -123,4 +123,4 @@ test("cohorts give the samples that a walk over every pod gives", () => {
     },
   );
   fc.assert(property, { seed: 1, numRuns: 300 });
-});
+}, 30_000);

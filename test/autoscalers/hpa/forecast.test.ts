@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { simulate } from "../../../src/simulation/simulate.js";
 import { cpu, external, utilization, web } from "../../support/hpa.js";
 import { play } from "../../support/play.js";
 
@@ -24,6 +25,10 @@ const event = fc.oneof(
 const scenarios = fc.record({
   seed: fc.nat(99),
   duration: fc.constant("30m"),
+  hpaController: fc.record({
+    metricsDelay: fc.constantFrom("0s", "20s"),
+    downscaleStabilization: fc.constantFrom("1m", "5m"),
+  }),
   workload: fc.record({ startupTime: fc.constantFrom("0s", "40s"), requests: fc.constant({ cpu: 1, memory: 100 }) }),
   hpa: fc.record({
     metrics: fc.shuffledSubarray(
@@ -37,17 +42,26 @@ const scenarios = fc.record({
       .tuple(steps(2, 1, 4), steps(0, 1))
       .map(([total, missingPods]) => cpu({ steps: total, noise: 0.08 }, { missingPods })),
     steps(48, 20, 42).map((perPod) => ({ workload: "web", name: "memory", perPod })),
-    steps(40, 10, 60, null).map((value) => ({ name: "depth", value })),
+    fc.oneof(
+      steps(40, 10, 60, null).map((value) => ({ name: "depth", value })),
+      steps(4, 2, 5).map((arrivals) => ({ name: "depth", queue: { arrivals, workload: "web", perPod: 1 } })),
+    ),
   ),
   events: fc.array(event, { maxLength: 3 }),
 });
 
-test("a settled HPA's shortcut decides as the full pass, which a traced one always takes", async () => {
+test("an HPA that works its passes out ahead decides as one that makes each in full, as a traced one does", async () => {
   const property = fc.asyncProperty(scenarios, async (scenario) => {
     const [quick, full] = [await play(web(scenario)), await play(web(scenario), { traced: true })];
     expect(full.decisions.filter(({ controller }) => controller === "hpa")).toHaveLength(121);
     expect(quick.decisions).toEqual(full.decisions.filter(({ routine }) => !routine));
     expect(quick.signals).toEqual(full.signals);
+    // With nobody reading AbleToScale, the forecast also spans passes that the window holds.
+    const decisions = [];
+    const records = (signal) => !signal.endsWith(".ableToScale");
+    const { signals } = simulate(full.scenario, { records, onDecision: (decision) => decisions.push(decision) });
+    expect(decisions).toEqual(quick.decisions);
+    expect([...signals]).toEqual([...full.signals].filter(([signal]) => records(signal)));
   });
   await fc.assert(property, { seed: 1, numRuns: 60 });
 }, 60_000);

@@ -6,6 +6,7 @@ import { errorAt } from "./file-error.js";
 
 const STANDARD_INPUT = "-";
 const SIGNATURE_BYTES = 4;
+const CHUNK_BYTES = 2 ** 19;
 
 const CAUSES = new Map([
   ["ENOENT", "there is no such file. Check its name, and the folder that the name is relative to"],
@@ -51,7 +52,9 @@ async function* readBytes(file: string, limitBytes: number): AsyncGenerator<Buff
   try {
     const fromInput = file === STANDARD_INPUT;
     if (!fromInput && (await stat(file)).size > limitBytes) throw tooLarge(position, "file", limitBytes);
-    const stream: AsyncIterable<Buffer> = fromInput ? process.stdin : createReadStream(file);
+    const stream: AsyncIterable<Buffer> = fromInput
+      ? process.stdin
+      : createReadStream(file, { highWaterMark: CHUNK_BYTES });
     let totalBytes = 0;
     for await (const bytes of stream) {
       totalBytes += bytes.length;

@@ -68,7 +68,7 @@ function utf8Decoder(file: string, legacy: boolean): Decoder {
     }
     line += countLineEnds(text);
     // Files joined with `cat` keep each part's mark.
-    return text.replace(/^\uFEFF+/gm, "");
+    return text.includes("\uFEFF") ? text.replace(/^\uFEFF+/gm, "") : text;
   };
 }
 

@@ -97,9 +97,9 @@ export class JsonSplitter {
 
   end(): void {
     if (this.depth === 0) return;
-    const opened = (this.item ?? this.document)?.line;
-    const message = `the file ends inside the JSON value that starts on line ${opened}: it was cut short, or a quote or bracket is missing. Export it again.`;
-    throw errorAt({ file: this.file, line: this.line }, message);
+    const message =
+      "the file ends inside the JSON value that starts here: it was cut short, or a quote or bracket is missing. Export it again.";
+    throw errorAt({ file: this.file, line: (this.item ?? this.document)?.line }, message);
   }
 
   private startLine(at: number): void {
@@ -109,16 +109,12 @@ export class JsonSplitter {
 
   /** The index of the closing quote, or the chunk's length. */
   private skipString(chunk: string, from: number): number {
-    let at = from + (this.escaped ? 1 : 0);
-    for (; at < chunk.length; at++) {
-      const code = chunk.charCodeAt(at);
-      if (code === QUOTE) break;
-      if (code === BACKSLASH) at++;
-      else if (code === NEWLINE) this.startLine(at);
-    }
-    this.inString = at >= chunk.length;
-    this.escaped = at > chunk.length;
-    return Math.min(at, chunk.length);
+    const start = from + (this.escaped ? 1 : 0);
+    let end = chunk.indexOf('"', start);
+    while (end !== -1 && isEscaped(chunk, start, end)) end = chunk.indexOf('"', end + 1);
+    this.inString = end === -1;
+    this.escaped = this.inString && (start > chunk.length || isEscaped(chunk, start, chunk.length));
+    return this.inString ? chunk.length : end;
   }
 
   private countKey(): void {
@@ -181,4 +177,11 @@ export class JsonSplitter {
     this.document = null;
     this.padding = 0;
   }
+}
+
+/** Whether an odd number of backslashes, none of them before `start`, leads up to `at`. */
+function isEscaped(chunk: string, start: number, at: number): boolean {
+  let first = at;
+  while (first > start && chunk.charCodeAt(first - 1) === BACKSLASH) first--;
+  return (at - first) % 2 === 1;
 }

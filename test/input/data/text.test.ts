@@ -7,7 +7,7 @@ import { LIMITS } from "../../../src/model/limits.js";
 import { fileWith } from "./file-with.js";
 
 // Long enough that characters of every width straddle the pieces in which a file is read.
-const TEXT = "name: é€😀\n".repeat(20_000);
+const TEXT = "name: é€😀\n".repeat(150_000);
 
 test.each([
   ["UTF-8", Buffer.from(TEXT)],

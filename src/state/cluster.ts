@@ -11,6 +11,8 @@ export class Cluster {
   readonly nodes: Node[] = [];
   /** Oldest first. */
   readonly pendingPods = new Set<Pod>();
+  /** Pending pods for which preemption has made room. */
+  readonly nominatedPods = new Set<Pod>();
   readonly placement: Placement;
   private readonly nodesByName = new Map<string, Node>();
   private readonly nodeListeners: NodeListener[] = [];

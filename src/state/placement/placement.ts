@@ -20,7 +20,8 @@ export class Placement {
   readonly kinds = new HostKinds();
   readonly columns: ResourceColumns;
   readonly topologies = new TopologyIndex(this.hosts);
-  private readonly shapes = new Map<PodOwner, Map<PodTemplate, PodShape>>();
+  /** By template, and by its content too: equal pods share a shape, however they were written. */
+  private readonly shapes = new Map<PodOwner, Map<PodTemplate | string, PodShape>>();
   private shapeCount = 0;
   private readonly freeHostIds: number[] = [];
 
@@ -37,11 +38,12 @@ export class Placement {
   }
 
   shapeOf(owner: PodOwner, template: PodTemplate): PodShape {
-    const known = this.shapes.get(owner)?.get(template);
-    if (known) return known;
-    const shape = new PodShape(this.shapeCount++, owner, template, (name) => this.columns.columnOf(name));
-    this.shapes.set(owner, (this.shapes.get(owner) ?? new Map<PodTemplate, PodShape>()).set(template, shape));
-    this.topologies.register(shape);
+    const known = this.shapes.get(owner) ?? new Map<PodTemplate | string, PodShape>();
+    const same = known.get(template);
+    if (same) return same;
+    const content = JSON.stringify(template);
+    const shape = known.get(content) ?? this.newShape(owner, template);
+    this.shapes.set(owner, known.set(template, shape).set(content, shape));
     return shape;
   }
 
@@ -141,6 +143,12 @@ export class Placement {
     const result = attempt();
     this.rollBack();
     return result;
+  }
+
+  private newShape(owner: PodOwner, template: PodTemplate): PodShape {
+    const shape = new PodShape(this.shapeCount++, owner, template, (name) => this.columns.columnOf(name));
+    this.topologies.register(shape);
+    return shape;
   }
 
   /** Returns whether a trial is open. */

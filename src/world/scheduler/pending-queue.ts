@@ -4,18 +4,32 @@ import type { PodShape } from "../../state/placement/pod-shape.js";
 import type { Pod } from "../../state/pod.js";
 
 /** Pending pods that the scheduler cannot tell apart: when one fits nowhere, none does. */
-export interface Line {
+export class Line {
+  /** Its last try failed, and nothing that could help has happened since. */
+  stuck = false;
+  /** Undefined once the last pod has left, and then the line is closed. */
+  oldest: Pod | undefined;
   readonly shape: PodShape;
   /** The only host that they may go to. */
   readonly pinnedTo: Host | null;
-  /** Oldest first. */
-  readonly pods: Set<Pod>;
-  /** Its last try failed, and nothing that could help has happened since. */
-  stuck: boolean;
-}
+  private readonly others = new Set<Pod>();
+  /** Kept open, because a fresh iterator would step over every pod that has left. */
+  private readonly next = this.others.values();
 
-export function firstOf({ pods }: Line): Pod | undefined {
-  return pods.values().next().value;
+  constructor(first: Pod) {
+    this.oldest = first;
+    this.shape = first.shape;
+    this.pinnedTo = first.pinnedNode?.host ?? null;
+  }
+
+  add(pod: Pod): void {
+    this.others.add(pod);
+  }
+
+  remove(pod: Pod): void {
+    if (pod === this.oldest) this.oldest = this.next.next().value;
+    this.others.delete(pod);
+  }
 }
 
 interface Turn {
@@ -47,28 +61,25 @@ export class PendingQueue {
 
   add(pod: Pod): Line {
     const key = (pod.pinnedNode ?? pod.nominatedNode) ? pod : pod.shape;
-    const line = this.byKey.get(key) ?? {
-      shape: pod.shape,
-      pinnedTo: pod.pinnedNode?.host ?? null,
-      pods: new Set<Pod>(),
-      stuck: false,
-    };
+    const known = this.byKey.get(key);
+    known?.add(pod);
+    const line = known ?? new Line(pod);
     this.byKey.set(key, line);
-    line.pods.add(pod);
     return line;
   }
 
   remove(pod: Pod): void {
     const key = this.byKey.has(pod) ? pod : pod.shape;
     const line = this.byKey.get(key);
-    if (line?.pods.delete(pod) && line.pods.size === 0) this.byKey.delete(key);
+    line?.remove(pod);
+    if (line && !line.oldest) this.byKey.delete(key);
   }
 
   /** Offers the pods of every line that is not stuck, in order, until `attempt` returns false. */
   serve(attempt: (pod: Pod, line: Line) => boolean): void {
     const turns = new Heap<Turn>(inTurn);
     const enter = (line: Line): void => {
-      const pod = firstOf(line);
+      const pod = line.oldest;
       if (pod && !line.stuck) turns.push({ line, pod });
     };
     for (const line of this.byKey.values()) enter(line);

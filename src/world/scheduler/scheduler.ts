@@ -29,8 +29,7 @@ export class Scheduler {
   private readonly picker: NodePicker;
   private readonly preemptionView: PreemptionView;
   private readonly markDirty: () => void;
-  /** Pending pods for which preemption has made room. */
-  private readonly nominees = new Set<Pod>();
+  private readonly nominees: Set<Pod>;
   private readonly boundByPriority = new Map<number, number>();
   /** Since the last pass: the hosts that may have gained room, and whether pods or nodes have changed at all. */
   private readonly freedHosts = new Set<Host>();
@@ -42,6 +41,7 @@ export class Scheduler {
   ) {
     const { clock, cluster, evictions, reporter } = services;
     const random = randomStream(scenario.seed, "preemption");
+    this.nominees = cluster.nominatedPods;
     this.unlimited = hasUnlimitedCapacity(scenario);
     this.picker = new NodePicker(cluster, scenario.scheduler, randomStream(scenario.seed, "scheduler"));
     this.reports = new PendingReports(cluster, reporter);

@@ -181,7 +181,8 @@ test("pods that differ only in their environment are equivalent", async () => {
   const { world } = startSimulation(
     await scenarioFrom({ duration: "10s", nodeGroups: [group("g")], manifests: [pod(0), pod(1)] }),
   );
-  expect(groupEquivalents([...world.cluster.pendingPods]).map(({ pods }) => pods.length)).toEqual([2]);
+  const lots = [...world.cluster.pendingPods].map((oldest) => ({ oldest, count: 1 }));
+  expect(groupEquivalents(lots).map(({ count }) => count)).toEqual([2]);
 });
 
 test("a draining node does not stand for its group", async () => {

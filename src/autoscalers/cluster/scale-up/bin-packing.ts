@@ -3,30 +3,29 @@ import type { Host } from "../../../state/placement/host.js";
 import type { Placement } from "../../../state/placement/placement.js";
 import type { PodShape } from "../../../state/placement/pod-shape.js";
 import { Refusal } from "../../../state/placement/refusal.js";
-import type { Pod } from "../../../state/pod.js";
 import { addTemplateHost, type NodeTemplate } from "../snapshot/node-templates.js";
 import { ANY_HOST, type PodSearch } from "../snapshot/pod-search.js";
-import type { EquivalentPods } from "./equivalence.js";
+import type { LikePods } from "./waiting-pods.js";
 
 export interface Estimate {
   nodes: number;
-  pods: Pod[];
+  pods: LikePods[];
   /** More nodes would have helped more pods. */
   limited: boolean;
 }
 
-function largestFirst(sets: readonly EquivalentPods[], { machine }: NodeTemplate): EquivalentPods[] {
+function largestFirst(sets: readonly LikePods[], { machine }: NodeTemplate): LikePods[] {
   const share = (amount: number, resource: string): number => {
     const allocatable = amountOf(machine.allocatable, resource);
     return allocatable > 0 ? amount / allocatable : 0;
   };
-  const size = ({ shape }: EquivalentPods): number => share(shape.cpu, "cpu") + share(shape.memory, "memory");
+  const size = ({ oldest: { shape } }: LikePods): number => share(shape.cpu, "cpu") + share(shape.memory, "memory");
   return sets.toSorted((a, b) => size(b) - size(a));
 }
 
 /** One estimate's new nodes and the pods put on them. Lives inside a trial. */
 class Packing {
-  readonly pods: Pod[] = [];
+  readonly pods: LikePods[] = [];
   readonly usedHosts = new Set<Host>();
   limited = false;
   private readonly firstIndex: number;
@@ -41,17 +40,18 @@ class Packing {
     this.firstIndex = placement.hosts.length;
   }
 
-  add({ shape, pods }: EquivalentPods): void {
+  add({ oldest, count }: LikePods): void {
     let sharing = true;
-    for (const pod of pods) {
-      const shared: Host | null = sharing ? this.search.scan(shape, ANY_HOST, this.firstIndex) : null;
+    let placed = 0;
+    for (; placed < count; placed++) {
+      const shared: Host | null = sharing ? this.search.scan(oldest.shape, ANY_HOST, this.firstIndex) : null;
       sharing = shared !== null;
-      const host = shared ?? this.newestOrNew(shape);
-      if (!host) return;
-      this.placement.place(pod, host);
+      const host = shared ?? this.newestOrNew(oldest.shape);
+      if (!host) break;
+      this.placement.place(oldest, host);
       this.usedHosts.add(host);
-      this.pods.push(pod);
     }
+    if (placed > 0) this.pods.push({ oldest, count: placed });
   }
 
   private newestOrNew(shape: PodShape): Host | null {
@@ -80,7 +80,7 @@ class Packing {
 
 /** How many new nodes the pods need, and which of the pods those nodes take. */
 export function estimateNodes(
-  sets: readonly EquivalentPods[],
+  sets: readonly LikePods[],
   template: NodeTemplate,
   nodeLimit: number,
   { placement, search }: { placement: Placement; search: PodSearch },

@@ -3,16 +3,16 @@ import type { ScaleUpDetails, ScaleUpOption } from "../../../model/cluster/decis
 import type { ExpanderName } from "../../../model/cluster/flags.js";
 import type { Machine } from "../../../model/nodes.js";
 import { amountOf } from "../../../model/resources.js";
-import type { Pod } from "../../../state/pod.js";
 import type { Group } from "../group.js";
 import { priceScore } from "./price-score.js";
+import { countPods, type LikePods } from "./waiting-pods.js";
 
 /** One way to help pending pods: this many nodes of this group. */
 export interface Option {
   group: Group;
   machine: Machine;
   nodes: number;
-  pods: readonly Pod[];
+  pods: readonly LikePods[];
   scores: ScaleUpOption["scores"];
 }
 
@@ -29,7 +29,9 @@ const MIN_PRIORITY = -1;
 function waste({ machine, nodes, pods }: Option): number {
   const unused = (resource: "cpu" | "memory"): number => {
     const offered = nodes * amountOf(machine.capacity, resource);
-    return offered > 0 ? (offered - pods.reduce((sum, { shape }) => sum + shape[resource], 0)) / offered : 0;
+    return offered > 0
+      ? (offered - pods.reduce((sum, { oldest, count }) => sum + count * oldest.shape[resource], 0)) / offered
+      : 0;
   };
   return unused("cpu") + unused("memory");
 }
@@ -44,7 +46,7 @@ interface Expander {
 
 const SCORING: Record<Exclude<ExpanderName, "random">, Expander> = {
   "least-waste": { score: waste, best: Math.min },
-  "most-pods": { score: ({ pods }) => pods.length, best: Math.max },
+  "most-pods": { score: ({ pods }) => countPods(pods), best: Math.max },
   "least-nodes": { score: ({ nodes }) => nodes, best: Math.min },
   priority: {
     score: ({ group }) => {

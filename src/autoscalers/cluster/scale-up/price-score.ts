@@ -1,7 +1,7 @@
 import type { Machine } from "../../../model/nodes.js";
 import { amountOf, type Resources } from "../../../model/resources.js";
-import type { Pod } from "../../../state/pod.js";
 import { gpuResourceIn } from "../gpus.js";
+import type { LikePods } from "./waiting-pods.js";
 
 /** What upstream's GCE provider takes a pod's resources to cost for an hour. A scenario prices only nodes. */
 const CORE_PRICE = 0.033174;
@@ -40,11 +40,11 @@ function unfitness(machine: Machine, nodes: number, clusterNodes: number): numbe
 
 /** The price expander's score: what the nodes cost against what the pods are worth. Lower is better. */
 export function priceScore(
-  { machine, nodes, pods }: { machine: Machine; nodes: number; pods: readonly Pod[] },
+  { machine, nodes, pods }: { machine: Machine; nodes: number; pods: readonly LikePods[] },
   nodePrice: number,
   clusterNodes: number,
 ): number {
   const stabilizer = podPrice(STABILIZING_POD);
-  const worth = pods.reduce((sum, { shape }) => sum + podPrice(shape.requests), 0);
+  const worth = pods.reduce((sum, { oldest, count }) => sum + count * podPrice(oldest.shape.requests), 0);
   return unfitness(machine, nodes, clusterNodes) * ((nodes * nodePrice + stabilizer) / (worth + stabilizer));
 }

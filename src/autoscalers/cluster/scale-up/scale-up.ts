@@ -1,6 +1,5 @@
 import type { ScaleUpDetails } from "../../../model/cluster/decisions.js";
 import { countRefusals } from "../../../state/placement/refusal-text.js";
-import { countByOwner, type Pod } from "../../../state/pod.js";
 import type { Group } from "../group.js";
 import type { Registry } from "../registry/registry.js";
 import type { Cooldowns } from "../scale-down/cooldowns.js";
@@ -16,6 +15,7 @@ import { Headroom } from "./headroom.js";
 import { areAllNew, NeedyPods } from "./needy-pods.js";
 import { Survey, type Candidate } from "./survey.js";
 import { UnhelpedReports } from "./unhelped-reports.js";
+import { countPods, listByOwner, type LikePods } from "./waiting-pods.js";
 
 export interface ScaleUpParts {
   view: View;
@@ -86,30 +86,30 @@ export class ScaleUp {
     return new Headroom(view, registry, templates, clusterNodes);
   }
 
-  private scaleUpFor(pods: Pod[], headroom: Headroom): ScaleUpResult {
+  private scaleUpFor(pods: LikePods[], headroom: Headroom): ScaleUpResult {
     const { view, expanders } = this.parts;
     const survey = new Survey(groupEquivalents(pods), { ...this.parts, headroom });
-    const unhelped = survey.unhelped().flatMap((set) => set.pods);
-    this.reports.report(unhelped, ({ shape }, count) => ({
+    const unhelped = survey.unhelped();
+    this.reports.report(unhelped, ({ oldest, count }) => ({
       reason: "ScaleUpNoOptionsAvailable",
-      details: { pods: count, refused: survey.refusals(shape, view.inventory.groups) },
+      details: { pods: count, refused: survey.refusals(oldest.shape, view.inventory.groups) },
     }));
-    if (unhelped.length < pods.length && headroom.nodesLeft() < 1) return this.reportNodeLimit(pods);
+    if (countPods(unhelped) < countPods(pods) && headroom.nodesLeft() < 1) return this.reportNodeLimit(pods);
     const candidates = survey.candidates();
     const context = { ...expanders, clusterNodes: view.inventory.nodes.length };
     const choice = chooseOption(candidates, view.flags.expander, context);
     if (!choice) return "none";
     const others = view.inventory.groups.filter((group) => !candidates.some((candidate) => candidate.group === group));
-    const [first] = choice.option.pods;
+    const first = choice.option.pods[0]?.oldest;
     const { placement } = view.cluster;
     return this.grow(choice.option, headroom, {
-      pods: countByOwner(choice.option.pods),
-      unschedulable: pods.length,
+      pods: listByOwner(choice.option.pods),
+      unschedulable: countPods(pods),
       refusals: first ? countRefusals(placement, first.shape, (host) => host.node !== null) : [],
       options: candidates.map(({ group, nodes, pods, scores }) => ({
         group: group.name,
         nodes,
-        pods: pods.length,
+        pods: countPods(pods),
         scores,
       })),
       refused: first ? survey.refusals(first.shape, others) : [],
@@ -161,9 +161,9 @@ export class ScaleUp {
     return succeeded;
   }
 
-  private reportNodeLimit(pods: readonly Pod[]): "none" {
+  private reportNodeLimit(pods: readonly LikePods[]): "none" {
     const limit = this.parts.view.flags["max-nodes-total"];
-    this.reports.report(pods, (_, count) => ({
+    this.reports.report(pods, ({ count }) => ({
       reason: "ScaleUpLimitedByMaxNodesTotal",
       details: { pods: count, limit },
     }));

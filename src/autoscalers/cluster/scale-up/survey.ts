@@ -7,9 +7,9 @@ import type { PodSearch } from "../snapshot/pod-search.js";
 import type { View } from "../view.js";
 import { areSimilar } from "./balancing.js";
 import { estimateNodes } from "./bin-packing.js";
-import type { EquivalentPods } from "./equivalence.js";
 import type { Option } from "./expanders.js";
 import type { Headroom } from "./headroom.js";
+import type { LikePods } from "./waiting-pods.js";
 
 export interface Candidate extends Option {
   /** Similar groups that may share its nodes. */
@@ -29,10 +29,10 @@ export interface SurveyParts {
 export class Survey {
   private readonly skipped = new Map<Group, GroupRefusal>();
   /** For each group that may grow, the pods that fit one of its new nodes. */
-  private readonly fitting = new Map<Group, Set<EquivalentPods>>();
+  private readonly fitting = new Map<Group, Set<LikePods>>();
 
   constructor(
-    private readonly sets: readonly EquivalentPods[],
+    private readonly sets: readonly LikePods[],
     private readonly parts: SurveyParts,
   ) {
     const { view, headroom, templates } = parts;
@@ -45,7 +45,7 @@ export class Survey {
       }
       placement.trial(() => {
         const host = addTemplateHost(placement, templates.of(group));
-        this.fitting.set(group, new Set(sets.filter(({ shape }) => placement.fitsNow(shape, host))));
+        this.fitting.set(group, new Set(sets.filter(({ oldest }) => placement.fitsNow(oldest.shape, host))));
       });
     }
   }
@@ -55,7 +55,7 @@ export class Survey {
   }
 
   /** The pods that fit no group that may grow. */
-  unhelped(): EquivalentPods[] {
+  unhelped(): LikePods[] {
     const helped = [...this.fitting.values()];
     return this.sets.filter((set) => !helped.some((sets) => sets.has(set)));
   }
@@ -75,7 +75,7 @@ export class Survey {
     });
   }
 
-  private estimate(group: Group, sets: EquivalentPods[]): Candidate | null {
+  private estimate(group: Group, sets: LikePods[]): Candidate | null {
     const { view, templates, search } = this.parts;
     const template = templates.of(group);
     const partners = this.partnersOf(group, sets);
@@ -106,10 +106,10 @@ export class Survey {
     return limits.reduce((least, limit) => (limit[1] < least[1] ? limit : least));
   }
 
-  private partnersOf(group: Group, sets: readonly EquivalentPods[]): Group[] {
+  private partnersOf(group: Group, sets: readonly LikePods[]): Group[] {
     const { view, templates } = this.parts;
     if (!view.flags["balance-similar-node-groups"] || group.options.zeroOrMaxNodeScaling) return [];
-    const isPartner = ([other, accepted]: [Group, Set<EquivalentPods>]): boolean =>
+    const isPartner = ([other, accepted]: [Group, Set<LikePods>]): boolean =>
       other !== group &&
       sets.every((set) => accepted.has(set)) &&
       areSimilar(templates.of(group), templates.of(other), view.flags);

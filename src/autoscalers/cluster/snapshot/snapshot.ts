@@ -4,7 +4,7 @@ import type { Registry } from "../registry/registry.js";
 import type { View } from "../view.js";
 import { addTemplateHost, type NodeTemplate, type NodeTemplates } from "./node-templates.js";
 
-export function isExpendable({ shape }: Pod, { flags }: Pick<View, "flags">): boolean {
+export function isExpendable({ shape }: Pick<Pod, "shape">, { flags }: Pick<View, "flags">): boolean {
   return shape.priority < flags["expendable-pods-priority-cutoff"];
 }
 

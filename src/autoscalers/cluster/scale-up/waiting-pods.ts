@@ -1,0 +1,87 @@
+import { parseDuration } from "../../../model/duration.js";
+import { labelValue } from "../../../model/labels.js";
+import type { OwnerPods } from "../../../model/world-decisions.js";
+import type { PodShape } from "../../../state/placement/pod-shape.js";
+import type { Pod, PodOwner } from "../../../state/pod.js";
+import type { View } from "../view.js";
+
+const DELAY_ANNOTATION = "cluster-autoscaler.kubernetes.io/pod-scale-up-delay";
+
+/** Pods of one shape. The oldest stands for them all. */
+export interface LikePods {
+  oldest: Pod;
+  count: number;
+}
+
+export function countPods(lots: readonly LikePods[]): number {
+  return lots.reduce((sum, { count }) => sum + count, 0);
+}
+
+export function totalByOwner(lots: readonly LikePods[]): Map<PodOwner, LikePods> {
+  const owners = new Map<PodOwner, LikePods>();
+  for (const { oldest, count } of lots) {
+    const known = owners.get(oldest.owner);
+    if (known) known.count += count;
+    else owners.set(oldest.owner, { oldest, count });
+  }
+  return owners;
+}
+
+export function listByOwner(lots: readonly LikePods[]): OwnerPods[] {
+  return Array.from(totalByOwner(lots), ([{ subject }, { count }]) => ({ subject, pods: count }));
+}
+
+/** The pending pods of one shape, oldest first. */
+export interface WaitingLine {
+  readonly shape: PodShape;
+  /** Those that have waited out the scale-up delay, and the rest. */
+  readonly due: Set<Pod>;
+  readonly young: Set<Pod>;
+}
+
+/** Pending pods by shape, so that a loop spends next to nothing on those that it cannot help. */
+export class WaitingPods {
+  private readonly byShape = new Map<PodShape, WaitingLine>();
+  private readonly delaysMs: (number | undefined)[] = [];
+
+  constructor(private readonly view: View) {
+    view.cluster.onPodChange((pod, change) => {
+      if (change === "created" && !pod.template.gated) this.add(pod);
+      else if (change === "bound" || (change === "terminating" && pod.boundAtMs === null)) this.remove(pod);
+    });
+  }
+
+  lines(): WaitingLine[] {
+    const lines = [...this.byShape.values()];
+    for (const { due, young } of lines) {
+      for (const pod of young) {
+        if (!this.isDue(pod)) break;
+        young.delete(pod);
+        due.add(pod);
+      }
+    }
+    return lines;
+  }
+
+  /** A pod's annotation may lengthen the delay, but not shorten it. */
+  isDue({ shape, template, createdAtMs }: Pod): boolean {
+    const delayMs = (this.delaysMs[shape.id] ??= Math.max(
+      this.view.flags["new-pod-scale-up-delay"],
+      parseDuration(labelValue(template.annotations, DELAY_ANNOTATION) ?? "") ?? 0,
+    ));
+    return this.view.clock.nowMs - createdAtMs > delayMs;
+  }
+
+  private add(pod: Pod): void {
+    const { shape } = pod;
+    const line = this.byShape.get(shape) ?? { shape, due: new Set<Pod>(), young: new Set<Pod>() };
+    this.byShape.set(shape, line);
+    line.young.add(pod);
+  }
+
+  private remove(pod: Pod): void {
+    const line = this.byShape.get(pod.shape);
+    if (!line || !(line.young.delete(pod) || line.due.delete(pod))) return;
+    if (line.young.size + line.due.size === 0) this.byShape.delete(pod.shape);
+  }
+}

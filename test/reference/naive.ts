@@ -1,4 +1,6 @@
 // A scheduler and a removal simulation that copy the cluster and count everything afresh, to stand in for the fast ones.
+import { Candidates } from "../../src/autoscalers/cluster/scale-down/candidates.js";
+import { whyNoCandidates } from "../../src/autoscalers/cluster/scale-down/eligibility.js";
 import { RemovalSimulation } from "../../src/autoscalers/cluster/scale-down/removal-simulation.js";
 import { podId } from "../../src/state/pod.js";
 import { NodePicker } from "../../src/world/scheduler/node-picker.js";
@@ -40,12 +42,15 @@ const naivePicker = {
 
 const naiveRemoval = {
   begin(awaitedPods) {
-    this.nodes = copyHosts(this.view.cluster.placement);
+    const { placement } = this.view.cluster;
+    this.nodes = copyHosts(placement);
     this.left = new Map(this.view.evictions.budgets.map((budget) => [budget, budget.disruptionsAllowed()]));
     const aged = (hints) => ({ old: hints?.fresh ?? new Map(), fresh: new Map() });
     this.moveHints = aged(this.moveHints);
     this.awaitedHints = aged(this.awaitedHints);
     awaitedPods.every((pod) => naiveRemoval.place.call(this, pod, this.nodes, this.awaitedHints, () => true));
+    // They count toward the utilization of the nodes that they were put on.
+    for (const [pod, host] of this.awaitedHints.fresh) placement.place(pod, host);
   },
 
   place(pod, nodes, hints, accepts) {
@@ -84,7 +89,14 @@ const naiveRemoval = {
   },
 };
 
+function wakeAll() {
+  this.byGroup = this.view.inventory.groups.map((group) => whyNoCandidates(group, this.cooldowns));
+  for (const tracked of this.view.inventory.nodes) this.awake.add(tracked);
+}
+
 const REPLACEMENTS = [
+  // Every node is measured and judged in every loop.
+  [Candidates.prototype, "wake", wakeAll],
   [NodePicker.prototype, "findFeasible", naivePicker.findFeasible],
   [NodePicker.prototype, "highestScoring", naivePicker.highestScoring],
   // Every pending pod is tried again after any change.

@@ -22,6 +22,7 @@ export class Inventory {
   /** Nodes that are unready, cordoned, hard-tainted or deleted. All the others are plainly ready. */
   readonly irregular = new Set<TrackedNode>();
   readonly softTainted = new Set<TrackedNode>();
+  private registrations = 0;
   private readonly byHostId: (TrackedNode | undefined)[] = [];
   private readonly listeners: ((tracked: TrackedNode) => void)[] = [];
 
@@ -68,7 +69,11 @@ export class Inventory {
   }
 
   private add(node: Node): TrackedNode {
-    const tracked = new TrackedNode(node, this.groups.find(({ name }) => name === node.group) ?? null);
+    const tracked = new TrackedNode(
+      this.registrations++,
+      node,
+      this.groups.find(({ name }) => name === node.group) ?? null,
+    );
     this.byHostId[node.host.id] = tracked;
     this.nodes.push(tracked);
     tracked.group?.nodes.push(tracked);

@@ -36,6 +36,8 @@ export class TrackedNode {
   cachedFailure: Extract<Keep, { recheckAtMs: number }> | null = null;
 
   constructor(
+    /** Rises with each node that registers. */
+    readonly serial: number,
     readonly node: Node,
     readonly group: Group | null,
   ) {
@@ -43,6 +45,13 @@ export class TrackedNode {
     this.subject = `nodes.${node.name}`;
     this.gpuResource = gpuResourceIn(node.machine.allocatable);
     this.scaleDownDisabled = labelValue(node.annotations, DISABLED_ANNOTATION) === "true";
+  }
+
+  /** Notes why it stays, and stops its timer. */
+  keepFor(keep: Keep | null): void {
+    this.keep = keep;
+    this.unneededSinceMs = null;
+    this.pausedByCooldown = false;
   }
 
   isBeingDeleted(nowMs: number): boolean {

@@ -32,6 +32,8 @@ export class Host {
   /** False once removed, for good or for the rest of a trial. */
   present = true;
   node: Node | null = null;
+  /** It is on the placement's list of touched hosts. */
+  touched = false;
 
   constructor(
     /** Dense, and given to another host after this one is gone. */

@@ -24,6 +24,7 @@ export class Placement {
   private readonly shapes = new Map<PodOwner, Map<PodTemplate | string, PodShape>>();
   private shapeCount = 0;
   private readonly freeHostIds: number[] = [];
+  private touchedHosts: Host[] = [];
 
   private readonly trialStarts: number[] = [];
   private readonly steps: Step[] = [];
@@ -124,6 +125,14 @@ export class Placement {
     this.countPod(pod, host, 1);
   }
 
+  /** The hosts that have changed since the last call, even if only in a trial. For one reader only. */
+  takeTouchedHosts(): Host[] {
+    const hosts = this.touchedHosts;
+    if (hosts.length > 0) this.touchedHosts = [];
+    for (const host of hosts) host.touched = false;
+    return hosts;
+  }
+
   beginTrial(): void {
     this.trialStarts.push(this.steps.length);
   }
@@ -184,7 +193,14 @@ export class Placement {
     }
   }
 
+  private touch(host: Host): void {
+    if (host.touched) return;
+    host.touched = true;
+    this.touchedHosts.push(host);
+  }
+
   private setKind(host: Host, kind: HostKind): void {
+    this.touch(host);
     if (!this.topologies.readsTaints) {
       host.kind = kind;
       return;
@@ -197,6 +213,7 @@ export class Placement {
   }
 
   private countHost(host: Host, sign: number): void {
+    this.touch(host);
     for (const domains of this.topologies.domainSets) domains.count(host, sign);
   }
 
@@ -207,6 +224,7 @@ export class Placement {
   private countPod(pod: Pod, host: Host, sign: number): void {
     const { shape } = pod;
     const terminating = pod.phase === "terminating";
+    this.touch(host);
     shape.placedPods += sign;
     if (terminating) host.terminatingPods += sign;
     this.columns.charge(host, shape, sign);

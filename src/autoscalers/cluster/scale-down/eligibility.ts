@@ -6,6 +6,7 @@ import type { Cooldowns } from "./cooldowns.js";
 import { isEmpty, thresholdOf } from "./utilization.js";
 
 // Most nodes get one of these on every loop, so they are made once.
+const DISABLED: Keep = { reason: "ScaleDownDisabled" };
 const NOT_AUTOSCALED: Keep = { reason: "NotAutoscaled" };
 const STARTING: Keep = { reason: "NodeStarting" };
 const IN_PROGRESS: Keep = { reason: "DeletionInProgress" };
@@ -28,6 +29,7 @@ export function whyNoCandidates(group: Group, cooldowns: Cooldowns): Keep | null
 export function whyIneligible(tracked: TrackedNode, byGroup: readonly (Keep | null)[], view: View): Keep | null {
   const { group, cachedFailure } = tracked;
   const { nowMs } = view.clock;
+  if (!view.flags["scale-down-enabled"]) return DISABLED;
   if (!group) return NOT_AUTOSCALED;
   if (tracked.deletion !== null) return IN_PROGRESS;
   if (!tracked.host.present) return STARTING;

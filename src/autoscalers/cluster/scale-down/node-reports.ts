@@ -6,6 +6,7 @@ import type { TrackedNode } from "../tracked-node.js";
 import type { View } from "../view.js";
 import { timerOf } from "./due-nodes.js";
 import { offerNodeSignals, UnneededCounts, type NodeSignals } from "./node-signals.js";
+import type { Planner } from "./planner.js";
 import type { Removal } from "./removal-simulation.js";
 import { thresholdOf } from "./utilization.js";
 
@@ -27,7 +28,6 @@ interface Watch extends NodeSignals {
   tracked: TrackedNode;
   traced: boolean;
   /** As of the last loop. */
-  keep: Keep | null;
   unneededSinceMs: number | null;
   /** The last reason that made a decision. */
   told: string | null;
@@ -39,7 +39,8 @@ function gist(keep: Keep): string {
 
 /** Publishes what each loop finds of each node: as signals, and as a decision when the reason is news. */
 export class NodeReports {
-  private readonly watches: Watch[] = [];
+  private readonly watches = new Map<TrackedNode, Watch>();
+  private readonly traced = new Set<TrackedNode>();
   private readonly unneededCounts: UnneededCounts;
 
   constructor(
@@ -51,19 +52,20 @@ export class NodeReports {
       if (tracked.node.gone) return this.forget(tracked);
       const traced = view.reporter.traces(tracked.subject);
       const { verdict, usage } = offerNodeSignals(tracked, signals);
-      this.watches.push({ tracked, traced, verdict, usage, keep: null, unneededSinceMs: null, told: null });
+      const watch = { tracked, traced, verdict, usage, unneededSinceMs: null, told: null };
+      this.watches.set(tracked, watch);
+      if (traced) this.traced.add(tracked);
     });
   }
 
   /** Call at the end of each loop. */
-  publish(unneeded: readonly Removal[]): void {
+  publish({ unneeded, reviewed }: Pick<Planner, "unneeded" | "reviewed">): void {
     for (const removal of unneeded) {
       if (removal.tracked.unneededSinceMs === this.view.clock.nowMs) this.reportRemoval(removal, "unneeded");
     }
-    for (const watch of this.watches) {
-      const { keep, unneededSinceMs } = watch.tracked;
-      if (watch.usage.recorded) watch.usage.touch();
-      if (keep !== watch.keep || unneededSinceMs !== watch.unneededSinceMs || watch.traced) this.review(watch);
+    for (const tracked of this.traced.size === 0 ? reviewed : new Set([...reviewed, ...this.traced])) {
+      const watch = this.watches.get(tracked);
+      if (watch) this.review(watch);
     }
     this.unneededCounts.update(unneeded);
   }
@@ -83,9 +85,9 @@ export class NodeReports {
     const { keep, unneededSinceMs, subject } = watch.tracked;
     const timerStopped = watch.unneededSinceMs !== null && unneededSinceMs === null;
     if (unneededSinceMs !== watch.unneededSinceMs) watch.told = null;
-    watch.keep = keep;
     watch.unneededSinceMs = unneededSinceMs;
     watch.verdict.touch();
+    watch.usage.touch();
     if (!keep) return;
     const news =
       !UNREMARKABLE.has(keep.reason) &&
@@ -119,9 +121,11 @@ export class NodeReports {
   }
 
   private forget(tracked: TrackedNode): void {
-    const index = this.watches.findIndex((watch) => watch.tracked === tracked);
-    const [watch] = this.watches.splice(index, 1);
-    watch?.verdict.touch();
-    watch?.usage.touch();
+    const watch = this.watches.get(tracked);
+    if (!watch) return;
+    this.watches.delete(tracked);
+    this.traced.delete(tracked);
+    watch.verdict.touch();
+    watch.usage.touch();
   }
 }

@@ -1,11 +1,10 @@
 import type { Keep } from "../../../model/cluster/decisions.js";
 import type { TrackedNode } from "../tracked-node.js";
 import type { View } from "../view.js";
+import { Candidates } from "./candidates.js";
 import type { Cooldowns } from "./cooldowns.js";
-import { whyIneligible, whyNoCandidates } from "./eligibility.js";
 import type { RecentEvictions } from "./recent-evictions.js";
 import type { Removal, RemovalSimulation } from "./removal-simulation.js";
-import { isEmpty, measureUtilization } from "./utilization.js";
 
 const NOT_REACHED: Keep = { reason: "UnneededLimitReached" };
 
@@ -19,11 +18,18 @@ export interface PlannerParts {
 /** Keeps the set of unneeded nodes and their timers, and notes on every other node why it stays. */
 export class Planner {
   unneeded: Removal[] = [];
+  private readonly candidates: Candidates;
   private lastUpdateMs = -Infinity;
   private shortestGapMs: number;
 
   constructor(private readonly parts: PlannerParts) {
+    this.candidates = new Candidates(parts.view, parts.cooldowns);
     this.shortestGapMs = parts.view.flags["scale-down-unneeded-time"];
+  }
+
+  /** The nodes whose verdict or utilization the last update may have changed. */
+  get reviewed(): readonly TrackedNode[] {
+    return this.candidates.reviewed;
   }
 
   /** Call inside the snapshot. */
@@ -33,30 +39,17 @@ export class Planner {
     const limit = this.nextLimit();
     placement.beginTrial();
     simulation.begin(recentEvictions.awaitingReplacement());
-    this.unneeded = this.simulate(this.eligibleNodes(), limit);
+    const candidates = this.candidates.find();
+    this.unneeded = placement.trial(() => this.simulate(candidates, limit));
+    // What the simulations touched is as it was when it was measured.
+    placement.takeTouchedHosts();
     placement.rollBack();
   }
 
   /** Stops every timer. */
   clear(): void {
+    for (const { tracked } of this.unneeded) tracked.keepFor(null);
     this.unneeded = [];
-    for (const tracked of this.parts.view.inventory.nodes) {
-      if (tracked.unneededSinceMs !== null) keepFor(tracked, null);
-    }
-  }
-
-  /** Empty nodes first, then those that were unneeded last time. */
-  private eligibleNodes(): TrackedNode[] {
-    const { view, cooldowns } = this.parts;
-    const byGroup = view.inventory.groups.map((group) => whyNoCandidates(group, cooldowns));
-    const ranks: [TrackedNode[], TrackedNode[], TrackedNode[], TrackedNode[]] = [[], [], [], []];
-    for (const tracked of view.inventory.nodes) {
-      if (tracked.host.present) measureUtilization(tracked, view);
-      const keep = whyIneligible(tracked, byGroup, view);
-      if (keep) keepFor(tracked, keep);
-      else ranks[(isEmpty(tracked, view) ? 0 : 2) + (tracked.unneededSinceMs === null ? 1 : 0)]?.push(tracked);
-    }
-    return ranks[0].concat(ranks[1], ranks[2], ranks[3]);
   }
 
   private simulate(candidates: readonly TrackedNode[], limit: number): Removal[] {
@@ -66,12 +59,13 @@ export class Planner {
     for (const tracked of candidates) {
       const { group } = tracked;
       if (!group || counted >= limit) {
-        keepFor(tracked, NOT_REACHED);
+        tracked.keepFor(NOT_REACHED);
         continue;
       }
       const result = simulation.remove(tracked, group);
       if ("reason" in result) {
-        keepFor(tracked, (tracked.cachedFailure = result));
+        tracked.cachedFailure = result;
+        tracked.keepFor(result);
         continue;
       }
       tracked.keep = null;
@@ -91,10 +85,4 @@ export class Planner {
     const updates = this.shortestGapMs > 0 ? Math.floor(flags["scale-down-unneeded-time"] / this.shortestGapMs) : 1;
     return Math.min(this.unneeded.length + 2 * parallelism, parallelism * updates + parallelism);
   }
-}
-
-function keepFor(tracked: TrackedNode, keep: Keep | null): void {
-  tracked.keep = keep;
-  tracked.unneededSinceMs = null;
-  tracked.pausedByCooldown = false;
 }

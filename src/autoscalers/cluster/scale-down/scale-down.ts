@@ -15,7 +15,6 @@ import { Planner } from "./planner.js";
 import { RecentEvictions } from "./recent-evictions.js";
 import { RemovalSimulation, type Removal } from "./removal-simulation.js";
 import { updateSoftTaints } from "./soft-taints.js";
-import { measureUtilization } from "./utilization.js";
 
 export interface ScaleDownParts {
   view: View;
@@ -25,8 +24,6 @@ export interface ScaleDownParts {
   cooldowns: Cooldowns;
   signals: SignalRecorder;
 }
-
-const DISABLED: Keep = { reason: "ScaleDownDisabled" };
 
 /** Removes nodes: plans inside the snapshot, and acts on the real cluster after it. */
 export class ScaleDown {
@@ -51,7 +48,6 @@ export class ScaleDown {
   /** Returns the nodes whose deletion is to start. With `paused` there are none, but the timers run. */
   plan(paused: boolean): Removal[] {
     const { view, cooldowns } = this.parts;
-    if (!view.flags["scale-down-enabled"]) return this.keepAll();
     this.planner.update();
     const { unneeded } = this.planner;
     if (unneeded.length === 0) return unneeded;
@@ -69,7 +65,7 @@ export class ScaleDown {
 
   act(removals: readonly Removal[]): void {
     const { view, cooldowns } = this.parts;
-    this.reports.publish(this.planner.unneeded);
+    this.reports.publish(this.planner);
     if (removals.length > 0) {
       for (const removal of removals) this.reports.reportRemoval(removal, "drain");
       this.deleter.start(removals);
@@ -81,15 +77,6 @@ export class ScaleDown {
   /** For a loop that ends early because the cluster is in no state to be judged. */
   stopTimers(): void {
     this.planner.clear();
-    this.reports.publish(this.planner.unneeded);
-  }
-
-  private keepAll(): Removal[] {
-    const { view } = this.parts;
-    for (const tracked of view.inventory.nodes) {
-      if (tracked.host.present) measureUtilization(tracked, view);
-      tracked.keep = DISABLED;
-    }
-    return [];
+    this.reports.publish(this.planner);
   }
 }

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { simulate } from "../../../src/simulation/simulate.js";
 import { cpu, external, utilization, web } from "../../support/hpa.js";
 import { play } from "../../support/play.js";
+import { scenarioFrom } from "../../support/scenario.js";
 
 const at = fc.integer({ min: 1, max: 1700 }).map((seconds) => `${seconds}s`);
 const window = fc.constantFrom(0, 30, 300).map((stabilizationWindowSeconds) => ({ stabilizationWindowSeconds }));
@@ -65,3 +66,17 @@ test("an HPA that works its passes out ahead decides as one that makes each in f
   });
   await fc.assert(property, { seed: 1, numRuns: 60 });
 }, 60_000);
+
+test.each([900, 915, 930])(
+  "a second dip, from %ds on, lowers the count just as the window runs out",
+  async (seconds) => {
+    const total = { "0s": 2, "1m": 1, "2m": 2, [`${seconds}s`]: 1 };
+    const scenario = await scenarioFrom(web({ duration: "30m", metrics: [cpu(total)] }));
+    const { signals } = simulate(scenario, { records: (signal) => signal === "workloads.web.replicas" });
+    // The last pass that asked for 4 came 15s before the dip.
+    expect(signals.get("workloads.web.replicas")).toEqual({
+      timesMs: [0, (seconds - 15 + 300) * 1000],
+      values: [4, 2],
+    });
+  },
+);

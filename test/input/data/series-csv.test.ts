@@ -225,3 +225,9 @@ test("the same options give the same arrays again", async () => {
   expect(selectSamples(table, { gaps: "zero" })).toBe(selectSamples(table, { gaps: "zero" }));
   expect(selectSamples(table, { timezone: "+01:00" }).timesMs[0]).toBe(T0 - 60 * MINUTE);
 });
+
+test("refuses a row of nothing but delimiters before it fills the memory", async () => {
+  await expect(read(`t,v\n0,1\n${",".repeat(9 * 2 ** 20)}`)).rejects.toThrow(
+    "data:3: this row is larger than the limit",
+  );
+});

@@ -71,7 +71,7 @@ function countsRows({ name, point }: Column): boolean {
 
 function valueColumns(sheet: TimedSheet, labels: SeriesChoice["labels"], seriesName: string | undefined): Column[] {
   const { file, others } = sheet;
-  // An empty column that has a heading is a series without samples, and to pass it over would be to guess.
+  // An empty column that has a heading is a series without samples, which counts only where no other has any.
   const candidates = others.filter(({ kind, name }) => kind === "number" || (kind === "empty" && !/^\d+$/.test(name)));
   const filled = candidates.filter(({ kind }) => kind === "number");
   const numeric = filled.length > 1 ? filled.filter((column) => !countsRows(column)) : filled;

@@ -2,11 +2,11 @@ import { errorAt, quoteAll } from "../file-error.js";
 import { timesOf, unitInName, wordsOf, type Times } from "../table/column-times.js";
 import type { Sheet } from "../table/column-values.js";
 import type { Column } from "../table/column.js";
+import { DAY_MS } from "../table/time-zone.js";
 import { noSuchSeries, withName } from "./choice.js";
 
 const TIME_NAME = /^(?:t|ts|x|at|when)$|\b(?:time|timestamp|date|datetime|epoch|unix|offset|elapsed|period|zeit)\b/;
 const JUST_TIME = /^(?:time|timestamp|time stamp|date|datetime|date time)(?: utc)?$/;
-const DAY_MS = 86_400_000;
 
 /** By heading, or by number from 1. */
 export function findColumn({ file, columns }: Sheet, name: string): Column | undefined {

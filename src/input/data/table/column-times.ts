@@ -2,7 +2,7 @@ import { errorAt, quote } from "../file-error.js";
 import { cellError, likelier, numbersOf, warnOfCell, type Sheet } from "./column-values.js";
 import type { Column } from "./column.js";
 import { parseDateCell } from "./date-cells.js";
-import { findZone, instantsOf } from "./time-zone.js";
+import { DAY_MS, findZone, instantsOf } from "./time-zone.js";
 
 /** Whole milliseconds, with NaN for gaps: since 1970 when `dated`, else from the run's 0s. */
 export interface Times {
@@ -10,7 +10,6 @@ export interface Times {
   timesMs: Float64Array;
 }
 
-const DAY_MS = 86_400_000;
 const LATEST_MS = 1e14;
 /** An epoch time's size gives its unit: each of these is a date in 1973, and in the next finer unit one in 1970. */
 const EPOCH_UNITS = [

@@ -1,13 +1,13 @@
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { CsvError, parse } from "csv-parse";
-import { LIMITS } from "../../../model/limits.js";
 import { tooLarge } from "../chunks.js";
 import { countLineEnds } from "../encoding.js";
 import { errorAt } from "../file-error.js";
 import { kindOfCell } from "./column.js";
 import { cleanCell, CSV_OPTIONS, isComment, type CsvLayout } from "./csv-layout.js";
 
+const LONGEST_ROW = 8 * 2 ** 20;
 const SUMMARY = /^(?:grand |sub)?(?:totals?|sum|summe|gesamt|average|avg|mean|max(?:imum)?|min(?:imum)?|count):?$/i;
 
 /** Columns without a heading are named by their number, from 1. */
@@ -46,7 +46,7 @@ export async function readCsvRows(
     if (held.length > 0) for (const row of held.splice(0)) deliver(...row);
     deliver(cells, line);
   };
-  const parser = parse({ ...CSV_OPTIONS, delimiter: layout.delimiter, max_record_size: LIMITS.documentBytes });
+  const parser = parse({ ...CSV_OPTIONS, delimiter: layout.delimiter, max_record_size: LONGEST_ROW });
   // A listener takes records several times faster than iterating over the stream does.
   parser.on("data", (record: string[]) => {
     try {
@@ -56,11 +56,23 @@ export async function readCsvRows(
     }
   });
   try {
-    await pipeline(Readable.from(chunks, { highWaterMark: 1 }), parser);
+    await pipeline(Readable.from(refuseLongLines(file, chunks), { highWaterMark: 1 }), parser);
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    if (error.code === "CSV_MAX_RECORD_SIZE") throw tooLarge({ file, line: nextLine }, "row", LIMITS.documentBytes);
+    if (error.code === "CSV_MAX_RECORD_SIZE") throw tooLarge({ file, line: nextLine }, "row", LONGEST_ROW);
     throw errorAt({ file, line: nextLine }, "a quote opens in this row and is never closed. Close or remove it.");
+  }
+}
+
+/** The parser's own limit leaves out delimiters, and a line of nothing else would fill the memory with empty cells. */
+async function* refuseLongLines(file: string, chunks: AsyncIterable<string>): AsyncGenerator<string> {
+  let [line, length] = [1, 0];
+  for await (const chunk of chunks) {
+    const lineEnds = countLineEnds(chunk);
+    line += lineEnds;
+    length = lineEnds === 0 ? length + chunk.length : chunk.length - chunk.lastIndexOf("\n");
+    if (length > LONGEST_ROW) throw tooLarge({ file, line }, "row", LONGEST_ROW);
+    yield chunk;
   }
 }
 

@@ -21,7 +21,8 @@ const COMMANDS = new Map<string, CommandLoader>([
   ["merge", () => import("./commands/merge.js")],
   ["optimize", () => import("./commands/optimize.js")],
 ]);
-const PROGRAM_WORDS = new Set(["help", "-h", "--help", "-V", "--version"]);
+const VERSION_FLAGS = ["-V", "--version"];
+const PROGRAM_WORDS = new Set(["help", "-h", "--help", ...VERSION_FLAGS]);
 
 /** `simulate FILE` is short for `simulate run FILE`. A bare word that names no file is taken for a mistyped command. */
 function withCommand(args: readonly string[]): readonly string[] {
@@ -42,6 +43,7 @@ async function buildProgram(commandName: string): Promise<Command> {
     .showHelpAfterError("Add --help to see the usage.")
     .configureOutput({ outputError: (message, write) => write(terminalLines(message)) })
     .addHelpText("after", helpExample("simulate init > scenario.yaml", "simulate scenario.yaml"));
+  if (VERSION_FLAGS.includes(commandName)) return program;
   const wanted = COMMANDS.get(commandName);
   for (const loadCommand of wanted ? [wanted] : COMMANDS.values()) (await loadCommand()).define(program);
   return program;

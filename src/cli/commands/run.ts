@@ -45,13 +45,13 @@ interface Reporter {
 }
 
 /** The report's code is loaded only when one is asked for. */
-async function reporterFor(file: string, scenario: Scenario): Promise<Reporter> {
+async function reporterFor(file: string, scenario: Scenario, { set }: SetOptions): Promise<Reporter> {
   const { recordForReport, writeRunReport } = await import("../report-file.js");
   const recording = recordForReport(scenario);
   return {
     plan: recording.plan,
     async write({ evaluation, findings, warnings }) {
-      await writeRunReport(file, { recording, evaluation, findings, warnings });
+      await writeRunReport(file, { recording, evaluation, findings, warnings, set });
       printError(`Wrote the report to ${file}`);
     },
   };
@@ -62,7 +62,7 @@ async function run(opened: OpenScenario, options: RunOptions): Promise<void> {
   const { format, report } = options;
   const selection = select(options, scenario);
   printWarnings(idleFlagWarnings(options, scenario).map((message) => ({ position: null, message })));
-  const reporter = report === undefined ? null : await reporterFor(report, scenario);
+  const reporter = report === undefined ? null : await reporterFor(report, scenario, options);
   const playback = startPlayback(opened, selection, format === "table" ? SPARKLINE_PLAN : {}, reporter?.plan ?? {});
   await printAll(outputPieces(format, opened, playback, selection));
 

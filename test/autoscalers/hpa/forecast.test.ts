@@ -67,7 +67,7 @@ test("an HPA that works its passes out ahead decides as one that makes each in f
   await fc.assert(property, { seed: 1, numRuns: 60 });
 }, 60_000);
 
-test.each([900, 915, 930])(
+test.each([600, 900, 1200, 1500])(
   "a second dip, from %ds on, lowers the count just as the window runs out",
   async (seconds) => {
     const total = { "0s": 2, "1m": 1, "2m": 2, [`${seconds}s`]: 1 };

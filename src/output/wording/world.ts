@@ -1,5 +1,6 @@
 import { formatDuration } from "../../model/duration.js";
 import type { ProvisioningFailureMode } from "../../model/events.js";
+import { subjectName } from "../../model/subject.js";
 import type { OwnerPods, RefusalCount, WorldDecision } from "../../model/world-decisions.js";
 import { counted, listed } from "./numbers.js";
 
@@ -36,11 +37,6 @@ export function shortRefusal(reason: string): string {
 
 export function describeRefusals(refusals: readonly RefusalCount[]): string {
   return listed(refusals.map(({ reason, nodes }) => `${shortRefusal(reason)} on ${counted(nodes, "node")}`));
-}
-
-/** `web` for `workloads.web`. */
-export function subjectName(subject: string): string {
-  return subject.slice(subject.indexOf(".") + 1);
 }
 
 /** `2 pods of web`, or `3 pods (2 of web, 1 of api)`. */

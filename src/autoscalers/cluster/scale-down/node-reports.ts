@@ -8,7 +8,7 @@ import { timerOf } from "./due-nodes.js";
 import { offerNodeSignals, UnneededCounts, type NodeSignals } from "./node-signals.js";
 import type { Planner } from "./planner.js";
 import type { Removal } from "./removal-simulation.js";
-import { thresholdOf } from "./utilization.js";
+import { isEmpty, thresholdOf } from "./utilization.js";
 
 type KeepDraft = Draft<Extract<ClusterDecision, { action: "keep" }>>;
 
@@ -84,7 +84,7 @@ export class NodeReports {
   private review(watch: Watch): void {
     const { keep, unneededSinceMs, subject } = watch.tracked;
     const timerStopped = watch.unneededSinceMs !== null && unneededSinceMs === null;
-    if (unneededSinceMs !== watch.unneededSinceMs) watch.told = null;
+    if (unneededSinceMs !== null && watch.unneededSinceMs === null) watch.told = null;
     watch.unneededSinceMs = unneededSinceMs;
     watch.verdict.touch();
     watch.usage.touch();
@@ -108,9 +108,11 @@ export class NodeReports {
     } as KeepDraft);
   }
 
-  /** That a well-used node stays is no news, whatever else would keep it. */
+  /** That a well-used node stays is no news, whatever else would keep it; nor that a minimum size is in use. */
   private holdsBack(keep: Keep, tracked: TrackedNode): boolean {
     if (keep.reason === "NotUnderutilized") return keep.onlyDaemonSets;
+    if (keep.reason === "NodeGroupMinSizeReached")
+      return tracked.unneededSinceMs !== null || isEmpty(tracked, this.view);
     return !(tracked.utilization > thresholdOf(tracked, this.view));
   }
 

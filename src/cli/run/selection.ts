@@ -8,7 +8,7 @@ import { listSignals, signalFinder, SIGNALS } from "../../model/signals.js";
 import { signalPicker } from "../../output/json/run.js";
 import type { Sampling } from "../../output/sampling.js";
 import { isStateSignal } from "../../output/terminal/timeline.js";
-import { subjectName } from "../../output/wording/world.js";
+import { subjectName } from "../../model/subject.js";
 import { usageError } from "../errors.js";
 
 export interface SelectionOptions {

@@ -2,7 +2,7 @@ import type { Decision } from "../../model/decision.js";
 import { formatDuration } from "../../model/duration.js";
 import { terminalText } from "../escape.js";
 import { describeDecision } from "../wording/decision.js";
-import { subjectName } from "../wording/world.js";
+import { subjectName } from "../../model/subject.js";
 import { alignLeft, alignRight, hanging, widest, widthOf, wrap } from "./columns.js";
 import type { TerminalStyle } from "./style.js";
 

@@ -7,7 +7,7 @@ import { signalFinder } from "../../model/signals.js";
 import { terminalText } from "../escape.js";
 import { sampleTimes, type Sampling } from "../sampling.js";
 import { formatValue } from "../wording/units.js";
-import { subjectName } from "../wording/world.js";
+import { subjectName } from "../../model/subject.js";
 import { widthOf } from "./columns.js";
 import { decisionRow, fittingWidths, rowLines, type RowWidths, type TimelineRow } from "./decision-rows.js";
 import type { TerminalStyle } from "./style.js";

@@ -1,6 +1,6 @@
 import type uPlot from "uplot";
 import { formatDuration } from "../../../model/duration.js";
-import { subjectName } from "../../wording/world.js";
+import { subjectName } from "../../../model/subject.js";
 import type { Span } from "../page-data.js";
 import { toneClass } from "../tones.js";
 import type { LoggedDecision } from "./decisions.js";

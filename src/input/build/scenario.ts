@@ -18,7 +18,7 @@ import { buildHpaController } from "./hpa.js";
 import { buildJobs } from "./jobs.js";
 import { checkJobLimit, checkTickLimit } from "./limits.js";
 import { buildMetrics } from "./metrics.js";
-import { warnOfMissingPlatformLabels } from "./platform-labels.js";
+import { warnOfBareMachines } from "./machine-warnings.js";
 import { buildPodOwners } from "./pod-owners.js";
 import { buildRunnerController } from "./runners.js";
 import { SeriesBuilder } from "./series.js";
@@ -104,7 +104,7 @@ export function buildScenario(composition: Composition, sources: Sources): Scena
   scenario.observed = buildObserved(context, scenario);
   scenario.expectations = buildExpectations(context, scenario);
   warnOfIdleHpas(hpas, workloads, scenario.metrics);
-  warnOfMissingPlatformLabels(scenario, root);
+  warnOfBareMachines(scenario, root);
   checkJobLimit(jobs, scenario);
   checkTickLimit(scenario, root);
   return scenario;

@@ -231,6 +231,8 @@ test.each([
   ["workloads: [{ name: w, volumes: [{ name: v, persistentVolumeClaim: {} }] }]", "volumes are not simulated"],
   ["workloads: [{ name: w, schedulerName: volcano }]", '"volcano" is not simulated'],
   ["workloads: [{ name: w, resourceClaims: [{ name: gpu }] }]", "resource claims are not simulated"],
+  ["workloads: [{ name: w, nodeName: a }]", "the scheduler places these pods"],
+  ["workloads: [{ name: w, runtimeClassName: kata }]", "are not applied"],
   ["workloads: [{ name: w, priorityClassName: high }]", "so the priority is 0"],
   ["workloads: [{ name: w, requests: { memory: 512m } }]", "Did you mean 512Mi?"],
   [`${GROUP}\nworkloads: [{ name: w, nodeSelector: { kubernetes.io/os: linux } }]`, "no node has this label"],

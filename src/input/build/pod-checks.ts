@@ -51,6 +51,14 @@ function warnOfUnsimulated(spec: PodSpecInput, place: Place, classes: PriorityCl
     const message = `"${schedulerName}" is not simulated; the default scheduler places these pods.`;
     place.at("schedulerName").warn(message, "workloads with another scheduler");
   }
+  if (spec.nodeName) {
+    const message = "not simulated, so the scheduler places these pods. Use a nodeSelector on kubernetes.io/hostname.";
+    place.at("nodeName").warn(message, "workloads with a nodeName");
+  }
+  if (spec.runtimeClassName && !spec.overhead) {
+    const message = "a RuntimeClass's overhead and node selector are not applied. State them here, if it has any.";
+    place.at("runtimeClassName").warn(message, "workloads with a RuntimeClass");
+  }
   if (priorityClassName && priority === undefined && !classes.has(priorityClassName)) {
     const message = `the PriorityClass "${priorityClassName}" is not in manifests, so the priority is 0. Add it, or give priority.`;
     place.at("priorityClassName").warn(message, "workloads whose PriorityClass is missing");

@@ -73,7 +73,7 @@ function bearsOnPlacement(volume: unknown): boolean {
 /** A Pod's labels, annotations and spec, less what differs between pods that are alike, such as a token's volume. */
 export function reducePod(pod: unknown, ownerKind: string | undefined): unknown {
   const reduced = reduceTemplate(pod, textIn(pod, "metadata", "uid") !== undefined);
-  const spec = valueIn(reduced, "spec");
+  const spec = keeping(valueIn(reduced, "spec"), (key) => key !== "nodeName");
   return {
     metadata: valueIn(reduced, "metadata"),
     spec: changing(spec, {

@@ -85,6 +85,8 @@ export const podSpecFields = once(() => ({
   schedulingGates: optional(list(z.unknown()), "While there are any, the scheduler never tries the pod."),
   schedulerName: optional(text(), "Any scheduler is simulated as the default one, with a warning."),
   resourceClaims: optional(list(z.unknown()), "Not simulated: gives a warning."),
+  nodeName: optional(text(), "Not simulated: gives a warning. Use placement or a nodeSelector."),
+  runtimeClassName: optional(text(), "Not simulated: gives a warning, unless overhead is stated."),
   annotations: optional(labels(), "Annotations of its pods."),
 }));
 

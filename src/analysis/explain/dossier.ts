@@ -3,6 +3,7 @@ import type { Decision } from "../../model/decision.js";
 import type { Scenario } from "../../model/scenario.js";
 import { subjectName } from "../../model/subject.js";
 import { startSimulation } from "../../simulation/simulate.js";
+import type { World } from "../../simulation/world.js";
 import { subjectOf } from "../tracks.js";
 import { LastWords } from "./last-words.js";
 import { groupOfNode, type Subject } from "./subject.js";
@@ -38,6 +39,8 @@ export interface Dossier {
   pendingPods: ReadonlyMap<string, number>;
   /** The names of the nodes that exist. */
   nodes: string[];
+  /** False for a name that a group could give a node, but never does. */
+  isInRun: boolean;
 }
 
 function names(decision: Decision, { scope, id, name }: Subject): boolean {
@@ -66,6 +69,12 @@ function gistOf({ reason, details }: Decision): string {
 
 type Notes = Pick<Dossier, "own" | "naming" | "around" | "lastResize" | "verdict">;
 
+/** Of all that befalls a node's group: the fault under way when the node is asked for, and the first failures after that. */
+function bearsOnRequest({ naming, around }: Notes, { reason, action }: Decision): boolean {
+  if (naming.all().length === 0) return reason === "ProvisioningFailure";
+  return (action === "backoff" || action === "repair") && !around.latest(reason);
+}
+
 function take(notes: Notes, subject: Subject, group: string | null, decision: Decision): void {
   if (names(decision, subject)) notes.naming.add(decision);
   if (decision.subject === subject.name) {
@@ -77,9 +86,8 @@ function take(notes: Notes, subject: Subject, group: string | null, decision: De
     notes.verdict = { decision, sinceMs: same ? verdict.sinceMs : decision.atMs };
   } else if (decision.action === "no-scale-up") {
     if (subject.scope === "nodeGroups") notes.around.add(decision, decision.subject);
-  } else if (decision.reason === "ScaledUpGroup" || decision.subject === "cluster" || decision.subject === group) {
-    notes.around.add(decision);
-  }
+  } else if (decision.reason === "ScaledUpGroup" || decision.subject === "cluster") notes.around.add(decision);
+  else if (decision.subject === group && bearsOnRequest(notes, decision)) notes.around.add(decision);
 }
 
 /** Forgets all but each signal's last change. Only this module asked for them, so nobody else misses the rest. */
@@ -100,7 +108,20 @@ function readingsBySubject(tracks: ReadonlyMap<string, Track>): Map<string, Map<
   return bySubject;
 }
 
-/** Runs the scenario up to `atMs` with the subject traced. `onProgress` hears of the time reached. */
+function countPending({ cluster }: World): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { owner } of cluster.pendingPods) counts.set(owner.subject, (counts.get(owner.subject) ?? 0) + 1);
+  return counts;
+}
+
+function isMember(scenario: Scenario, { scope, id }: Subject, name: string): boolean {
+  return scope === "nodeGroups" && name.startsWith("nodes.") && groupOfNode(scenario, subjectName(name)) === id;
+}
+
+/**
+ * Runs the scenario up to `atMs` with the subject traced; for a node that is yet to come, on until it is asked for.
+ * `onProgress` hears of the time reached.
+ */
 export function compileDossier(
   scenario: Scenario,
   subject: Subject,
@@ -115,40 +136,29 @@ export function compileDossier(
     verdict: null,
   };
   const group = subject.scope === "nodes" ? `nodeGroups.${groupOfNode(scenario, subject.id)}` : null;
-  const isMember = (name: string): boolean =>
-    subject.scope === "nodeGroups" &&
-    name.startsWith("nodes.") &&
-    groupOfNode(scenario, subjectName(name)) === subject.id;
   const { advanceTo, signals, world } = startSimulation(scenario, {
     records: (signal) =>
-      subjectOf(signal) === subject.name || (MEMBER_FIELDS.test(signal) && isMember(subjectOf(signal))),
+      subjectOf(signal) === subject.name ||
+      (MEMBER_FIELDS.test(signal) && isMember(scenario, subject, subjectOf(signal))),
     traces: (name) => name === subject.name || name === "cluster",
     onDecision: (decision) => take(notes, subject, group, decision),
   });
-  for (let timeMs = 0; timeMs < atMs + STEP_MS; timeMs += STEP_MS) {
-    advanceTo(Math.min(timeMs, atMs));
+  let nowMs = 0;
+  const stepToward = (endMs: number): void => {
+    advanceTo((nowMs = Math.min(nowMs + STEP_MS, endMs)));
     prune(signals);
-    onProgress(timeMs);
-  }
-  const readings = readingsBySubject(signals);
-  const pendingPods = new Map<string, number>();
-  for (const { owner } of world.cluster.pendingPods)
-    pendingPods.set(owner.subject, (pendingPods.get(owner.subject) ?? 0) + 1);
-  const nodes = world.cluster.nodes.map(({ name }) => name);
-  const members = nodes.flatMap((node) => (isMember(`nodes.${node}`) && readings.get(`nodes.${node}`)) || []);
-  return {
-    scenario,
-    subject,
-    atMs,
-    signals: readings.get(subject.name) ?? new Map(),
-    ...notes,
-    members,
-    pendingPods,
-    nodes,
+    onProgress(nowMs);
   };
-}
+  do stepToward(atMs);
+  while (nowMs < atMs);
 
-/** False for a name that a group could give, but has not given by the dossier's time. */
-export function hasBegun({ signals, naming, subject }: Dossier): boolean {
-  return subject.scope !== "nodes" || signals.size > 0 || naming.all().length > 0;
+  const readings = readingsBySubject(signals);
+  const nodes = world.cluster.nodes.map(({ name }) => name);
+  const members = nodes.flatMap(
+    (node) => (isMember(scenario, subject, `nodes.${node}`) && readings.get(`nodes.${node}`)) || [],
+  );
+  const state = { signals: readings.get(subject.name) ?? new Map(), members, pendingPods: countPending(world), nodes };
+  const isKnown = (): boolean => subject.scope !== "nodes" || signals.size > 0 || notes.naming.all().length > 0;
+  while (!isKnown() && nowMs < scenario.durationMs) stepToward(scenario.durationMs);
+  return { scenario, subject, atMs, ...state, ...notes, isInRun: isKnown() };
 }

@@ -1,10 +1,8 @@
 import type { Scenario } from "../../model/scenario.js";
 import { isPossibleNode } from "../../model/signals.js";
 
-const SCOPES = ["workloads", "runners", "nodeGroups", "nodes"] as const;
-
 export interface Subject {
-  scope: (typeof SCOPES)[number];
+  scope: "workloads" | "runners" | "nodeGroups" | "nodes";
   id: string;
   /** `SCOPE.ID`, as in decisions and signals. */
   name: string;

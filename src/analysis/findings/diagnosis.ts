@@ -12,7 +12,7 @@ import { detectKeptNodes } from "./nodes/kept-nodes.js";
 import { detectPendingPods } from "./nodes/pending-pods.js";
 import { detectRunnerTrouble } from "./runner-pools.js";
 import { detectSlowScaleUps } from "./slow-scale-ups.js";
-import type { Symptom } from "./symptom.js";
+import type { Detector, Symptom } from "./symptom.js";
 
 const DETECTORS = [
   detectPinnedHpas,
@@ -53,11 +53,11 @@ function isExplained(symptom: Symptom, causes: readonly Symptom[]): boolean {
   });
 }
 
-/** A wait that ended with a new node is better told by its stages. */
 function withoutEchoes(symptoms: readonly Symptom[]): Symptom[] {
   const causeKinds = [...NO_NEW_NODES, ...REFUSED, "ReplicasResetUnderHpa"];
   const causes = symptoms.filter(({ kind }) => causeKinds.includes(kind));
   const left = symptoms.filter((symptom) => !isExplained(symptom, causes));
+  // A wait that ended with a new node is better told by its stages.
   const slow = new Set(left.flatMap(({ kind, subject }) => (kind === "SlowScaleUp" ? subject : [])));
   return left.filter(
     (symptom) => symptom.kind !== "PodsStayPending" || symptom.unresolved || !slow.has(symptom.subject),
@@ -80,12 +80,16 @@ function mergeAndRank(symptoms: readonly Symptom[]): Diagnosis[] {
 /** Follows a run, and at its end says what was wrong with it, the gravest first. */
 export function watchForSymptoms(scenario: Scenario): { plan: RecordingPlan; finish(run: Run): Diagnosis[] } {
   const detectors = DETECTORS.map((detect) => detect(scenario));
-  const listeners = detectors.flatMap(({ onDecision }) => onDecision ?? []);
+  const listeners = new Map<string, Detector[]>();
+  for (const detector of detectors) {
+    for (const controller of detector.hears)
+      listeners.set(controller, [...(listeners.get(controller) ?? []), detector]);
+  }
   return {
     plan: {
       records: (signal) => detectors.some((detector) => detector.records?.(signal)),
       onDecision(decision) {
-        for (const listener of listeners) listener(decision);
+        for (const detector of listeners.get(decision.controller) ?? []) detector.onDecision?.(decision);
       },
     },
     finish: (run) => mergeAndRank(withoutEchoes(detectors.flatMap((detector) => detector.finish(run)))),

@@ -46,6 +46,7 @@ function countSwing(watch: Watch, subject: string, swing: Swing): void {
 export function detectFlapping(scenario: Scenario): Detector {
   const watches = new Map<string, Watch>();
   return {
+    hears: ["hpa", "cluster"],
     onDecision(decision) {
       const { subject, atMs, from, to } = decision;
       if (from === null || to === null || atMs < scenario.measureFromMs || !isAutoscaling(decision)) return;

@@ -66,6 +66,7 @@ export function detectRunnerTrouble(scenario: Scenario): Detector {
   const atZero = new Episodes<PoolDecision>(scenario);
   const homeless = new Map<string, Symptom>();
   return {
+    hears: ["runners"],
     onDecision(decision) {
       if (decision.controller !== "runners") return;
       const { subject, atMs, to } = decision;

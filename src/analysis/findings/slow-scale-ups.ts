@@ -4,6 +4,7 @@ import type { PodStart, Run } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
 import { subjectName } from "../../model/subject.js";
 import { trackOf } from "../tracks.js";
+import { figuresOf } from "./figures.js";
 import { highest, isPositive, lengthMs, measuredSpan, MINUTE_MS, overlap, type Span, spansWhere } from "./spans.js";
 import type { Detector, Symptom } from "./symptom.js";
 
@@ -83,18 +84,24 @@ function slowestShortage(scenario: Scenario, run: Run, subject: string): SlowSca
   return highest(slow, ({ lastedMs }) => lastedMs);
 }
 
+/** One unlucky pod among hundreds is not a slow scale-up. */
+function waitedLongForNodes(run: Run, subject: string, pod: PodStart): boolean {
+  const usual = figuresOf(run, "workloads", subject).pendingP95 ?? figuresOf(run, "runners", subject).waitP95 ?? 0;
+  return pod.nodeReadyAtMs !== null && pod.boundAtMs - pod.createdAtMs >= NODE_WAIT_MS && usual * 1000 >= NODE_WAIT_MS;
+}
+
 export function detectSlowScaleUps(scenario: Scenario): Detector {
   const bounded = boundedSubjects(scenario);
   const signals = new Set([...bounded].flatMap((subject) => [`${subject}.unmetFraction`, `${subject}.replicas`]));
   return {
+    hears: [],
     records: (signal) => signals.has(signal),
     finish: (run) =>
       [...new Set([...bounded, ...run.slowestStarts.keys()])].flatMap((subject) => {
         const shortage = bounded.has(subject) && slowestShortage(scenario, run, subject);
         if (shortage) return shortage;
         const pod = run.slowestStarts.get(subject);
-        const waitedLong = pod && pod.nodeReadyAtMs !== null && pod.boundAtMs - pod.createdAtMs >= NODE_WAIT_MS;
-        return waitedLong ? divide(subject, pod.createdAtMs, pod) : [];
+        return pod && waitedLongForNodes(run, subject, pod) ? divide(subject, pod.createdAtMs, pod) : [];
       }),
   };
 }

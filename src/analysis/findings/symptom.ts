@@ -94,6 +94,8 @@ export type Symptom<Kind extends FindingKind = FindingKind> = {
 /** Looks for a family of symptoms. It sees no routine decision, and keeps no more than it must. */
 export interface Detector {
   records?(signal: string): boolean;
+  /** Whose decisions it is told of. */
+  hears: readonly Decision["controller"][];
   onDecision?(decision: Decision): void;
   finish(run: Run): Symptom[];
 }

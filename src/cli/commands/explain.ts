@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { compileDossier, type Dossier, hasBegun } from "../../analysis/explain/dossier.js";
+import { compileDossier, type Dossier } from "../../analysis/explain/dossier.js";
 import { findSubjects, listedSubjects, type Subject } from "../../analysis/explain/subject.js";
 import { formatDuration } from "../../model/duration.js";
 import type { Scenario } from "../../model/scenario.js";
@@ -53,13 +53,9 @@ function investigate(scenario: Scenario, written: string, atMs: number): Dossier
   const progress = startProgress("Simulating");
   const dossier = compileDossier(scenario, subject, atMs, (timeMs) => progress.update(timeMs / atMs));
   progress.stop();
-  if (hasBegun(dossier)) return dossier;
-  const later = atMs < scenario.durationMs ? " Try a later --at, or another node." : "";
-  const choice =
-    dossier.nodes.length > 0
-      ? `At that time there ${dossier.nodes.length === 1 ? "is" : "are"} ${listed(dossier.nodes, 8)}.`
-      : "At that time there is none.";
-  throw usageError(`there has been no node "${subject.id}" by ${formatDuration(atMs)}.${later} ${choice}`);
+  if (dossier.isInRun) return dossier;
+  const nodes = listed(dossier.nodes, 8) || "none";
+  throw usageError(`the run never has a node "${subject.id}". At ${formatDuration(atMs)} its nodes are: ${nodes}.`);
 }
 
 export function define(program: Command): void {

@@ -38,9 +38,9 @@ export function countOf({ signals }: Dossier, field: string): number {
   return Number(signals.get(field)?.value ?? 0);
 }
 
-/** A fault from the scenario's events that has not ended. */
-export function activeFault(decision: Decision | undefined, dossier: Dossier): Note | null {
-  const isActive = decision && "untilMs" in decision.details && (decision.details.untilMs ?? Infinity) > dossier.atMs;
+/** A fault from the scenario's events that has not ended by that time. */
+export function activeFault(decision: Decision | undefined, { atMs }: { atMs: number }): Note | null {
+  const isActive = decision && "untilMs" in decision.details && (decision.details.untilMs ?? Infinity) > atMs;
   return isActive ? { topic: "fault", text: describeDecision(decision), decision } : null;
 }
 

@@ -2,10 +2,11 @@ import type { Dossier } from "../../analysis/explain/dossier.js";
 import { groupOfNode } from "../../analysis/explain/subject.js";
 import type { Decision } from "../../model/decision.js";
 import { formatDuration } from "../../model/duration.js";
+import { subjectName } from "../../model/subject.js";
 import { describeDecision } from "../wording/decision.js";
 import { blockerMend } from "../wording/mends.js";
 import { counted, percent } from "../wording/numbers.js";
-import { countOf, type Explanation, type Note, present, quote, standstill } from "./explanation.js";
+import { activeFault, countOf, type Explanation, type Note, present, quote, standstill } from "./explanation.js";
 
 function mendFor(decision: Decision): string | null {
   if (decision.reason === "BlockedByPod") return blockerMend(decision.details);
@@ -17,20 +18,16 @@ function origin(dossier: Dossier): Note[] {
   const { naming, own, signals } = dossier;
   const request = naming.latest("ScaledUpGroup", "MinSizeEnforced");
   const ready = own.latest("NodeReady");
-  const isInitial = !request && !ready && !wasEverStarting(dossier);
-  return present(
-    quote("added", request, dossier),
-    isInitial && { topic: "added", text: "it was there at 0s" },
-    !request &&
-      !ready &&
-      !isInitial &&
-      signals.size > 0 && { topic: "added", text: "by the cloud, in place of a lost node" },
-    quote(request ? "ready" : "added", ready, dossier),
-  );
-}
-
-function wasEverStarting({ own, signals }: Dossier): boolean {
-  return own.latest("NodeStarting") !== undefined || signals.get("status")?.value === "starting";
+  if (request || ready)
+    return present(quote("added", request, dossier), quote(request ? "ready" : "added", ready, dossier));
+  const isReplacement = own.latest("NodeStarting") !== undefined || signals.get("status")?.value === "starting";
+  const isListed = dossier.scenario.nodes.some(({ name }) => name === dossier.subject.id);
+  return [
+    {
+      topic: "added",
+      text: isReplacement && !isListed ? "by the cloud, in place of a lost node" : "it was there at 0s",
+    },
+  ];
 }
 
 function state(dossier: Dossier): Note {
@@ -133,25 +130,29 @@ function explainRemoval(dossier: Dossier, lead: string): Explanation {
   return { answer: `${subject.id} ${lead}: ${why}, so it was ${when}.`, decision, notes };
 }
 
+/** The provisioning fault that was under way when the node was asked for. */
+function birthFault(dossier: Dossier): Note | null {
+  const request = dossier.naming.latest("ScaledUpGroup", "MinSizeEnforced");
+  return activeFault(dossier.around.latest("ProvisioningFailure"), request ?? dossier);
+}
+
 function explainUnregistered(dossier: Dossier): Explanation {
-  const { naming, around, subject, scenario } = dossier;
-  const requestedAtMs = naming.latest("ScaledUpGroup", "MinSizeEnforced")?.atMs ?? 0;
-  const group = scenario.nodeGroups.find(({ name }) => name === groupOfNode(scenario, subject.id));
-  const dueAtMs = requestedAtMs + (group?.provisionMs ?? 0);
-  const since = around
-    .all()
-    .filter(({ atMs, action }) => atMs >= requestedAtMs && (action === "backoff" || action === "repair"));
-  const asked = `${subject.id} was asked for at ${formatDuration(requestedAtMs)}`;
+  const { naming, around, subject, scenario, atMs } = dossier;
+  const request = naming.latest("ScaledUpGroup", "MinSizeEnforced");
+  if (!request || request.atMs > atMs) {
+    const when = request ? `it will be asked for at ${formatDuration(request.atMs)}` : "it will replace a lost node";
+    return { answer: `${subject.id} does not exist yet: ${when}.`, notes: present(quote("added", request, dossier)) };
+  }
+  const provisionMs = scenario.nodeGroups.find(({ name }) => name === subjectName(request.subject))?.provisionMs ?? 0;
+  const failures = around.all().filter(({ action }) => action === "backoff" || action === "repair");
+  const fault = birthFault(dossier);
+  const isOnItsWay = request.atMs + provisionMs > atMs && !fault && failures.length === 0;
+  const outlook = isOnItsWay
+    ? `and is due to register at ${formatDuration(request.atMs + provisionMs)}`
+    : "but has not registered";
   return {
-    answer:
-      dueAtMs > dossier.atMs && since.length === 0
-        ? `${asked}, and is due to register at ${formatDuration(dueAtMs)}.`
-        : `${asked}, but has not registered.`,
-    notes: present(
-      ...origin(dossier),
-      quote("fault", around.latest("ProvisioningFailure"), dossier),
-      ...since.map((decision) => quote("group", decision, dossier)),
-    ),
+    answer: `${subject.id} was asked for at ${formatDuration(request.atMs)}, ${outlook}.`,
+    notes: present(...origin(dossier), fault, ...failures.map((decision) => quote("group", decision, dossier))),
   };
 }
 
@@ -162,10 +163,10 @@ export function explainNode(dossier: Dossier): Explanation {
   if (status.value === "draining") return explainRemoval(dossier, "is being removed");
   if (status.value !== "starting") return explainStay(dossier);
   const answer = `${dossier.subject.id} registered at ${formatDuration(status.sinceMs)}, and is not ready yet.`;
-  const { verdict, around } = dossier;
+  const { verdict } = dossier;
   const judged = verdict?.decision.reason !== "NodeStarting" && quote("verdict", verdict?.decision, dossier);
   return {
     answer,
-    notes: present(judged, ...origin(dossier), quote("fault", around.latest("ProvisioningFailure"), dossier)),
+    notes: present(judged, ...origin(dossier), birthFault(dossier)),
   };
 }

@@ -20,6 +20,7 @@ function lastLoop({ own, naming, around }: Dossier): Decision[] {
 function outlook(decision: Decision): string {
   if (decision.reason === "ScaledUpGroup")
     return `${subjectName(decision.subject)} has just been asked for ${counted(decision.details.nodes.length, "node")}`;
+  if (decision.reason === "ScaleUpNotNeeded") return `room for ${decision.details.pods} is on its way`;
   if (decision.reason !== "ScaleUpNoOptionsAvailable") return describeDecision(decision);
   const why = describeGroupRefusals(decision.details.refused, GROUPS_LISTED) || "there is no node group";
   return `no group can add a node for ${counted(decision.details.pods, "pod")} (${why})`;

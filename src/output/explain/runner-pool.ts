@@ -1,21 +1,35 @@
 import type { Dossier } from "../../analysis/explain/dossier.js";
 import { hasPoolState, type PoolDecision } from "../../model/decision-kinds.js";
 import { formatDuration } from "../../model/duration.js";
-import { describeDecision } from "../wording/decision.js";
+import type { UncountedJobs } from "../../model/runners/decisions.js";
 import { blindSpotMend } from "../wording/mends.js";
-import { counted } from "../wording/numbers.js";
+import { counted, listed } from "../wording/numbers.js";
+import { describeArithmetic, describeBlindSpot, describeScaleSet } from "../wording/runners.js";
 import { activeFault, countOf, type Explanation, type Note, present, quote } from "./explanation.js";
 import { explainPending } from "./pending-pods.js";
 
-/** The pass in its usual words, less the queue, which may have moved on since. */
 function arithmetic(pass: PoolDecision): string {
-  if (pass.reason === "FixedReplicas") return "the scenario says so, and nothing scales it";
-  const pool = { ...pass.details.pool, waitingFor: null };
-  return describeDecision(Object.assign({}, pass, { details: { ...pass.details, pool } }));
+  switch (pass.reason) {
+    case "FixedReplicas":
+      return "the scenario says so, and nothing scales it";
+    case "RunnerAutoscalingFailure":
+      return `its autoscaler fails (${pass.details.error})`;
+    case "AssignedJobs":
+    case "MaxRunners":
+      return describeScaleSet(pass.details);
+    default:
+      return describeArithmetic(pass);
+  }
+}
+
+/** Jobs that the autoscaler does not count. Scaling on the busy share alone overlooks none, unless the pool is at zero. */
+function overlookedJobs(pass: PoolDecision | undefined): readonly UncountedJobs[] {
+  if (!pass || !("uncounted" in pass.details)) return [];
+  return pass.details.uncounted.filter(({ cause }) => pass.to === 0 || cause !== "no-queue-metric");
 }
 
 /** Read from the pool as it is now, since a pass sees it before its own decision takes effect. */
-function queueSentence(dossier: Dossier): string | false {
+function queueSentence(dossier: Dossier, pass: PoolDecision | undefined): string | false {
   const [queued, desired, online] = [
     countOf(dossier, "queued"),
     countOf(dossier, "desired"),
@@ -24,12 +38,18 @@ function queueSentence(dossier: Dossier): string | false {
   const pending = dossier.pendingPods.get(dossier.subject.name) ?? 0;
   const coming = desired - online - pending;
   const causes = [
-    coming > 0 && `${counted(coming, "runner")} to start`,
-    pending > 0 && `a node for ${counted(pending, "runner")}`,
+    coming > 0 &&
+      `${counted(coming, "runner")} to ${pass?.details.pool.waitingFor === "replacement" ? "be replaced" : "start"}`,
+    pending > 0 && `room on a node for ${counted(pending, "runner")}`,
+    queued > desired - online && (desired === 0 ? "a scale-up" : "a runner to come free"),
   ];
-  const rest = desired === 0 ? "a scale-up" : "a free runner";
-  const all = [...causes, queued > desired - online && rest].filter(Boolean);
-  return queued > 0 && `${counted(queued, "queued job waits", "queued jobs wait")} for ${all.join(", or for ")}.`;
+  const blindSpots = listed([...new Set(overlookedJobs(pass).map(describeBlindSpot))]);
+  const but = blindSpots && `; not all are counted, because ${blindSpots}`;
+  const tail = desired === 0 && blindSpots ? `, but ${blindSpots}` : but;
+  return (
+    queued > 0 &&
+    `${counted(queued, "queued job waits", "queued jobs wait")} for ${causes.filter(Boolean).join(", then for ")}${tail}.`
+  );
 }
 
 function autoscalerNotes(pass: PoolDecision): Note[] {
@@ -44,11 +64,10 @@ function autoscalerNotes(pass: PoolDecision): Note[] {
     ];
   }
   if (!("wanted" in details)) return [];
-  const { minReplicas, maxReplicas, override, reserved, heldUntilMs, wanted, uncounted } = details;
+  const { minReplicas, maxReplicas, override, reserved, heldUntilMs, wanted } = details;
   const scheduled = override
     ? ` (scheduledOverrides.${override.index}, until ${formatDuration(override.untilMs)})`
     : "";
-  const overlooked = pass.to === 0 ? uncounted : uncounted.filter(({ cause }) => cause !== "no-queue-metric");
   return present(
     reserved > 0 && {
       topic: "reserved",
@@ -59,30 +78,29 @@ function autoscalerNotes(pass: PoolDecision): Note[] {
       text: `${wanted} would do, but scaleDownDelaySecondsAfterScaleOut keeps the count until ${formatDuration(heldUntilMs)}`,
     },
     { topic: "limits", text: `minReplicas ${minReplicas}${scheduled}, maxReplicas ${maxReplicas}; ${when}` },
-    ...[...new Set(overlooked.map(blindSpotMend))].map((text) => ({ topic: "try", text })),
+    ...[...new Set(overlookedJobs(pass).map(blindSpotMend))].map((text) => ({ topic: "try", text })),
   );
 }
 
 export function explainRunnerPool(dossier: Dossier): Explanation {
-  const { subject, own, around, lastResize, atMs } = dossier;
+  const { subject, own, around, lastResize } = dossier;
   const pass = own.all().findLast(hasPoolState);
   const pending = explainPending(dossier);
   const count = `${subject.id} wants ${counted(countOf(dossier, "desired"), "runner")}${pass ? `: ${arithmetic(pass)}` : ""}.`;
   const state = `${countOf(dossier, "online")} online, ${countOf(dossier, "busy")} busy, ${counted(countOf(dossier, "queued"), "job")} queued`;
   const longestWaitMs = pass?.details.pool.longestWaitMs ?? 0;
-  const isOverlooking = pass && "uncounted" in pass.details && pass.details.uncounted.length > 0;
   return {
-    answer: [count, queueSentence(dossier), pending?.sentence].filter(Boolean).join(" "),
+    answer: [count, queueSentence(dossier, pass), pending?.sentence].filter(Boolean).join(" "),
     decision: pass,
     notes: present(
       { topic: "now", text: state },
       longestWaitMs > 0 &&
         countOf(dossier, "queued") > 0 && {
           topic: "queue",
-          text: `the oldest job ${pass?.atMs === atMs ? "has" : `had at ${formatDuration(pass?.atMs ?? 0)}`} waited ${formatDuration(longestWaitMs)}`,
+          text: `at ${formatDuration(pass?.atMs ?? 0)} the oldest job had waited ${formatDuration(longestWaitMs)}`,
         },
       ...(pending?.notes ?? []),
-      isOverlooking && quote("missed", own.latest("JobsNotCounted"), dossier),
+      overlookedJobs(pass).length > 0 && quote("missed", own.latest("JobsNotCounted"), dossier),
       activeFault(around.latest("GithubApiFailure"), dossier),
       quote("changed", lastResize, dossier),
       quote("failed", own.latest("JobLost", "JobTimedOut", "JobRanTooLong"), dossier),

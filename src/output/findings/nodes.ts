@@ -124,7 +124,10 @@ export const NODE_WORDING: Wording<
     suggestion: "Use maxUnavailable: 1, or run more replicas than minAvailable.",
   }),
   NodeKeptByPod: (symptom) => ({
-    title: `${symptom.nodes.length === 1 ? `A pod of ${subjectName(symptom.blocker.owner)}` : "Pods that may not be evicted"} kept underused ${symptom.nodes.length === 1 ? keptNames(symptom) : `nodes: ${symptom.nodes.length} in all`}`,
+    title:
+      symptom.nodes.length === 1
+        ? `A pod of ${subjectName(symptom.blocker.owner)} kept underused ${keptNames(symptom)}`
+        : `Pods that may not be evicted kept ${symptom.nodes.length} underused nodes`,
     evidence: keptBy(symptom, symptom.blocker),
     cost: nodeWaste(symptom),
     suggestion: blockerMend(symptom.blocker),

@@ -40,7 +40,7 @@ const STAGES: Record<ScaleUpStage, { name: string; mend: string }> = {
   },
   autoscaler: {
     name: "for Cluster Autoscaler to ask for a node",
-    mend: "Lower scan-interval and new-pod-scale-up-delay, and see whether the group was at a limit or backed off.",
+    mend: "Lower scan-interval and new-pod-scale-up-delay, or keep spare room: a pod waits another round when others take the node that was meant for it.",
   },
   nodeBoot: {
     name: "for the node to boot",

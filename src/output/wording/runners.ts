@@ -93,7 +93,7 @@ function describeRoute({ repository, runsOn }: JobRoute): string {
 }
 
 /** Why the autoscaler wants no runner for these jobs. */
-function describeBlindSpot({ cause, labels, repository }: UncountedJobs): string {
+export function describeBlindSpot({ cause, labels, repository }: UncountedJobs): string {
   switch (cause) {
     case "no-queue-metric":
       return "no metric or webhook looks at the queue";
@@ -108,17 +108,22 @@ function describeBlindSpot({ cause, labels, repository }: UncountedJobs): string
   }
 }
 
+/** The way from the metrics and reservations to the count. */
+export function describeArithmetic(decision: AutoscalerDecision): string {
+  const lastWord = describeLastWord(decision);
+  return `${describeDemand(decision.details)}${lastWord && `: ${lastWord}`}`;
+}
+
 function describePass(decision: AutoscalerDecision): string {
   const { details } = decision;
-  const lastWord = describeLastWord(decision);
-  const arithmetic = `${describeDemand(details)}${lastWord && `: ${lastWord}`}`;
+  const arithmetic = describeArithmetic(decision);
   if (decision.reason !== "StuckAtZero")
     return clauses(arithmetic, decision.action === "hold" && describeQueue(details.pool));
   const causes = [...new Set(details.uncounted.map(describeBlindSpot))];
   return clauses(`stuck at 0 with ${counted(details.pool.queued, "job")} queued: ${arithmetic}`, listed(causes));
 }
 
-function describeScaleSet({ assignedJobs, minRunners, maxRunners }: ScaleSetWorking): string {
+export function describeScaleSet({ assignedJobs, minRunners, maxRunners }: ScaleSetWorking): string {
   const demand = `${counted(assignedJobs, "job")} queued or running + ${counted(minRunners, "spare")}`;
   const wanted = assignedJobs + minRunners;
   return wanted > maxRunners ? `${demand}: wants ${wanted}, limited by maxRunners ${maxRunners}` : demand;

@@ -74,6 +74,7 @@ export function detectHpaFaults(scenario: Scenario): Detector {
 
   return {
     records: (signal) => signal.endsWith(".scalingActive"),
+    hears: ["hpa", "event"],
     onDecision(decision) {
       if (decision.controller === "hpa") follow(decision);
       else if (decision.reason === "ScaleApiFailure")

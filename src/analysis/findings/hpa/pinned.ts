@@ -15,6 +15,7 @@ export function detectPinnedHpas(scenario: Scenario): Detector {
   const measured = measuredSpan(scenario);
   return {
     records: (signal) => signal.endsWith(".scalingLimited"),
+    hears: ["hpa"],
     onDecision(decision) {
       if (decision.reason !== "TooManyReplicas") return;
       const most = hungriest.get(decision.subject)?.details.recommendation ?? 0;

@@ -21,9 +21,11 @@ export function detectReplicaResets(scenario: Scenario): Detector {
   };
 
   return {
+    hears: ["hpa", "workload"],
     onDecision({ subject, reason, controller, action, atMs, from, to }) {
       if (from === null || to === null) return;
-      if (reason === "ReplicasSet" && to < from && scaled.has(subject) && atMs >= scenario.measureFromMs) {
+      if (reason === "ReplicasSet") recovering.delete(subject);
+      if (reason === "ReplicasSet" && to > 0 && to < from && scaled.has(subject) && atMs >= scenario.measureFromMs) {
         const facts = { from, to, recoveredAtMs: null, times: 0 };
         recovering.set(subject, {
           kind: "ReplicasResetUnderHpa",

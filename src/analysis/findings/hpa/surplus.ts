@@ -44,6 +44,7 @@ export function detectSurplusReplicas(scenario: Scenario): Detector {
   };
 
   return {
+    hears: ["hpa"],
     onDecision(decision) {
       if (decision.controller !== "hpa") return;
       followSurge(decision);

@@ -18,7 +18,8 @@ interface Delays {
 /** Unneeded nodes that outlive their timer because the pause after a scale-up covers the whole cluster. */
 export function detectRestartedCooldowns(scenario: Scenario): Detector {
   const flags = scenario.clusterAutoscaler;
-  if (!flags || flags["scale-down-delay-type-local"] || scenario.nodeGroups.length < 2) return { finish: () => [] };
+  if (!flags || flags["scale-down-delay-type-local"] || scenario.nodeGroups.length < 2)
+    return { hears: [], finish: () => [] };
   const pauseMs = flags["scale-down-delay-after-add"];
   const unneeded = new Map<string, { group: string; dueAtMs: number; paused: boolean }>();
   const lastScaleUpsMs = new Map<string, number>();
@@ -46,6 +47,7 @@ export function detectRestartedCooldowns(scenario: Scenario): Detector {
 
   return {
     records: isTargetSignal,
+    hears: ["cluster", "event"],
     onDecision(decision) {
       const { subject, atMs } = decision;
       if (decision.reason === "ScaledUpGroup" || decision.reason === "MinSizeEnforced") {

@@ -48,6 +48,7 @@ export function detectFailedScaleUps(scenario: Scenario): Detector {
 
   return {
     records: (signal) => signal === "cluster.pendingPods",
+    hears: ["cluster"],
     onDecision(decision) {
       if (decision.atMs < scenario.measureFromMs) return;
       if (decision.action === "backoff") noteFailure(decision);
@@ -83,6 +84,7 @@ export function detectFailedScaleUps(scenario: Scenario): Detector {
 export function detectHalts(scenario: Scenario): Detector {
   const halts = new Episodes<DecisionFor<"ClusterUnhealthy">>(scenario);
   return {
+    hears: ["cluster"],
     onDecision(decision) {
       if (decision.reason === "ClusterHealthy") halts.end(decision.subject, decision.atMs);
       else if (decision.reason === "ClusterUnhealthy" || decision.reason === "NoReadyNodes")

@@ -76,6 +76,7 @@ export function detectKeptNodes(scenario: Scenario): Detector {
   const holds = new Holds(scenario);
   return {
     records: (signal) => holds.records(signal) || isTargetSignal(signal),
+    hears: ["cluster", "event"],
     onDecision: (decision) => holds.onDecision(decision),
     finish(run) {
       const budgets = new Map(hopelessBudgets(scenario, run).map((symptom) => [`budget ${symptom.id}`, symptom]));

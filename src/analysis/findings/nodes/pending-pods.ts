@@ -15,11 +15,11 @@ import {
   stepsOf,
   totalMs,
 } from "../spans.js";
-import type { DecisionFor } from "../../../model/decision-kinds.js";
+import { type DecisionFor, hasPoolState } from "../../../model/decision-kinds.js";
 import type { Detector, PodWait, Symptom } from "../symptom.js";
 
-/** Longer than a new node usually takes. */
-const REFUSED_MS = 3 * MINUTE_MS;
+/** A refusal that lasts this long is more than a passing one. A shorter run needs only half of its length. */
+const REFUSED_MS = 2 * MINUTE_MS;
 const UNEXPLAINED_MS = 10 * MINUTE_MS;
 
 type Refusal = DecisionFor<"ScaleUpNoOptionsAvailable" | "ScaleUpLimitedByMaxNodesTotal">;
@@ -125,11 +125,12 @@ export function detectPendingPods(scenario: Scenario): Detector {
   return {
     records: (signal) =>
       signal === "cluster.pendingPods" || (signal.startsWith("workloads.") && signal.endsWith(".pending")),
+    hears: ["scheduler", "cluster", "runners"],
     onDecision(decision) {
       const { subject, atMs } = decision;
       if (decision.reason === "Unschedulable") ownerOf(subject).unschedulable = decision;
       else if (decision.action === "no-scale-up") ownerOf(subject).lastRefusal = decision;
-      else if (decision.controller === "runners" && "pool" in decision.details && decision.details.pool.pending === 0) {
+      else if (hasPoolState(decision) && decision.details.pool.pending === 0) {
         close(owners.get(subject), atMs);
       }
       if (decision.reason === "ScaleUpNoOptionsAvailable" || decision.reason === "ScaleUpLimitedByMaxNodesTotal")

@@ -56,14 +56,15 @@ function tableOf({ plan, grid }: SweepHeading, rows: readonly Row[]): Block {
 }
 
 /** What a reader must know before trusting the rows. */
-function caveatsOf({ plan, grid, shard }: SweepHeading, { rows, interrupted }: SweepEnding): string[] {
+function caveatsOf({ plan, grid, shard }: SweepHeading, { rows, interrupted }: SweepEnding, onSeeds: string): string[] {
   const finished = rows.reduce((sum, { runs }) => sum + runs, 0);
   const planned = counted(countRuns(grid, plan.seeds, shard), "run");
   return [
-    interrupted && `Interrupted: ${finished} of ${planned} finished.`,
+    interrupted &&
+      `Interrupted: ${finished} of ${planned} finished${plan.seeds > 1 ? ", so the last rows lack some seeds" : ""}.`,
     shard.count > 1 &&
       `This is only shard ${shard.index}/${shard.count}, with ${planned}: simulate merge joins the shards' --format json.`,
-    plan.seeds > 1 && seedsNote(plan.seeds),
+    plan.seeds > 1 && onSeeds,
     plan.seeds === 1 && plan.dependsOnSeed && !grid.axes.some(({ path }) => path === "seed") && ONE_SEED_NOTE,
   ].filter((note) => note !== false);
 }
@@ -100,7 +101,7 @@ export function sweepDocument(heading: SweepHeading, ending: SweepEnding): Block
     ...paragraph(
       ending.rows.length > 1 && `◆ No other row does better on ${cost} or ${service} without doing worse on the other.`,
     ),
-    ...paragraph(...caveatsOf(heading, ending)),
+    ...paragraph(...caveatsOf(heading, ending, seedsNote(plan.seeds))),
     ...conclusionOf(heading, ending.rows),
   ];
 }
@@ -118,6 +119,6 @@ export function reportedSweep(heading: SweepHeading, ending: SweepEnding): Repor
       onFront: row.onFront,
       problem: row.error,
     })),
-    notes: caveatsOf(heading, ending),
+    notes: caveatsOf(heading, ending, `Figures are means over ${plan.seeds} seeds.`),
   };
 }

@@ -53,7 +53,9 @@ export function detectHpaFaults(scenario: Scenario): Detector {
 
   /** An update that failed is not tried again once the wish has passed, so no decision need mark the fault's end. */
   const endBroken = (subject: string, atMs: number): void => {
-    if (broken.has(subject)) broken.end(subject, Math.min(atMs, apiBackAtMs.get(subject) ?? Infinity));
+    const backAtMs = apiBackAtMs.get(subject) ?? Infinity;
+    broken.end(subject, Math.min(atMs, backAtMs));
+    if (backAtMs <= atMs) apiBackAtMs.delete(subject);
   };
 
   const blockedSymptom = (tally: Tally<MetricsDecision>, run: Run): Symptom | [] => {

@@ -35,7 +35,9 @@ export function detectReplicaResets(scenario: Scenario): Detector {
           ...facts,
         });
       }
-      const reset = controller === "hpa" && action === "scale-up" ? recovering.get(subject) : undefined;
+      // The scale-down window may restore a count that the load no longer needs.
+      const isWanted = controller === "hpa" && action === "scale-up" && reason !== "ScaleDownStabilized";
+      const reset = isWanted ? recovering.get(subject) : undefined;
       if (!reset) return;
       if (reset.times === 0 && atMs - reset.atMs > ANSWER_MS) return void recovering.delete(subject);
       if (reset.times === 0) confirm(reset);

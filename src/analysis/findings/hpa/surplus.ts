@@ -4,23 +4,29 @@ import { Episodes, headingOf } from "../episodes.js";
 import { lastingMs, MINUTE_MS } from "../spans.js";
 import { isScaling, type ScalingDecision } from "../../../model/decision-kinds.js";
 import type { Detector, Symptom } from "../symptom.js";
-import { decidingReport, podMetricsBehind } from "./deciding-metric.js";
+import { decidingReport } from "./deciding-metric.js";
 
 /** Longer than the default scale-down window, after which a passing surplus would have gone. */
 const SURGE_KEPT_MS = 6 * MINUTE_MS;
 
-/** Memory that each pod uses whatever the load decides the count, and asks for no more. */
-function isHeldByMemory(scenario: Scenario, decision: ScalingDecision): boolean {
-  const report = decidingReport(decision);
-  if (report.name !== "memory" || !("rule" in report) || (decision.to ?? 0) <= decision.details.minReplicas)
-    return false;
-  if (decision.reason !== "BelowTarget" && decision.reason !== "WithinTolerance") return false;
-  const entries = podMetricsBehind(scenario, decision.subject, report);
-  return entries.length > 0 && entries.every(({ total }) => total === null);
+/** The workloads whose pods use the same memory whatever the load. */
+function withFixedMemory({ metrics }: Scenario): Set<string> {
+  const entries = metrics.filter((spec) => spec.kind === "pods").filter(({ name }) => name === "memory");
+  const subjects = new Set(entries.map(({ workload }) => `workloads.${workload}`));
+  for (const { workload, total } of entries) if (total !== null) subjects.delete(`workloads.${workload}`);
+  return subjects;
+}
+
+/** Memory decides the count, and asks for no more. */
+function isHeldByMemory(decision: ScalingDecision): boolean {
+  const { reason, to, details } = decision;
+  if (reason !== "BelowTarget" && reason !== "WithinTolerance") return false;
+  return decidingReport(decision).name === "memory" && (to ?? 0) > details.minReplicas;
 }
 
 /** Pods that an HPA keeps though no load asks for them. */
 export function detectSurplusReplicas(scenario: Scenario): Detector {
+  const fixedMemory = withFixedMemory(scenario);
   const memory = new Episodes<ScalingDecision>(scenario);
   const surges = new Episodes<ScalingDecision>(scenario);
   const surgePods = new Map<string, number>();
@@ -38,7 +44,7 @@ export function detectSurplusReplicas(scenario: Scenario): Detector {
 
   const followMemory = (decision: HpaDecision): void => {
     const { subject, atMs, to } = decision;
-    if (isScaling(decision) && isHeldByMemory(scenario, decision)) {
+    if (fixedMemory.has(subject) && isScaling(decision) && isHeldByMemory(decision)) {
       memory.begin(subject, atMs, decision, (to ?? 0) - decision.details.minReplicas);
     } else memory.end(subject, atMs);
   };

@@ -57,8 +57,24 @@ test("no pod is lost or doubled", () =>
   }));
 
 test("no group passes its maximum or is scaled below its minimum", () =>
-  holds(60, ({ cloud }) => () => {
-    for (const { target, minSize, maxSize } of cloud.groups.values()) assert.ok(target >= minSize && target <= maxSize);
+  checkClusters(80, async (input) => {
+    const scenario = await scenarioFrom(input);
+    const targets = new Map(scenario.nodeGroups.map(({ name, size }) => [`nodeGroups.${name}`, size]));
+    const onDecision = ({ subject, from, to, reason }) => {
+      const group = scenario.nodeGroups.find(({ name }) => subject === `nodeGroups.${name}`);
+      if (!group || to === null) return;
+      assert.equal(from, targets.get(subject));
+      targets.set(subject, to);
+      // Giving up on machines that the cloud failed to create removes no node, and upstream does it at any size.
+      const writesOff = reason === "FixNodeGroupSize" || reason === "DeleteFailedInstances";
+      assert.ok(to > from ? to <= group.maxSize : writesOff || to >= group.minSize, `${reason} to ${to}`);
+    };
+    const simulation = startSimulation(scenario, { onDecision });
+    simulation.finish();
+    assert.deepEqual(
+      [...simulation.world.cloud.groups.values()].map(({ target }) => target),
+      [...targets.values()],
+    );
   }));
 
 test("no eviction breaks a disruption budget", async () => {

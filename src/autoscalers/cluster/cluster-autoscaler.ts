@@ -49,11 +49,14 @@ export class ClusterAutoscaler {
     if (!view.flags["scale-up-from-zero"] && view.inventory.usableNodes() === 0) return this.standDown("NoReadyNodes");
     this.templates.refresh();
     registry.update();
-    this.health.reportGroups();
+    this.health.recordGroups();
     registry.removeUnregistered();
-    if (!registry.isClusterHealthy()) return this.standDown("ClusterUnhealthy");
+    const healthy = registry.isClusterHealthy();
+    const resized = healthy && registry.repair();
+    this.health.reportGroups();
+    if (!healthy) return this.standDown("ClusterUnhealthy");
     this.health.reportCluster("ClusterHealthy");
-    return !registry.repair() && this.scale();
+    return !resized && this.scale();
   }
 
   private standDown(state: "NoReadyNodes" | "ClusterUnhealthy"): false {

@@ -73,7 +73,7 @@ function describeRemoval({ action, details, atMs }: Extract<NodeDecision, { acti
     pods.length === 0
       ? "empty"
       : `${usage(details)}, within ${percent(threshold, 1)}, with room elsewhere for ${describePods(pods)}`;
-  return `${state}: ${why}; may go after ${formatDuration(dueAtMs)}`;
+  return `${ready ? "" : "unready, "}${why}; may go after ${formatDuration(dueAtMs)}`;
 }
 
 export function describeNodeDecision(decision: NodeDecision): string {

@@ -7,8 +7,9 @@ type ClusterState = "ClusterHealthy" | "ClusterUnhealthy" | "NoReadyNodes";
 
 interface GroupWatch {
   record: GroupRecord;
+  told: "NodeGroupHealthy" | "NodeGroupUnhealthy";
+  /** As of the registry's last update; kept only while they are recorded. */
   healthy: boolean;
-  /** As of the registry's last update; kept only while it is recorded. */
   status: GroupStatus;
   source: SignalSource;
 }
@@ -44,27 +45,26 @@ export class HealthReports {
   }
 
   /** Call right after the registry's update. */
+  recordGroups(): void {
+    for (const watch of this.groups) {
+      if (!watch.source.recorded) continue;
+      watch.healthy = this.registry.isHealthy(watch.record);
+      watch.status = this.registry.statusOf(watch.record);
+      watch.source.touch();
+    }
+  }
+
+  /** Call after the repairs, since a scale-up goes by what they leave. */
   reportGroups(): void {
     const { registry, view } = this;
     for (const watch of this.groups) {
       const { subject } = watch.record.group;
-      const healthy = registry.isHealthy(watch.record);
-      const routine = healthy === watch.healthy;
-      const reported = !routine || view.reporter.traces(subject);
-      if (!reported && !watch.source.recorded) continue;
-      watch.healthy = healthy;
-      watch.status = registry.statusOf(watch.record);
-      watch.source.touch();
-      if (!reported) continue;
-      const reason = healthy ? "NodeGroupHealthy" : "NodeGroupUnhealthy";
-      view.reporter.report({
-        controller: "cluster",
-        subject,
-        action: "health",
-        reason,
-        details: watch.status,
-        routine,
-      });
+      const reason = registry.isHealthy(watch.record) ? "NodeGroupHealthy" : "NodeGroupUnhealthy";
+      const routine = reason === watch.told;
+      watch.told = reason;
+      if (routine && !view.reporter.traces(subject)) continue;
+      const details = registry.statusOf(watch.record);
+      view.reporter.report({ controller: "cluster", subject, action: "health", reason, details, routine });
     }
   }
 
@@ -79,7 +79,13 @@ export class HealthReports {
       healthy: () => watch.healthy,
       backoff: () => this.registry.backoffUntilMs(record.group) !== null,
     });
-    const watch: GroupWatch = { record, healthy: true, status: this.registry.statusOf(record), source };
+    const watch: GroupWatch = {
+      record,
+      told: "NodeGroupHealthy",
+      healthy: true,
+      status: this.registry.statusOf(record),
+      source,
+    };
     return watch;
   }
 }

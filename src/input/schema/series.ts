@@ -10,16 +10,21 @@ export interface Points {
   values: Float64Array;
 }
 
+function isAmount(value: unknown): value is number {
+  return typeof value === "number" && value >= 0 && value < Infinity;
+}
+
 function parsePoints(value: unknown, parse: PartParser): Points {
   if (!isRecord(value) || Object.keys(value).length === 0) {
     return parse.refuse(mismatch(value, "at least one time with a value, such as { 0s: 1, 10m: 8 }"));
   }
   const byTime = new Map<number, number>();
-  for (const [key, item] of Object.entries(value)) {
+  for (const key of Object.keys(value)) {
+    const item = value[key];
     const timeMs = readDurationMs(key);
     if (timeMs === null) parse.refuse(`the time "${key}" is not ${A_DURATION}.`, key);
     else if (byTime.has(timeMs)) parse.refuse("another point has this same time. Keep one.", key);
-    else byTime.set(timeMs, item === null ? NaN : parse(quantity(), item, key));
+    else byTime.set(timeMs, item === null ? NaN : isAmount(item) ? item : parse(quantity(), item, key));
   }
   const timesMs = Float64Array.from(byTime.keys()).sort();
   return { timesMs, values: timesMs.map((timeMs) => byTime.get(timeMs) ?? NaN) };

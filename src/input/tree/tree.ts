@@ -114,10 +114,14 @@ const TEXT_KEYS = new Set([
   ...["name", "namespace", "id", "workload", "group", "column", "use"],
 ]);
 
+function* plainEntries({ entries }: MapTree, asText: boolean): Generator<[string, unknown]> {
+  for (const [key, item] of entries) yield [key, toPlain(item, asText || TEXT_KEYS.has(key))];
+}
+
 export function toPlain(tree: Tree, asText = false): unknown {
   if (tree.kind === "scalar") return asText ? (tree.spelling ?? tree.value) : tree.value;
   if (tree.kind === "list") return tree.items.map((item) => toPlain(item, asText));
-  return Object.fromEntries([...tree.entries].map(([key, item]) => [key, toPlain(item, asText || TEXT_KEYS.has(key))]));
+  return Object.fromEntries(plainEntries(tree, asText));
 }
 
 export function sameValue(first: Tree | undefined, second: Tree | undefined): boolean {
@@ -126,18 +130,21 @@ export function sameValue(first: Tree | undefined, second: Tree | undefined): bo
   );
 }
 
-function originBelow(origin: Origin, key: Key): Origin {
-  return "source" in origin ? { ...origin, path: [...origin.path, key] } : origin;
-}
+/** The points of a long series share its position: a path for each would outweigh the values. */
+const MOST_VALUES_LOCATED = 10_000;
 
 export function fromPlain(value: unknown, at: Origin): Tree {
-  if (Array.isArray(value)) {
-    const items = value.map((item, index) => fromPlain(item, originBelow(at, index)));
-    return listTree(at, items);
-  }
+  const below = (key: Key): Origin => ("source" in at ? { ...at, path: [...at.path, key] } : at);
+  if (Array.isArray(value))
+    return listTree(
+      at,
+      value.map((item, index) => fromPlain(item, below(index))),
+    );
   if (isRecord(value)) {
-    const entries = Object.entries(value).map(([key, item]) => [key, fromPlain(item, originBelow(at, key))] as const);
-    return { kind: "map", at, entries: new Map(entries) };
+    const entries = new Map<string, Tree>();
+    for (const key of Object.keys(value))
+      entries.set(key, fromPlain(value[key], entries.size < MOST_VALUES_LOCATED ? below(key) : at));
+    return { kind: "map", at, entries };
   }
   const isScalar = typeof value === "string" || typeof value === "number" || typeof value === "boolean";
   return scalarTree(at, isScalar ? value : null);

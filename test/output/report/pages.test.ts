@@ -142,7 +142,7 @@ describe("a run's page", () => {
     const findings = [{ kind: "Odd", atMs: 0, ...texts }] as never;
     const warnings = [{ position: { file: ODD_TEXT }, message: ODD_TEXT }];
     const html = htmlOf(runPage({ ...(await report(rush())), findings, warnings }));
-    expect(html.match(/&#60;img/g)).toHaveLength(7);
+    expect(html.match(/&lt;img/g)).toHaveLength(7);
     expect(html).not.toMatch(/<img|<!--|(?!\n)\p{Cc}|\u2028/u);
   });
 });

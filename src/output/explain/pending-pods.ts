@@ -17,32 +17,47 @@ function lastLoop({ own, naming, around }: Dossier): Decision[] {
     .sort((a, b) => Number(isPassing(a)) - Number(isPassing(b)));
 }
 
-function outlook(decision: Decision): string {
-  if (decision.reason === "ScaledUpGroup")
-    return `${subjectName(decision.subject)} has just been asked for ${counted(decision.details.nodes.length, "node")}`;
-  if (decision.reason === "ScaleUpNotNeeded") return `room for ${decision.details.pods} is on its way`;
-  if (decision.reason !== "ScaleUpNoOptionsAvailable") return describeDecision(decision);
-  const why = describeGroupRefusals(decision.details.refused, GROUPS_LISTED) || "there is no node group";
-  return `no group can add a node for ${counted(decision.details.pods, "pod")} (${why})`;
+function outlook(decision: Decision, pending: number): string {
+  const some = (pods: number): string => (pods >= pending ? (pending === 1 ? "it" : "them") : `${pods} of them`);
+  switch (decision.reason) {
+    case "ScaledUpGroup":
+      return `${subjectName(decision.subject)} has just been asked for ${counted(decision.details.nodes.length, "node")}`;
+    case "ScaleUpNotNeeded":
+      return `the autoscaler expects room for ${some(decision.details.pods)} on nodes that exist or are on their way`;
+    case "ScaleUpNoOptionsAvailable": {
+      const why = describeGroupRefusals(decision.details.refused, GROUPS_LISTED) || "there is no node group";
+      return `no group can add a node for ${some(decision.details.pods)} (${why})`;
+    }
+    default:
+      return describeDecision(decision);
+  }
 }
 
-/** A sentence for the answer, and notes on why no node and no group takes the pods. Null if none is pending. */
+/** Why the last loop had nothing to say of the pods. */
+function silence({ around }: Dossier): string {
+  const scaleUp = around.latest("ScaledUpGroup");
+  return scaleUp && scaleUp.atMs === around.latest("ClusterHealthy")?.atMs
+    ? `the autoscaler serves one group in each loop, and the last went to ${scaleUp.details.chosen}`
+    : "the autoscaler's last loop asked for no node";
+}
+
+/** A clause for the answer, and notes on why no node and no group takes the pods. Null if none is pending. */
 export function explainPending(
   dossier: Dossier,
-): { sentence: string; notes: Note[]; decision: Decision | undefined } | null {
+): { clause: string; notes: Note[]; decision: Decision | undefined } | null {
   const { pendingPods, subject, signals, own, naming } = dossier;
   const pods = pendingPods.get(subject.name);
   if (!pods) return null;
   const stopped = standstill(dossier);
   const [first, ...others] = stopped ? [] : lastLoop(dossier);
-  const why = stopped?.text ?? (first ? outlook(first) : "Cluster Autoscaler's last loop did nothing for them");
+  const why = stopped?.text ?? (first ? outlook(first, pods) : silence(dossier));
   const message = signals.get("pendingReason")?.value;
   const scaleUp = naming.latest("ScaledUpGroup");
   const awaitsNodes = [first, ...others].some(
     (decision) => decision?.reason === "ScaleUpNotNeeded" || decision === scaleUp,
   );
   return {
-    sentence: `${counted(pods, "pod is", "pods are")} pending: ${why}.`,
+    clause: `has ${counted(pods, "pending pod")}: ${why}`,
     decision: stopped?.decision ?? first,
     notes: present(
       typeof message === "string"
@@ -50,7 +65,7 @@ export function explainPending(
         : quote("no node", own.latest("Unschedulable"), dossier),
       ...others
         .filter((decision) => decision !== scaleUp)
-        .map((decision) => ({ topic: "also", text: outlook(decision), decision })),
+        .map((decision) => ({ topic: "also", text: outlook(decision, pods), decision })),
       awaitsNodes && quote("scale-up", scaleUp, dossier),
     ),
   };

@@ -90,7 +90,7 @@ export function explainRunnerPool(dossier: Dossier): Explanation {
   const state = `${countOf(dossier, "online")} online, ${countOf(dossier, "busy")} busy, ${counted(countOf(dossier, "queued"), "job")} queued`;
   const longestWaitMs = pass?.details.pool.longestWaitMs ?? 0;
   return {
-    answer: [count, queueSentence(dossier, pass), pending?.sentence].filter(Boolean).join(" "),
+    answer: [count, queueSentence(dossier, pass), pending && `The pool ${pending.clause}.`].filter(Boolean).join(" "),
     decision: pass,
     notes: present(
       { topic: "now", text: state },

@@ -63,7 +63,7 @@ function lastWord({ reason, details, from, to }: ScalingDecision): string {
   const { recommendation, tolerance, window } = details;
   const name = details.metrics[details.decidingMetric]?.name;
   const asks = `${name} asks for ${recommendation}`;
-  const stabilized = window ? `${asks} and the window for ${window.replicas}` : asks;
+  const stabilized = window ? `${asks}, and the window makes that ${window.replicas}` : asks;
   switch (reason) {
     case "AboveTarget":
       return `${name} is above its target, and asks for ${recommendation}`;
@@ -139,9 +139,9 @@ export function explainWorkload(dossier: Dossier): Explanation {
   }
   const pending = explainPending(dossier);
   const rollout = own.latest("RolloutStarted", "RolloutComplete");
-  const count = `${subject.id} is at ${counted(countOf(dossier, "replicas"), "replica")}: ${whyThisCount(dossier, pass)}.`;
+  const count = `is at ${counted(countOf(dossier, "replicas"), "replica")}: ${whyThisCount(dossier, pass)}.`;
   return {
-    answer: pending ? `${count} ${pending.sentence}` : count,
+    answer: pending ? `${subject.id} ${pending.clause}. It ${count}` : `${subject.id} ${count}`,
     decision: pending?.decision,
     notes: present(
       state(dossier),

@@ -127,7 +127,7 @@ export const WORKLOAD_WORDING: Wording<
     evidence: `At ${formatDuration(decision.atMs)}, ${describeDecision(decision)}.`,
     cost: unmetDemand(run, subject) || "Its pods ran above their target, with no headroom left for more load.",
     suggestion: followsReplicas
-      ? `Raise maxReplicas to ${decision.details.recommendation} or more.`
+      ? `Raise maxReplicas. The HPA asked for ${decision.details.recommendation} then, and the peak may need more: a run with a far higher limit shows how many.`
       : `More pods do not lower ${decidingReport(decision).name}, which each pod uses whatever the load. Raise the request or the target, or scale on another metric.`,
   }),
   MetricUnreadable: ({ subject, lastedMs, decision, degraded }, { run }) => ({

@@ -61,7 +61,7 @@ describe("a workload", () => {
       group({ name: "tiny", minSize: 0, allocatable: { cpu: 1, memory: "1Gi" } }),
     ];
     const { answer, said } = await explained(pending({ nodeGroups }), "web");
-    expect(answer).toContain("1 pod is pending");
+    expect(answer).toContain("web has 1 pending pod");
     expect(answer).toContain("general is at its maxSize of 1; tiny does not fit (not enough cpu)");
     expect(said("no node")).toBe("0/1 nodes are available: 1 Insufficient cpu.");
   });
@@ -69,7 +69,7 @@ describe("a workload", () => {
   it.each([
     ["0s", {}, "too new"],
     ["10s", {}, "general has just been asked for 1 node"],
-    ["1m", {}, "on its way"],
+    ["1m", {}, "on their way"],
     ["1m", { clusterAutoscaler: false }, "turned off"],
   ])("follows a pending pod at %s", async (at, more, words) => {
     expect((await explained(pending(more), "web", at)).answer).toContain(words);

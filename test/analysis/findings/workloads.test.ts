@@ -14,7 +14,7 @@ describe("PinnedAtMaxReplicas", () => {
     expect(finding).toMatchObject({
       kind: "PinnedAtMaxReplicas",
       atMs: 30 * 60_000,
-      suggestion: "Raise maxReplicas to 10 or more.",
+      suggestion: expect.stringContaining("The HPA asked for 10"),
     });
     expect(finding.title).toContain("for 30m");
   });

@@ -1,3 +1,5 @@
+import type { Decision } from "../../../model/decision.js";
+import { isScaling } from "../../../model/decision-kinds.js";
 import type { Scenario } from "../../../model/scenario.js";
 import { MINUTE_MS } from "../spans.js";
 import type { Detector, Symptom } from "../symptom.js";
@@ -6,6 +8,12 @@ import type { Detector, Symptom } from "../symptom.js";
 const ANSWER_MS = 5 * MINUTE_MS;
 
 type Reset = Symptom<"ReplicasResetUnderHpa">;
+
+/** The scale-down window may restore a count that the load no longer needs, which shows no harm. */
+function isWantedScaleUp(decision: Decision): boolean {
+  if (decision.controller !== "hpa" || decision.action !== "scale-up") return false;
+  return !isScaling(decision) || decision.details.recommendation > (decision.from ?? 0);
+}
 
 /** Writes to `replicas` that cut a workload below what its HPA wants. */
 export function detectReplicaResets(scenario: Scenario): Detector {
@@ -22,7 +30,8 @@ export function detectReplicaResets(scenario: Scenario): Detector {
 
   return {
     hears: ["hpa", "workload"],
-    onDecision({ subject, reason, controller, action, atMs, from, to }) {
+    onDecision(decision) {
+      const { subject, reason, atMs, from, to } = decision;
       if (from === null || to === null) return;
       if (reason === "ReplicasSet") recovering.delete(subject);
       if (reason === "ReplicasSet" && to > 0 && to < from && scaled.has(subject) && atMs >= scenario.measureFromMs) {
@@ -35,9 +44,7 @@ export function detectReplicaResets(scenario: Scenario): Detector {
           ...facts,
         });
       }
-      // The scale-down window may restore a count that the load no longer needs.
-      const isWanted = controller === "hpa" && action === "scale-up" && reason !== "ScaleDownStabilized";
-      const reset = isWanted ? recovering.get(subject) : undefined;
+      const reset = isWantedScaleUp(decision) ? recovering.get(subject) : undefined;
       if (!reset) return;
       if (reset.times === 0 && atMs - reset.atMs > ANSWER_MS) return void recovering.delete(subject);
       if (reset.times === 0) confirm(reset);

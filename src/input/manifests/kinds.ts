@@ -1,3 +1,4 @@
+import { nearestName } from "../../model/suggestion.js";
 import { textIn, valueIn } from "./plain.js";
 
 const APPS = ["apps", "extensions", "apps.kruise.io"];
@@ -72,16 +73,30 @@ function changesObjects(kustomization: unknown): boolean {
   return [...keys, "components", "replacements", "helmCharts"].some((key) => valueIn(kustomization, key));
 }
 
+function groupOf(value: unknown): string | undefined {
+  return /^(.+)\//.exec(textIn(value, "apiVersion") ?? "")?.[1];
+}
+
 export function bearsOnScaling(kind: string, value: unknown): boolean {
   if (UNSIMULATED_KINDS.has(kind)) return true;
-  const group = /^(.+)\//.exec(textIn(value, "apiVersion") ?? "")?.[1];
+  const group = groupOf(value);
   const groups = GROUPS.get(kind);
   if (!groups || (group !== undefined && group.includes(".") && !groups.includes(group))) return false;
   if (kind === "ConfigMap") return textIn(value, "metadata", "name") === PRIORITY_CONFIG_MAP;
   return kind !== "Kustomization" || changesObjects(value);
 }
 
-/** Whether a kind is one that is read, but for its spelling. */
-export function kindMeant(kind: string): string | undefined {
-  return GROUPS.has(kind) ? undefined : [...GROUPS.keys()].find((known) => known.toLowerCase() === kind.toLowerCase());
+/** The kind that is read and that this one, in the same API group, is a misspelling of. */
+export function kindMeant(kind: string, value: unknown): string | undefined {
+  if (GROUPS.has(kind) || UNSIMULATED_KINDS.has(kind)) return undefined;
+  const group = groupOf(value);
+  const peers = [...GROUPS].filter(([, groups]) =>
+    group === undefined ? groups.length === 0 : groups.includes(group),
+  );
+  return (
+    nearestName(
+      kind.normalize("NFKC"),
+      peers.map(([known]) => known),
+    ) ?? undefined
+  );
 }

@@ -131,7 +131,7 @@ export class Reducer {
 
   add(value: unknown, at: Origin): void {
     const writtenKind = textIn(value, "kind") ?? "";
-    const kind = writtenKind === "" ? guessKind(value) : (kindMeant(writtenKind) ?? writtenKind);
+    const kind = writtenKind === "" ? guessKind(value) : (kindMeant(writtenKind, value) ?? writtenKind);
     if (kind === undefined || !isRecord(value)) return;
     if (!bearsOnScaling(kind, value)) return this.skip(kind);
     this.file.newestEpochMs = Math.max(this.file.newestEpochMs, readEpochMs(newestTime(value)) ?? -Infinity);

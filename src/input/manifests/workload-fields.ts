@@ -1,3 +1,4 @@
+import { nearestName } from "../../model/suggestion.js";
 import { VOLUMES_WARNING } from "../build/pod-checks.js";
 import type { Place } from "../place.js";
 import { assumedTree, child, entriesAt, itemsAt, listTree, mapTree, picked, textAt, type Tree } from "../tree/tree.js";
@@ -90,6 +91,24 @@ function warnOfInjection(template: Place): void {
   template.at("metadata").warn(message, "workloads with an injected sidecar");
 }
 
+const SPEC_KEYS = [
+  "replicas",
+  "selector",
+  "template",
+  "strategy",
+  "minReadySeconds",
+  "podManagementPolicy",
+  "parallelism",
+];
+
+/** Other keys are passed over, but one that is nearly a key which matters would be a quiet misreading. */
+function refuseNearMisses(spec: Place): void {
+  for (const [key] of entriesAt(spec.tree)) {
+    const meant = nearestName(key, SPEC_KEYS);
+    if (meant !== null && meant !== key) spec.at(key).error(`unknown key. Did you mean "${meant}"?`, "key");
+  }
+}
+
 function labelsOf(template: Place, selector: Tree | undefined): Tree | undefined {
   const labels = child(template.tree, "metadata", "labels");
   const selected = child(selector, "matchLabels");
@@ -110,6 +129,7 @@ export function objectFields(object: KubeObject, family: Family, objects: KubeOb
       spec.at("workloadRef").error("the workload that it names is not in manifests. Add it.");
     else template.at("spec").error("missing. A workload needs the spec of its pods.");
   }
+  if (!object.isLive) refuseNearMisses(spec);
   const own = kindFields(spec, family);
   const selector = own.selector ?? (lender && child(lent.tree, "selector"));
   const fields = { ...podFields(template), ...own, selector, labels: labelsOf(template, selector) };

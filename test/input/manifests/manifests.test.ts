@@ -140,7 +140,8 @@ test.each([
     ],
     'Did you mean "resources"?',
   ],
-  [[{ ...WEB, kind: "deployment" }], 'Did you mean "Deployment"?'],
+  [[workload("Deployment", "web", { replica: 3 })], 'Did you mean "replicas"?'],
+  [[{ ...WEB, kind: "Deploymnet" }], 'Did you mean "Deployment"?'],
   [[object("keda.sh/v1alpha1", "ScaledObject", "web")], "add `ignore: [ScaledObject]`"],
   [[{ replicaCount: 2 }], "holds no Kubernetes object"],
 ])("bad manifests %#", async (manifests, words) => {

@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { setImmediate } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
+import { setFlagsFromString } from "node:v8";
 import { TASKS, type TaskInput, type TaskKind, type TaskOutput, type TaskShared } from "./tasks.js";
 
 /** Tasks handed out per thread and not yet reported: enough that one slow task does not leave the others idle. */
@@ -25,6 +26,8 @@ export async function openPool<Kind extends TaskKind>(
   shared: TaskShared<Kind>,
   { workers, signal }: PoolOptions,
 ): Promise<Pool<Kind>> {
+  // Left to itself, V8 lets the garbage of finished runs pile up to several times the live heap, in every thread.
+  setFlagsFromString("--heap-growing-percent=50");
   if (workers <= 1) return poolOfThisThread(kind, shared, signal);
   const { Piscina } = await import("piscina");
   const threads = new Piscina<TaskInput<Kind>, TaskOutput<Kind>>({

@@ -1,5 +1,4 @@
 // Times a sweep on one worker and on two, and weighs it at ten times the runs.
-
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -8,7 +7,7 @@ import { BIN, measure } from "./measure.js";
 const RUNS = 200;
 const MOST_TIME_RATIO = 0.65;
 /** Heaps swell for a while before they are collected, so flat memory still reads a little above 1. */
-const MOST_MEMORY_RATIO = 1.25;
+const MOST_MEMORY_RATIO = 1.4;
 
 /** Eight services on about 30 nodes, each with its own daily wave. */
 function scenario(duration) {

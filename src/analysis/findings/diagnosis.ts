@@ -38,7 +38,8 @@ export interface Diagnosis {
   alike: string[];
 }
 
-function ownerOf(symptom: Symptom): string {
+/** Who bears the cost: the owner of the pods that wait, or else the subject. */
+export function ownerOf(symptom: Symptom): string {
   return "owner" in symptom ? symptom.owner : symptom.subject;
 }
 

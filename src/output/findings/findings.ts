@@ -1,4 +1,4 @@
-import { type Diagnosis, watchForSymptoms } from "../../analysis/findings/diagnosis.js";
+import { type Diagnosis, ownerOf, watchForSymptoms } from "../../analysis/findings/diagnosis.js";
 import type { FindingKind } from "../../analysis/findings/kinds.js";
 import type { Symptom } from "../../analysis/findings/symptom.js";
 import { subjectName } from "../../model/subject.js";
@@ -7,7 +7,7 @@ import type { RecordingPlan, Run } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
 import { listed } from "../wording/numbers.js";
 import { NODE_WORDING } from "./nodes.js";
-import { sentences, type Setting, type Wording, type Words } from "./phrases.js";
+import { type Setting, type Wording, type Words } from "./phrases.js";
 import { RUNNER_WORDING } from "./runners.js";
 import { WORKLOAD_WORDING } from "./workloads.js";
 
@@ -20,14 +20,14 @@ function wordsFor<Kind extends FindingKind>(symptom: Symptom<Kind>, setting: Set
 function findingOf({ symptom, alike }: Diagnosis, setting: Setting): Finding {
   const { kind, subject, atMs } = symptom;
   const { title, evidence, cost, suggestion } = wordsFor(symptom, setting);
-  const others = alike.length > 0 && `Also affected: ${listed(alike.map(subjectName), 5)}.`;
+  if (alike.length === 0) return { kind, subject, atMs, title, evidence, cost, suggestion };
   return {
     kind,
     subject,
     atMs,
-    title: others ? `${title} (and ${alike.length} more like it)` : title,
-    evidence: sentences(evidence, others),
-    cost,
+    title: `${title} (${alike.length} more affected)`,
+    evidence: `${evidence} Also affected: ${listed(alike.map(subjectName), 5)}.`,
+    cost: `For ${subjectName(ownerOf(symptom))} alone: ${cost.charAt(0).toLowerCase()}${cost.slice(1)}`,
     suggestion,
   };
 }

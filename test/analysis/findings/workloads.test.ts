@@ -51,6 +51,7 @@ describe("PinnedAtMaxReplicas", () => {
     });
     expect(findings).toMatchObject([{ subject: "workloads.web-7" }]);
     expect(findings[0].title).toContain("39 more");
+    expect(findings[0].cost).toMatch(/^For web-7 alone: /);
   });
 });
 

@@ -10,8 +10,6 @@ import { licenceNotices } from "./licence-notices.js";
 
 const STAMP = "dist/.sources";
 
-const present = (entries) => Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file)));
-
 function hashOfSources() {
   const inFolders = ["src", "scripts"].flatMap((folder) =>
     readdirSync(folder, { recursive: true })
@@ -30,7 +28,7 @@ async function bundle() {
   const results = await Promise.all([
     build({
       ...common,
-      entryPoints: present({ cli: "src/cli/main.ts", index: "src/index.ts", worker: "src/experiments/worker.ts" }),
+      entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", worker: "src/experiments/worker.ts" },
       platform: "node",
       target: "node20",
       format: "esm",
@@ -44,7 +42,7 @@ async function bundle() {
     }),
     build({
       ...common,
-      entryPoints: present({ report: "src/output/report/browser/main.ts" }),
+      entryPoints: { report: "src/output/report/browser/main.ts" },
       minify: true,
       target: "es2022",
     }),

@@ -53,6 +53,12 @@ export function buildWorkload(entry: Entry<WorkloadInput>, context: ClusterConte
   }
   if (kind !== "Job")
     refuseKeys(given(input, "runTime"), place, "only a Job's pods finish. Add kind: Job, or remove this.");
+  if (kind === "Job" && input.runTime === undefined && context.imported.workloads.has(id) && input.replicas !== 0) {
+    place.warn(
+      "a manifest does not say how long a Job runs, so its pods never finish. Give runTime, or ignore: [Job].",
+      "endless Jobs",
+    );
+  }
   checkPlacedCount(owner, input.replicas, place);
   return {
     ...owner,

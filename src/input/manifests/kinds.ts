@@ -48,7 +48,7 @@ export const DOUBTFUL_KINDS = new Map([
   ["Kustomization", 'its changes are not applied. Pipe `kustomize build` into a manifests entry of "-" instead.'],
 ]);
 
-export const PRIORITY_CONFIG_MAP = "cluster-autoscaler-priority-expander";
+const PRIORITY_CONFIG_MAP = "cluster-autoscaler-priority-expander";
 
 /** An object with no kind, by its shape. */
 export function guessKind(value: unknown): string | undefined {

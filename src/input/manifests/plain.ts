@@ -1,7 +1,6 @@
 import { isRecord } from "../data/parse-piece.js";
 
-/** Objects come as parsed, of any shape: these read them without trusting it. */
-export type Plain = Record<string, unknown>;
+// Objects come as parsed, of any shape: these read them without trusting it.
 
 export function valueIn(value: unknown, ...path: string[]): unknown {
   return path.reduce(

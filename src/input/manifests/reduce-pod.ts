@@ -6,7 +6,7 @@ import { once } from "../schema/values.js";
 import { changing, each, keeping, listIn, textIn, valueIn } from "./plain.js";
 
 const CONTAINER_KEYS = ["name", "resources", "ports", "restartPolicy"];
-export const podSpecKeys = once(() => Object.keys(podSpecFields()).filter((key) => key !== "annotations"));
+const podSpecKeys = once(() => Object.keys(podSpecFields()).filter((key) => key !== "annotations"));
 
 /** The annotations that a controller here acts on, or that tell of something which is not simulated. */
 const ACTED_ON =
@@ -21,7 +21,7 @@ function wanted(keys: readonly string[], isLive: boolean): (key: string) => bool
   return (key) => keys.includes(key) || (!isLive && nearestName(key, keys) !== null);
 }
 
-export function reduceContainer(container: unknown, isLive: boolean): unknown {
+function reduceContainer(container: unknown, isLive: boolean): unknown {
   const isWanted = wanted(CONTAINER_KEYS, isLive);
   return changing(
     keeping(container, (key) => isWanted(key) || key === "requests" || key === "limits"),
@@ -41,7 +41,7 @@ function reduceVolume(volume: unknown): unknown {
   return Object.fromEntries(reduced);
 }
 
-export function reducePodSpec(spec: unknown, isLive: boolean): unknown {
+function reducePodSpec(spec: unknown, isLive: boolean): unknown {
   const containers = each((container) => reduceContainer(container, isLive));
   return changing(keeping(spec, wanted(podSpecKeys(), isLive)), {
     containers,

@@ -30,16 +30,12 @@ const groupOptions = once(() =>
   }),
 );
 
-export const groupLimits = once(() => ({
-  minSize: optional(count(), "The fewest nodes. Default: 0."),
-  maxSize: required(count(), "The most nodes."),
-}));
-
 export const nodeGroup = once(() =>
   object(
     {
       name: required(name(), "New nodes are named NAME-1, NAME-2 and so on."),
-      ...groupLimits(),
+      minSize: optional(count(), "The fewest nodes. Default: 0."),
+      maxSize: required(count(), "The most nodes."),
       size: optional(count(), "Nodes at 0s, listed ones included. Default: the larger of minSize and those listed."),
       ...machineFields(),
       zones: optional(list(name()), "Its nodes are spread evenly over these."),

@@ -64,7 +64,7 @@ export const runnerAutoscaler = once(() =>
   ),
 );
 
-export const scaleSet = once(() =>
+const scaleSet = once(() =>
   object({
     minRunners: optional(count(), "Idle runners kept on top of demand. Default: 0."),
     maxRunners: optional(count(), "The most runners. Default: no limit."),

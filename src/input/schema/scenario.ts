@@ -11,7 +11,7 @@ import { checkedBy, list, mapOf, object, oneOrMore, optional, required } from ".
 import { boolean, duration, integer, name, once, oneOf, scalar, text, timestamp } from "./values.js";
 import { workload } from "./workloads.js";
 
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 
 const version = once(() =>
   scalar(

@@ -167,6 +167,12 @@ test("ignore leaves a kind out, and another project's kind of the same name is s
   expect(await read(manifests, { ignore: ["CronJob", "Job"] })).toMatchObject({ workloads: [], nodes: [] });
 });
 
+test("a Job is a warning until it has a runTime", async () => {
+  const job = workload("Job", "migrate");
+  expect((await tried([job])).warnings).toEqual([expect.stringContaining("its pods never finish")]);
+  expect((await tried([job], { workloads: [{ name: "migrate", runTime: "1m" }] })).warnings).toEqual([]);
+});
+
 test("a Rollout borrows a template, keeps its pace, and warns of its steps", async () => {
   const strategy = { canary: { maxSurge: 1, maxUnavailable: 0, steps: [{ setWeight: 20 }] } };
   const rollout = workload("Rollout", "web", {

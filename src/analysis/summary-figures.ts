@@ -30,13 +30,19 @@ export function listFigures(summary: Summary): SummaryFigure[] {
   ];
 }
 
+/** The cluster's own figures have no id. */
+export function partsOf(figure: string): { scope: string; id: string | null; field: string } {
+  const [, scope = "cluster", id = null, field = ""] = /^summary\.(?:([^.]+)\.(.+)\.)?([^.]+)$/s.exec(figure) ?? [];
+  return { scope, id, field };
+}
+
 function ownValue(holder: unknown, key: string): unknown {
   return typeof holder === "object" && holder ? Object.getOwnPropertyDescriptor(holder, key)?.value : undefined;
 }
 
 /** The figure called `summary.cost` or `summary.workloads.web.podHours`; undefined if there is none of that name. */
 export function summaryFigure(summary: Summary, name: string): number | null | undefined {
-  const keys = /^summary\.(?:([^.]+)\.(.+)\.)?([^.]+)$/s.exec(name)?.slice(1) ?? [];
-  const value = keys.filter((key) => key !== undefined).reduce(ownValue, summary);
+  const { scope, id, field } = partsOf(name);
+  const value = (id === null ? [field] : [scope, id, field]).reduce<unknown>(ownValue, summary);
   return typeof value === "number" || value === null ? value : undefined;
 }

@@ -1,9 +1,10 @@
+import { partsOf } from "../analysis/summary-figures.js";
 import { InputError } from "../model/diagnostics.js";
 import { hasUnlimitedCapacity, type Scenario } from "../model/scenario.js";
 import { listSignals } from "../model/signals.js";
 import { nearestName } from "../model/suggestion.js";
 import type { Axis } from "./axis.js";
-import { overAllIds, partsOf } from "./measure.js";
+import { overAllIds } from "./measure.js";
 
 /** Figures by which users are served well or badly. */
 const SERVICE_FIELDS = /^(wait.*|secondsUnmet|unmetFraction|pendingP95|pendingPodMinutes|jobs(Lost|TimedOut))$/;

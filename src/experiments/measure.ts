@@ -1,4 +1,4 @@
-import { listFigures, summaryFigure } from "../analysis/summary-figures.js";
+import { listFigures, partsOf, summaryFigure } from "../analysis/summary-figures.js";
 import type { Summary } from "../model/run.js";
 import { type SignalDeclaration, SUMMARY_FIGURES, type Unit } from "../model/signals.js";
 
@@ -10,11 +10,6 @@ const DECLARATIONS = new Map(
 );
 
 /** A measure is named as a summary figure is, or with `*` for the id: `summary.runners.*.runnerHours`. */
-export function partsOf(measure: string): { scope: string; id: string | null; field: string } {
-  const [, scope = "cluster", id = null, field = ""] = /^summary\.(?:([^.]+)\.(.+)\.)?([^.]+)$/s.exec(measure) ?? [];
-  return { scope, id, field };
-}
-
 export function unitOf(measure: string): Unit {
   const { scope, field } = partsOf(measure);
   return DECLARATIONS.get(scope)?.get(field)?.unit ?? "number";

@@ -1,8 +1,8 @@
+import { keepDecisions } from "../analysis/decision-log.js";
 import { evaluateScenario } from "../analysis/evaluate.js";
 import { locateError, locateWarnings, type Locate } from "../analysis/located.js";
 import { load, type Override, type Sources } from "../input/load.js";
 import { resolve } from "../input/resolve.js";
-import type { Decision } from "../model/decision.js";
 import { watchForFindings } from "../output/findings/findings.js";
 import { runJson, signalPicker, type RunJson } from "../output/json/run.js";
 
@@ -59,13 +59,10 @@ export function runScenario(loaded: LoadedScenario, options: RunOptions = {}): R
   const { scenario } = resolved;
   const locate: Locate = (path) => resolved.locate(path) ?? { file: held.file };
   const picks = signalPicker(options.signals);
-  const decisions: Decision[] = [];
-  const onDecision = (decision: Decision): void => {
-    if (!decision.routine) decisions.push(decision);
-  };
+  const { plan: log, decisions } = keepDecisions();
   try {
     const findings = watchForFindings(scenario);
-    const evaluation = evaluateScenario(scenario, { records: picks, onDecision }, findings.plan);
+    const evaluation = evaluateScenario(scenario, { records: picks }, log, findings.plan);
     const { run } = evaluation;
     return runJson(scenario, decisions, {
       evaluation,

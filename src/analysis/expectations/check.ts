@@ -2,11 +2,13 @@ import { type Track, trackValueAt } from "../../engine/track.js";
 import type { Expectation, Matcher } from "../../model/expectations.js";
 import type { Run } from "../../model/run.js";
 import type { Unit } from "../../model/signals.js";
+import { highest } from "../highest.js";
+import type { Span } from "../spans.js";
 import { summaryFigure } from "../summary-figures.js";
 import { instantsOf, trackOf } from "../tracks.js";
 import { findLapses, firstForbiddenLapse } from "./lapses.js";
 import { matches, shortfall } from "./matcher.js";
-import type { ExpectationResult, Lapse } from "./result.js";
+import type { ExpectationResult } from "./result.js";
 
 interface TimedCheck {
   signal: string;
@@ -24,31 +26,26 @@ function shortfallAt({ track, wanted }: TimedCheck, timeMs: number): number {
   return shortfall(trackValueAt(track, timeMs), wanted);
 }
 
-function changesOf(checks: readonly TimedCheck[], { fromMs, toMs }: Lapse): number[] {
+function changesOf(checks: readonly TimedCheck[], { fromMs, toMs }: Span): number[] {
   const timeLists = checks.map(({ track }) => track.timesMs);
   return instantsOf(timeLists, fromMs, toMs);
 }
 
-/** The first of the instants with the highest score. */
-function highest(instantsMs: readonly number[], score: (timeMs: number) => number): number {
-  return instantsMs.reduce((bestMs, timeMs) => (score(timeMs) > score(bestMs) ? timeMs : bestMs));
-}
-
 /** All the checks must hold at one instant. Failing that, the verdict names the latest instant that came nearest. */
-function judgeBy(checks: readonly TimedCheck[], span: Lapse): Verdict {
+function judgeBy(checks: readonly TimedCheck[], span: Span): Verdict {
   const instantsMs = changesOf(checks, span);
   const metAtMs = instantsMs.find((timeMs) => checks.every((check) => holdsAt(check, timeMs)));
   if (metAtMs !== undefined) return { passed: true, atMs: metAtMs, lapses: [] };
   const miss = (check: TimedCheck, timeMs: number): number =>
     holdsAt(check, timeMs) ? 0 : checks.length + Math.atan(shortfallAt(check, timeMs));
   const nearness = (timeMs: number): number => checks.reduce((sum, check) => sum - miss(check, timeMs), 0);
-  return { passed: false, atMs: highest([span.toMs, ...instantsMs.reverse()], nearness), lapses: [span] };
+  return { passed: false, atMs: highest([span.toMs, ...instantsMs.reverse()], nearness) ?? span.toMs, lapses: [span] };
 }
 
 /** A lapse is a time when any check fails, so the checks share one allowance. Those at fault are the ones that fail. */
 function judgeThroughout(
   checks: readonly TimedCheck[],
-  span: Lapse,
+  span: Span,
   except: Expectation["except"],
 ): (check: TimedCheck) => Verdict {
   const allHoldAt = (timeMs: number): boolean => checks.every((check) => holdsAt(check, timeMs));
@@ -58,7 +55,8 @@ function judgeThroughout(
     const instantsMs = changesOf([check], { fromMs: forbidden?.fromMs ?? span.fromMs, toMs: span.toMs });
     const brokeAtMs = forbidden && instantsMs.find((timeMs) => !holdsAt(check, timeMs));
     if (brokeAtMs !== undefined) return { passed: false, atMs: brokeAtMs, lapses };
-    const atMs = highest(instantsMs, (timeMs) => (holdsAt(check, timeMs) ? shortfallAt(check, timeMs) : Infinity));
+    const tightness = (timeMs: number): number => (holdsAt(check, timeMs) ? shortfallAt(check, timeMs) : Infinity);
+    const atMs = highest(instantsMs, tightness) ?? span.fromMs;
     return { passed: true, atMs, lapses: holdsAt(check, atMs) ? [] : lapses };
   };
 }

@@ -31,7 +31,7 @@ function contextKeeper({ result, decisionsBefore: kept }: Failure): (decision: D
   return (decision) => {
     const isOwn = decision.subject === subject;
     const isAnotherApplication = !isOwn && isApplication(subject) && isApplication(decision.subject);
-    if (result.atMs === null || decision.atMs > result.atMs || decision.routine || isAnotherApplication) return;
+    if (result.atMs === null || decision.atMs > result.atMs || isAnotherApplication) return;
     kept.push(decision);
     const isAlike = (earlier: Decision): boolean => (earlier.subject === subject) === isOwn;
     if (kept.filter(isAlike).length > DECISIONS_KEPT) kept.splice(kept.findIndex(isAlike), 1);

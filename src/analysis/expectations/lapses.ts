@@ -1,14 +1,10 @@
 import type { Expectation } from "../../model/expectations.js";
-import { type Lapse, lengthMs } from "./result.js";
+import { lengthMs, type Span } from "../spans.js";
 
 /** `holdsAt` is asked once for each instant, in order, and its answer stands until the next, or until `endMs`. */
-export function findLapses(
-  instantsMs: readonly number[],
-  endMs: number,
-  holdsAt: (timeMs: number) => boolean,
-): Lapse[] {
-  const lapses: Lapse[] = [];
-  let open: Lapse | null = null;
+export function findLapses(instantsMs: readonly number[], endMs: number, holdsAt: (timeMs: number) => boolean): Span[] {
+  const lapses: Span[] = [];
+  let open: Span | null = null;
   for (const timeMs of instantsMs) {
     const holds = holdsAt(timeMs);
     if (!holds && !open) {
@@ -23,7 +19,7 @@ export function findLapses(
 }
 
 /** The first lapse that is too long, or that takes the total past what is allowed. */
-export function firstForbiddenLapse(lapses: readonly Lapse[], except: Expectation["except"]): Lapse | undefined {
+export function firstForbiddenLapse(lapses: readonly Span[], except: Expectation["except"]): Span | undefined {
   if (!except) return lapses[0];
   let totalMs = 0;
   return lapses.find((lapse) => {

@@ -4,6 +4,7 @@ import type { Figures } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
 import { readSeries } from "../../model/series-reader.js";
 import type { Unit } from "../../model/signals.js";
+import { measuredSpan } from "../spans.js";
 import { instantsOf } from "../tracks.js";
 import { findLapses } from "./lapses.js";
 import { isAtMost } from "./matcher.js";
@@ -78,7 +79,7 @@ export function checkCloseness(
   unit: Unit,
 ): ExpectationResult {
   const { observation, simulated, observed } = pair;
-  const span = { fromMs: scenario.measureFromMs, toMs: scenario.durationMs };
+  const span = measuredSpan(scenario);
   const bandEdgesMs = [-within.lagMs, 0, within.lagMs].map((shiftMs) => observed.timesMs.map((ms) => ms + shiftMs));
   const instantsMs = instantsOf([simulated.timesMs, ...bandEdgesMs], span.fromMs, span.toMs);
   const { maxError, worstAtMs } = measureError(pair, scenario);

@@ -1,12 +1,7 @@
 import type { SignalValue } from "../../engine/track.js";
 import type { Expectation, ExpectationTime, Matcher, Observation } from "../../model/expectations.js";
 import type { Unit } from "../../model/signals.js";
-
-/** A stretch in which something did not hold. One that starts at the last instant checked has no length. */
-export interface Lapse {
-  fromMs: number;
-  toMs: number;
-}
+import type { Span } from "../spans.js";
 
 /** What an `observed` entry asks. `observed` is what the real cluster had at the result's time. */
 export interface Closeness {
@@ -32,14 +27,6 @@ export interface ExpectationResult {
   /** The value at `atMs`: where it broke, or else where it came closest to the other verdict. */
   actual: SignalValue;
   atMs: number | null;
-  /** When the expectation did not hold, in order. Those that `except` allows are listed too. */
-  lapses: readonly Lapse[];
-}
-
-export function lengthMs({ fromMs, toMs }: Lapse): number {
-  return toMs - fromMs;
-}
-
-export function totalLengthMs(lapses: readonly Lapse[]): number {
-  return lapses.reduce((totalMs, lapse) => totalMs + lengthMs(lapse), 0);
+  /** When it did not hold, in order, even if `except` allows that. A lapse at the last instant has no length. */
+  lapses: readonly Span[];
 }

@@ -4,6 +4,7 @@ import { load } from "../../input/load.js";
 import { resolve } from "../../input/resolve.js";
 import type { Decision } from "../../model/decision.js";
 import { type Diagnostic, InputError } from "../../model/diagnostics.js";
+import { keepDecisions } from "../decision-log.js";
 import { evaluateScenario } from "../evaluate.js";
 import { type Failure, traceFailures } from "../expectations/failures.js";
 import type { ExpectationResult } from "../expectations/result.js";
@@ -79,10 +80,9 @@ async function play(file: string, resolved: ReturnType<typeof resolve>, update: 
   const { scenario } = resolved;
   const locate: Locate = (path) => resolved.locate(path) ?? { file };
   const judgeSnapshot = await snapshotJudge(snapshotFileOf(file), update);
-  const decisions: Decision[] = [];
-  const onDecision = (decision: Decision): void => void (decision.routine || decisions.push(decision));
+  const { plan: log, decisions } = keepDecisions();
   try {
-    const { run, expectations, passed } = evaluateScenario(scenario, judgeSnapshot ? { onDecision } : {});
+    const { run, expectations, passed } = evaluateScenario(scenario, judgeSnapshot ? log : {});
     const snapshot = judgeSnapshot?.(decisions, listFigures(run.summary)) ?? { status: "none" };
     const verdict = passed && snapshot.status !== "differs" ? "passed" : "failed";
     return {

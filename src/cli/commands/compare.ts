@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { keepDecisions } from "../../analysis/decision-log.js";
 import { evaluateScenario } from "../../analysis/evaluate.js";
 import { watchForFindings } from "../../output/findings/findings.js";
 import { locateWarnings } from "../../analysis/located.js";
@@ -6,7 +7,6 @@ import { compare, type Comparison, type Variant } from "../../experiments/compar
 import { dependsOnSeed } from "../../experiments/randomness.js";
 import type { TrialResult } from "../../experiments/trial.js";
 import type { Override } from "../../input/load.js";
-import type { Decision } from "../../model/decision.js";
 import { formatDuration } from "../../model/duration.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Scenario } from "../../model/scenario.js";
@@ -62,8 +62,7 @@ async function runFurtherSeeds(
 
 async function play(opened: OpenScenario, side: Side, options: CompareOptions): Promise<PlayedVariant> {
   const { scenario, locate } = opened;
-  const decisions: Decision[] = [];
-  const log = { onDecision: (decision: Decision) => void (decision.routine || decisions.push(decision)) };
+  const { plan: log, decisions } = keepDecisions();
   const extras =
     options.report === undefined ? null : { recording: recordForReport(scenario), watch: watchForFindings(scenario) };
   const evaluation = evaluateScenario(scenario, log, ...(extras ? [extras.recording.plan, extras.watch.plan] : []));

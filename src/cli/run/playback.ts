@@ -14,6 +14,8 @@ import type { Selection } from "./selection.js";
 
 /** Simulated time between two looks at the reader. Only this much of the timeline is ever held. */
 const STEP_MS = 60_000;
+/** With no timeline to hold, steps serve only the progress bar. */
+const PROGRESS_STEPS = 200;
 
 /** A run that goes forward only as its decisions are read. */
 export interface Playback {
@@ -35,9 +37,11 @@ export function startPlayback(opened: OpenScenario, selection: Selection, ...pla
   const watch = watchForFindings(scenario);
   const simulation = startSimulation(scenario, timeline, expectationPlan(scenario), watch.plan, ...plans);
 
+  const stepMs = Math.max(STEP_MS, selection.hasDecisions ? 0 : Math.ceil(scenario.durationMs / PROGRESS_STEPS));
+
   function* play(): Generator<Decision> {
     const progress = startProgress("Simulating");
-    for (let timeMs = 0; timeMs < scenario.durationMs + STEP_MS; timeMs += STEP_MS) {
+    for (let timeMs = 0; timeMs < scenario.durationMs + stepMs; timeMs += stepMs) {
       simulation.advanceTo(Math.min(timeMs, scenario.durationMs));
       progress.update(timeMs / scenario.durationMs);
       yield* unread.splice(0);

@@ -1,5 +1,6 @@
 import { shortfall } from "../../analysis/expectations/matcher.js";
-import { type ExpectationResult, totalLengthMs } from "../../analysis/expectations/result.js";
+import type { ExpectationResult } from "../../analysis/expectations/result.js";
+import { totalMs } from "../../analysis/spans.js";
 import type { Grid } from "../grid.js";
 import { distance } from "../spread.js";
 import { estimateOf } from "../sweep/rows.js";
@@ -18,7 +19,7 @@ export interface Candidate extends Score {
 
 /** From 1 toward 2, so that the number of failures counts before their size. */
 function weightOf({ wanted, actual, lapses }: ExpectationResult): number {
-  const lapseSeconds = totalLengthMs(lapses) / 1000;
+  const lapseSeconds = totalMs(lapses) / 1000;
   const gap = lapseSeconds > 0 || wanted.kind === "within" ? lapseSeconds : shortfall(actual, wanted);
   return 2 - 1 / (1 + Math.log1p(Math.max(0, gap)));
 }

@@ -1,7 +1,7 @@
 import type { Divergence } from "../../analysis/divergence.js";
 import type { ExpectationResult } from "../../analysis/expectations/result.js";
+import { partsOf } from "../../analysis/summary-figures.js";
 import { type Comparison, countPasses, type FigureComparison, type Variant } from "../../experiments/compare.js";
-import { partsOf } from "../../experiments/measure.js";
 import type { Decision } from "../../model/decision.js";
 import { formatDuration } from "../../model/duration.js";
 import { describeDecision } from "../wording/decision.js";

@@ -1,5 +1,5 @@
+import { partsOf } from "../../analysis/summary-figures.js";
 import type { Change } from "../../experiments/compare.js";
-import { partsOf } from "../../experiments/measure.js";
 import type { Estimate } from "../../experiments/spread.js";
 import type { Override } from "../../input/load.js";
 import type { Unit } from "../../model/signals.js";

@@ -3,6 +3,7 @@ import type { Subject } from "../../analysis/explain/subject.js";
 import { formatDuration } from "../../model/duration.js";
 import { terminalText } from "../escape.js";
 import { decisionJson } from "../json/decision.js";
+import { JSON_VERSION } from "../json/version.js";
 import { alignLeft, hanging, widest, wrap } from "../terminal/columns.js";
 import type { TerminalStyle } from "../terminal/style.js";
 import type { Explanation } from "./explanation.js";
@@ -35,7 +36,7 @@ export function explanationJson(dossier: Dossier): object {
   const { answer, notes, decision } = EXPLAINERS[subject.scope](dossier);
   const decisions = new Set([decision, ...notes.map((note) => note.decision)].filter((each) => each !== undefined));
   return {
-    version: 1,
+    version: JSON_VERSION,
     subject: subject.name,
     at: atMs / 1000,
     answer,

@@ -7,10 +7,9 @@ import type { Run } from "../../model/run.js";
 import type { CountOrPercent } from "../../model/workloads.js";
 import { describeBlocker } from "../wording/cluster-nodes.js";
 import { describeGroupRefusals } from "../wording/cluster-scale-up.js";
-import { describeDecision } from "../wording/decision.js";
 import { blockerMend } from "../wording/mends.js";
 import { counted, listed, percent } from "../wording/numbers.js";
-import { jobWaits, lasting, nodeWaste, sentences, unmetDemand, usedTime, type Wording } from "./phrases.js";
+import { jobWaits, lasting, nodeWaste, quoted, sentences, unmetDemand, usedTime, type Wording } from "./phrases.js";
 
 const FAILURE_MENDS: Record<Backoff["reason"], string> = {
   ScaleUpTimedOut:
@@ -60,7 +59,7 @@ export const NODE_WORDING: Wording<
 > = {
   ClusterUnhealthy: ({ lastedMs, decision }) => ({
     title: `Cluster Autoscaler stood still for ${lasting(lastedMs)}`,
-    evidence: `At ${formatDuration(decision.atMs)}, ${describeDecision(decision)}.`,
+    evidence: quoted(decision),
     cost: "No node was added or removed meanwhile, in any group.",
     suggestion:
       decision.reason === "NoReadyNodes"
@@ -82,15 +81,13 @@ export const NODE_WORDING: Wording<
   }),
   PinnedAtClusterLimit: (symptom, { run }) => ({
     title: `A limit on the whole cluster kept pods of ${subjectName(symptom.owner)} waiting for ${lasting(symptom.lastedMs)}`,
-    evidence: `At ${formatDuration(symptom.decision.atMs)}, ${describeDecision(symptom.decision)}.`,
+    evidence: quoted(symptom.decision),
     cost: podWait(symptom, run),
     suggestion: "Raise the limit: max-nodes-total, cores-total, memory-total or gpu-total.",
   }),
   PodsStayPending: (symptom, { run, scenario }) => ({
     title: `Pods of ${subjectName(symptom.owner)} were pending for ${lasting(symptom.lastedMs)}`,
-    evidence: sentences(
-      ...symptom.decisions.map((decision) => `At ${formatDuration(decision.atMs)}, ${describeDecision(decision)}.`),
-    ),
+    evidence: sentences(...symptom.decisions.map(quoted)),
     cost: podWait(symptom, run),
     suggestion:
       scenario.clusterAutoscaler === null || scenario.nodeGroups.length === 0
@@ -105,7 +102,7 @@ export const NODE_WORDING: Wording<
   }),
   ScaleUpsFail: ({ subject, lastedMs, first, failures }) => ({
     title: `${subjectName(subject)} failed to deliver nodes${failures > 1 ? ` ${failures} times` : ""}`,
-    evidence: `At ${formatDuration(first.atMs)}, ${describeDecision(first)}.`,
+    evidence: quoted(first),
     cost: `Pods waited for ${lasting(lastedMs)}.`,
     suggestion: FAILURE_MENDS[first.reason],
   }),

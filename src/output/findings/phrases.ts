@@ -1,10 +1,13 @@
 import { figuresOf } from "../../analysis/findings/figures.js";
 import type { FindingKind } from "../../analysis/findings/kinds.js";
 import type { NodeWaste, Symptom } from "../../analysis/findings/symptom.js";
+import type { Decision } from "../../model/decision.js";
+import { formatDuration } from "../../model/duration.js";
 import { subjectName } from "../../model/subject.js";
 import type { Finding } from "../../model/finding.js";
 import type { Run } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
+import { describeDecision } from "../wording/decision.js";
 import { counted } from "../wording/numbers.js";
 import { formatValue } from "../wording/units.js";
 
@@ -48,6 +51,11 @@ export function jobWaits(run: Run, subject: string): string {
   if (!waitMax) return "";
   const median = waitP50 === waitMax ? "" : ` (median ${lasting((waitP50 ?? 0) * 1000)})`;
   return `The pool's ${counted(jobs ?? 0, "job")} waited up to ${lasting(waitMax * 1000)}${median}.`;
+}
+
+/** A decision as a sentence of evidence. */
+export function quoted(decision: Decision): string {
+  return `At ${formatDuration(decision.atMs)}, ${describeDecision(decision)}.`;
 }
 
 /** Joins the sentences that have something to say. */

@@ -1,19 +1,12 @@
 import { subjectName } from "../../model/subject.js";
-import { formatDuration } from "../../model/duration.js";
-import type { RunnerDecision } from "../../model/runners/decisions.js";
-import { describeDecision } from "../wording/decision.js";
 import { blindSpotMend } from "../wording/mends.js";
 import { counted } from "../wording/numbers.js";
-import { jobWaits, lasting, type Wording } from "./phrases.js";
+import { jobWaits, lasting, quoted, type Wording } from "./phrases.js";
 
 const LOSS_MENDS = new Map([
   ["evicted", 'Annotate the runners\' pods cluster-autoscaler.kubernetes.io/safe-to-evict: "false".'],
   ["preempted", "Give the runners a priority as high as that of the pods that preempt them."],
 ]);
-
-function quoted(decision: RunnerDecision): string {
-  return `At ${formatDuration(decision.atMs)}, ${describeDecision(decision)}.`;
-}
 
 export const RUNNER_WORDING: Wording<
   | "JobsFitNoPool"

@@ -1,6 +1,6 @@
 import { figuresOf } from "../../analysis/findings/figures.js";
 import { decidingReport } from "../../analysis/findings/hpa/deciding-metric.js";
-import { highest } from "../../analysis/findings/spans.js";
+import { highest } from "../../analysis/highest.js";
 import type { MetricsDecision } from "../../model/decision-kinds.js";
 import type { ScaleUpStage, Symptom } from "../../analysis/findings/symptom.js";
 import { subjectName } from "../../model/subject.js";
@@ -12,6 +12,7 @@ import { counted, listed } from "../wording/numbers.js";
 import {
   jobWaits,
   lasting,
+  quoted,
   sentences,
   type Setting,
   unmetDemand,
@@ -124,7 +125,7 @@ export const WORKLOAD_WORDING: Wording<
   Flapping: describeFlapping,
   PinnedAtMaxReplicas: ({ subject, lastedMs, decision, followsReplicas }, { run }) => ({
     title: `${subjectName(subject)} was pinned at maxReplicas ${decision.details.maxReplicas} for ${lasting(lastedMs)}`,
-    evidence: `At ${formatDuration(decision.atMs)}, ${describeDecision(decision)}.`,
+    evidence: quoted(decision),
     cost: unmetDemand(run, subject) || "Its pods ran above their target, with no headroom left for more load.",
     suggestion: followsReplicas
       ? `Raise maxReplicas. The HPA asked for ${decision.details.recommendation} then, and the peak may need more: a run with a far higher limit shows how many.`

@@ -8,8 +8,7 @@ import type { Summary } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
 import { type DecisionJson, decisionJson } from "./decision.js";
 import { type ExpectationJson, expectationJson } from "./expectation.js";
-
-export const JSON_VERSION = 1;
+import { JSON_VERSION } from "./version.js";
 
 type ChangePoints = [at: number, value: SignalValue][];
 

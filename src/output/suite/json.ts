@@ -5,7 +5,7 @@ import type { ScenarioTest } from "../../analysis/suite/test-scenario.js";
 import { formatDiagnostic } from "../../model/diagnostics.js";
 import { decisionJson } from "../json/decision.js";
 import { expectationJson } from "../json/expectation.js";
-import { JSON_VERSION } from "../json/run.js";
+import { JSON_VERSION } from "../json/version.js";
 import { hasPassed, isPassed, type SuiteOutcome } from "./outcome.js";
 
 function outlineJson({ atMs, subject, action, from, to, reason }: DecisionOutline): object {

@@ -1,4 +1,5 @@
-import { type Closeness, type ExpectationResult, lengthMs, totalLengthMs } from "../../analysis/expectations/result.js";
+import type { Closeness, ExpectationResult } from "../../analysis/expectations/result.js";
+import { lengthMs, totalMs } from "../../analysis/spans.js";
 import type { SignalValue } from "../../engine/track.js";
 import { formatDuration } from "../../model/duration.js";
 import type { Expectation, ExpectationTime, Matcher } from "../../model/expectations.js";
@@ -79,11 +80,11 @@ export function describeWanted(result: ExpectationResult): string {
 }
 
 function describeLapses({ lapses }: ExpectationResult): string {
-  const totalMs = totalLengthMs(lapses);
-  if (totalMs === 0) return "";
-  if (lapses.length === 1) return `; missed for ${formatDuration(totalMs)}`;
+  const missedMs = totalMs(lapses);
+  if (missedMs === 0) return "";
+  if (lapses.length === 1) return `; missed for ${formatDuration(missedMs)}`;
   const longestMs = lapses.reduce((mostMs, lapse) => Math.max(mostMs, lengthMs(lapse)), 0);
-  const lengths = `${formatDuration(totalMs)} in all, ${formatDuration(longestMs)} at the longest`;
+  const lengths = `${formatDuration(missedMs)} in all, ${formatDuration(longestMs)} at the longest`;
   return `; missed ${counted(lapses.length, "time")}, for ${lengths}`;
 }
 

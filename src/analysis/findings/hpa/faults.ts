@@ -3,10 +3,11 @@ import { HEALTH_RULES } from "../../../autoscalers/hpa/health.js";
 import type { HpaDecision } from "../../../model/hpa/decisions.js";
 import type { Run } from "../../../model/run.js";
 import type { Scenario } from "../../../model/scenario.js";
+import { lengthMs, measuredSpan, spansWhere, totalMs } from "../../spans.js";
 import { trackOf } from "../../tracks.js";
 import { Episodes, headingOf, type Tally } from "../episodes.js";
 import { figuresOf } from "../figures.js";
-import { lengthMs, measuredSpan, MINUTE_MS, spansWhere, totalMs } from "../spans.js";
+import { MINUTE_MS } from "../lasting.js";
 import { hasMetrics, type MetricsDecision } from "../../../model/decision-kinds.js";
 import type { Detector, Symptom } from "../symptom.js";
 

@@ -1,8 +1,8 @@
 import type { HpaDecision } from "../../../model/hpa/decisions.js";
 import type { Scenario } from "../../../model/scenario.js";
 import { Episodes, headingOf } from "../episodes.js";
-import { lastingMs, MINUTE_MS } from "../spans.js";
 import { isScaling, type ScalingDecision } from "../../../model/decision-kinds.js";
+import { lastingMs, MINUTE_MS } from "../lasting.js";
 import type { Detector, Symptom } from "../symptom.js";
 import { decidingReport } from "./deciding-metric.js";
 

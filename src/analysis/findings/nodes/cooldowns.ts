@@ -1,6 +1,7 @@
 import type { Scenario } from "../../../model/scenario.js";
 import { subjectName } from "../../../model/subject.js";
-import { lengthMs, measuredSpan, MINUTE_MS, overlap, type Span } from "../spans.js";
+import { lengthMs, measuredSpan, overlap, type Span } from "../../spans.js";
+import { MINUTE_MS } from "../lasting.js";
 import type { Detector, GroupScaleUp, Symptom } from "../symptom.js";
 import { groupNodeMs, isTargetSignal, wasteIn } from "./waste.js";
 

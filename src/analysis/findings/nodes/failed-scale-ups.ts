@@ -1,7 +1,8 @@
 import type { Scenario } from "../../../model/scenario.js";
+import { isPositive, measuredSpan, spansWhere, totalMs } from "../../spans.js";
 import { trackOf } from "../../tracks.js";
 import { Episodes, headingOf } from "../episodes.js";
-import { isPositive, measuredSpan, MINUTE_MS, spansWhere, totalMs } from "../spans.js";
+import { MINUTE_MS } from "../lasting.js";
 import type { DecisionFor } from "../../../model/decision-kinds.js";
 import type { Backoff, Detector, Symptom } from "../symptom.js";
 

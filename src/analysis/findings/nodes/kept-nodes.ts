@@ -1,8 +1,9 @@
 import type { Run } from "../../../model/run.js";
 import type { Scenario } from "../../../model/scenario.js";
 import { subjectName } from "../../../model/subject.js";
+import { totalMs } from "../../spans.js";
 import { figuresOf } from "../figures.js";
-import { lastingMs, totalMs } from "../spans.js";
+import { lastingMs } from "../lasting.js";
 import type { Detector, KeptNodes, Symptom } from "../symptom.js";
 import { hopelessBudgets } from "./budgets.js";
 import { type Hold, Holds } from "./holds.js";

@@ -2,19 +2,10 @@ import type { GroupRefusal } from "../../../model/cluster/decisions.js";
 import type { Decision } from "../../../model/decision.js";
 import type { Run } from "../../../model/run.js";
 import type { Scenario } from "../../../model/scenario.js";
+import { highest } from "../../highest.js";
+import { isPositive, lengthMs, measuredSpan, overlap, type Span, spansWhere, stepsOf, totalMs } from "../../spans.js";
 import { trackOf } from "../../tracks.js";
-import {
-  highest,
-  isPositive,
-  lengthMs,
-  measuredSpan,
-  MINUTE_MS,
-  overlap,
-  type Span,
-  spansWhere,
-  stepsOf,
-  totalMs,
-} from "../spans.js";
+import { MINUTE_MS } from "../lasting.js";
 import { type DecisionFor, hasPoolState } from "../../../model/decision-kinds.js";
 import type { Detector, PodWait, Symptom } from "../symptom.js";
 

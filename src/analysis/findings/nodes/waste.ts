@@ -1,9 +1,10 @@
 import { extendTrack, type Track, trackValueAt } from "../../../engine/track.js";
 import type { Run } from "../../../model/run.js";
 import type { Scenario } from "../../../model/scenario.js";
+import type { Span } from "../../spans.js";
 import { instantsOf, trackOf } from "../../tracks.js";
 import { figuresOf } from "../figures.js";
-import { MINUTE_MS, type Span } from "../spans.js";
+import { MINUTE_MS } from "../lasting.js";
 import type { NodeWaste } from "../symptom.js";
 
 interface Overstay {

@@ -1,7 +1,5 @@
-import { lastIndexAtOrBefore, type SignalValue, type Track } from "../../engine/track.js";
-import type { Scenario } from "../../model/scenario.js";
-
-export const MINUTE_MS = 60_000;
+import { lastIndexAtOrBefore, type SignalValue, type Track } from "../engine/track.js";
+import type { Scenario } from "../model/scenario.js";
 
 export interface Span {
   fromMs: number;
@@ -27,11 +25,6 @@ export function totalMs(spans: readonly Span[]): number {
   return spans.reduce((sumMs, span) => sumMs + lengthMs(span), 0);
 }
 
-/** How long waste must go on to be a state and not a phase: an hour, or half of a shorter run, but 15 minutes at least. */
-export function lastingMs(scenario: Scenario): number {
-  return Math.min(60 * MINUTE_MS, Math.max(15 * MINUTE_MS, lengthMs(measuredSpan(scenario)) / 2));
-}
-
 /** Each value that the track holds within the span, and when. */
 export function* stepsOf({ timesMs, values }: Track, within: Span): Generator<Span & { value: SignalValue }> {
   for (let index = lastIndexAtOrBefore(timesMs, within.fromMs); (timesMs[index] ?? Infinity) < within.toMs; index++) {
@@ -54,11 +47,4 @@ export function spansWhere(track: Track, within: Span, holds: (value: SignalValu
 
 export function isPositive(value: SignalValue): boolean {
   return Number(value) > 0;
-}
-
-/** The first of those with the highest score. */
-export function highest<Item>(items: Iterable<Item>, score: (item: Item) => number): Item | undefined {
-  let best: Item | undefined;
-  for (const item of items) if (best === undefined || score(item) > score(best)) best = item;
-  return best;
 }

@@ -74,6 +74,25 @@ describe("a folder", () => {
     }
   });
 
+  it("may hold other tools' settings, and our own output", async () => {
+    const { json, write, cwd } = project({
+      "a.json": { extends: "b.json" },
+      "b.json": { extends: "c.yaml" },
+      "c.yaml": PASSING,
+      "tsconfig.json": { extends: "./tsconfig.base.json", compilerOptions: {} },
+      "tsconfig.base.json": { extends: "./tsconfig.json" },
+      "jsconfig.json": '{\n  // ours: see "docs"\n  "extends": "./tsconfig.json"\n}',
+      "renovate.json": { extends: ["config:recommended"] },
+    });
+    write("scenarios/out.json", (await runCli(["scenarios/c.yaml", "-o", "json"], { cwd })).stdout);
+    expect(statuses(await json())).toEqual(["a.json passed", "b.json passed", "c.yaml passed"]);
+  });
+
+  it("is narrowed by --run to a file's bare name", async () => {
+    const { json } = project({ "a.yaml": PASSING, "ab.yaml": PASSING });
+    expect(statuses(await json("--run", "^a$"))).toEqual(["a.yaml passed"]);
+  });
+
   it("still tests a base that has expectations of its own", async () => {
     const { json } = project({ "a.yaml": "extends: b.yaml\nname: A", "b.yaml": PASSING });
     expect(statuses(await json())).toEqual(["a.yaml passed", "b.yaml passed"]);

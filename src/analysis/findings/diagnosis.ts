@@ -6,6 +6,7 @@ import { detectPinnedHpas } from "./hpa/pinned.js";
 import { detectReplicaResets } from "./hpa/resets.js";
 import { detectSurplusReplicas } from "./hpa/surplus.js";
 import { FINDING_KINDS, type FindingKind } from "./kinds.js";
+import { detectAbandonedDrains } from "./nodes/abandoned-drains.js";
 import { detectRestartedCooldowns } from "./nodes/cooldowns.js";
 import { detectFailedScaleUps, detectHalts } from "./nodes/failed-scale-ups.js";
 import { detectKeptNodes } from "./nodes/kept-nodes.js";
@@ -25,6 +26,7 @@ const DETECTORS = [
   detectFailedScaleUps,
   detectHalts,
   detectKeptNodes,
+  detectAbandonedDrains,
   detectRestartedCooldowns,
   detectRunnerTrouble,
 ];

@@ -21,6 +21,7 @@ export const FINDING_KINDS = {
   JobsWaitLong: "Jobs wait long for a runner, and no other finding says why",
   Flapping: "A workload or a node group keeps shrinking and growing back",
   BudgetAllowsNoEviction: "A PodDisruptionBudget can never allow an eviction",
+  DrainsAbandoned: "The autoscaler keeps starting to remove a node, and giving up",
   NodeKeptByPod: "A pod that may not be evicted keeps an underused node",
   IdleRunnersKeepNodes: "Runners that are mostly idle keep underused nodes",
   DaemonSetsKeepNodes: "DaemonSets alone hold nodes above the utilization threshold",

@@ -4,6 +4,7 @@ import type { DecisionFor, MetricsDecision, PoolDecision, ScalingDecision } from
 import type { HpaDecision } from "../../model/hpa/decisions.js";
 import type { Run } from "../../model/run.js";
 import type { PdbSpec } from "../../model/workloads.js";
+import type { Span } from "../spans.js";
 import type { FindingKind } from "./kinds.js";
 
 export type Backoff = Extract<ClusterDecision, { action: "backoff" }>;
@@ -25,7 +26,7 @@ export interface KeptNodes extends NodeWaste {
 
 export interface PodWait {
   owner: string;
-  /** How long any pod was waiting, and all pods' waits added up. Runner pods have only the first. */
+  /** How long any pod was waiting, and all pods' waits added up. For runner pods, only a bound on the first. */
   waitMs: number;
   podMs: number | null;
   unresolved: boolean;
@@ -42,14 +43,14 @@ interface Facts extends Record<FindingKind, object> {
   RunnerAutoscalerFails: { decision: DecisionFor<"RunnerAutoscalingFailure"> };
   HpaCannotScale: { decision: HpaDecision };
   MetricUnreadable: { decision: MetricsDecision; degraded: boolean };
-  BackoffGoesInCircles: { failures: Backoff[]; passedOver: string };
-  ScaleUpsFail: { first: Backoff; failures: number };
+  BackoffGoesInCircles: { failures: Backoff[]; passedOver: string; owners: string[] };
+  ScaleUpsFail: { first: Backoff; failures: number; owners: string[] };
   PinnedAtMaxSize: PodWait & { refused: GroupRefusal[] };
   PinnedAtClusterLimit: PodWait & {
     decision: DecisionFor<"ScaleUpLimitedByMaxNodesTotal" | "ScaleUpNoOptionsAvailable">;
   };
   PodsStayPending: PodWait & { decisions: Decision[] };
-  PinnedAtMaxReplicas: { decision: ScalingDecision; followsReplicas: boolean };
+  PinnedAtMaxReplicas: { decision: ScalingDecision; followsReplicas: boolean; spans: Span[] };
   PinnedAtMaxRunners: { decision: PoolDecision };
   ReplicasResetUnderHpa: { from: number; to: number; recoveredAtMs: number | null; times: number };
   JobsLost: { decision: DecisionFor<"JobLost">; jobs: number };
@@ -57,6 +58,13 @@ interface Facts extends Record<FindingKind, object> {
   JobsWaitLong: { decision: PoolDecision | null };
   Flapping: { swings: number; example: Swing };
   BudgetAllowsNoEviction: { rule: NonNullable<PdbSpec["rule"]>; id: string; pods: number; kept: KeptNodes | null };
+  DrainsAbandoned: {
+    drains: number;
+    evicted: number;
+    /** Of the last drain. */
+    decision: DecisionFor<"ScaleDownFailed">;
+    refusal: DecisionFor<"EvictionRefused"> | null;
+  };
   NodeKeptByPod: KeptNodes & { blocker: Blocker };
   IdleRunnersKeepNodes: KeptNodes & { blocker: Blocker };
   DaemonSetsKeepNodes: KeptNodes;

@@ -1,6 +1,6 @@
 import { appendFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
-import { relative, sep } from "node:path";
+import { parse, relative, sep } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { snapshotFileOf } from "../../analysis/snapshots/location.js";
 import { type Candidate, discoverSuite } from "../../analysis/suite/discover.js";
@@ -94,7 +94,7 @@ async function test(paths: readonly string[], options: TestOptions): Promise<voi
   if (options.junit !== undefined) await checkWritable(options.junit);
   const { candidates, others, orphans } = await discoverSuite(paths);
   const picked = candidates.filter(({ file, name }) =>
-    [file, name ?? file].some((text) => options.run?.test(text) ?? true),
+    [file, parse(file).name, name ?? file].some((text) => options.run?.test(text) ?? true),
   );
   const results = await runTests(picked, options);
   const bases = results.filter(({ status }) => status === "base").map(({ file }) => file);

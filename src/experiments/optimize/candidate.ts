@@ -17,11 +17,12 @@ export interface Candidate extends Score {
   cost: number;
 }
 
-/** From 1 toward 2, so that the number of failures counts before their size. */
+/** From 1 toward 2, so that the number of failures counts first, then how long they last, then how far off they are. */
 function weightOf({ wanted, actual, lapses }: ExpectationResult): number {
   const lapseSeconds = totalMs(lapses) / 1000;
-  const gap = lapseSeconds > 0 || wanted.kind === "within" ? lapseSeconds : shortfall(actual, wanted);
-  return 2 - 1 / (1 + Math.log1p(Math.max(0, gap)));
+  const offBy = wanted.kind === "within" ? 0 : Math.max(0, shortfall(actual, wanted));
+  const gap = lapseSeconds > 0 ? lapseSeconds + offBy / (1 + offBy) : offBy;
+  return 2 - 1 / (1 + Math.log1p(gap));
 }
 
 function shortfallOf(runs: readonly TrialResult[]): number {

@@ -1,4 +1,5 @@
 import { figuresOf } from "../../analysis/findings/figures.js";
+import { isCountedExactly } from "../../analysis/findings/nodes/pending-track.js";
 import type { Backoff, KeptNodes, PodWait } from "../../analysis/findings/symptom.js";
 import { subjectName } from "../../model/subject.js";
 import type { Blocker } from "../../model/cluster/decisions.js";
@@ -7,7 +8,7 @@ import type { Run } from "../../model/run.js";
 import type { CountOrPercent } from "../../model/workloads.js";
 import { describeBlocker } from "../wording/cluster-nodes.js";
 import { describeGroupRefusals } from "../wording/cluster-scale-up.js";
-import { blockerMend } from "../wording/mends.js";
+import { blockerMend, drainMend } from "../wording/mends.js";
 import { counted, listed, percent } from "../wording/numbers.js";
 import { jobWaits, lasting, nodeWaste, quoted, sentences, unmetDemand, usedTime, type Wording } from "./phrases.js";
 
@@ -19,12 +20,21 @@ const FAILURE_MENDS: Record<Backoff["reason"], string> = {
 };
 
 function podWait({ owner, waitMs, podMs, unresolved }: PodWait, run: Run): string {
-  const wait = podMs === null ? `Runner pods waited for ${lasting(waitMs)}` : `${usedTime(podMs, "pod")} spent pending`;
+  const wait =
+    podMs === null ? `Runner pods waited for up to ${lasting(waitMs)}` : `${usedTime(podMs, "pod")} spent pending`;
   return sentences(
     `${wait}${unresolved ? ", and they still wait at the end" : ""}.`,
     unmetDemand(run, owner),
     jobWaits(run, owner),
   );
+}
+
+function pendingFor(owners: readonly string[], waitMs: number): string {
+  return `${owners.every(isCountedExactly) ? "" : "up to "}${lasting(waitMs)}`;
+}
+
+function ownersWait({ owners, lastedMs }: { owners: readonly string[]; lastedMs: number }): string {
+  return `Pods of ${listed(owners.map(subjectName))} were pending for ${pendingFor(owners, lastedMs)}.`;
 }
 
 function keptNames({ nodes }: KeptNodes): string {
@@ -52,6 +62,7 @@ export const NODE_WORDING: Wording<
   | "BackoffGoesInCircles"
   | "ScaleUpsFail"
   | "BudgetAllowsNoEviction"
+  | "DrainsAbandoned"
   | "NodeKeptByPod"
   | "IdleRunnersKeepNodes"
   | "DaemonSetsKeepNodes"
@@ -74,13 +85,13 @@ export const NODE_WORDING: Wording<
       "Change the pods' requests, selector or tolerations, or add a group that suits them. A group at zero is judged by its template, so check that too.",
   }),
   PinnedAtMaxSize: (symptom, { run }) => ({
-    title: `${listed(symptom.refused.map(({ group }) => group))} could not grow past maxSize for ${lasting(symptom.lastedMs)}`,
+    title: `${listed(symptom.refused.map(({ group }) => group))} could not grow past maxSize for ${pendingFor([symptom.owner], symptom.lastedMs)}`,
     evidence: `From ${formatDuration(symptom.atMs)}, pods of ${subjectName(symptom.owner)} needed a node, but ${describeGroupRefusals(symptom.refused)}.`,
     cost: podWait(symptom, run),
     suggestion: `Raise ${symptom.subject}.maxSize, or lower the pods' requests.`,
   }),
   PinnedAtClusterLimit: (symptom, { run }) => ({
-    title: `A limit on the whole cluster kept pods of ${subjectName(symptom.owner)} waiting for ${lasting(symptom.lastedMs)}`,
+    title: `A limit on the whole cluster kept pods of ${subjectName(symptom.owner)} waiting for ${pendingFor([symptom.owner], symptom.lastedMs)}`,
     evidence: quoted(symptom.decision),
     cost: podWait(symptom, run),
     suggestion: "Raise the limit: max-nodes-total, cores-total, memory-total or gpu-total.",
@@ -94,16 +105,16 @@ export const NODE_WORDING: Wording<
         ? "Nothing adds nodes here. Add nodes, or a node group and Cluster Autoscaler, or lower the pods' requests."
         : `Ask why no node is added: simulate explain FILE ${symptom.owner} --at ${formatDuration(symptom.atMs + Math.floor(symptom.lastedMs / 2000) * 1000)}`,
   }),
-  BackoffGoesInCircles: ({ subject, lastedMs, failures, passedOver }, { scenario }) => ({
+  BackoffGoesInCircles: ({ subject, lastedMs, failures, passedOver, owners }, { scenario }) => ({
     title: `The autoscaler went back to failing groups while ${passedOver} could have served`,
     evidence: `Scale-ups failed in turn: ${failures.map((failure) => `${subjectName(failure.subject)} at ${formatDuration(failure.atMs)}`).join(", ")}. The backoff of ${subjectName(subject)} ended before the pods had a node, and the expander chose it again over ${passedOver}.`,
-    cost: `Pods waited for ${lasting(lastedMs)}.`,
+    cost: ownersWait({ owners, lastedMs }),
     suggestion: `Raise initial-node-group-backoff-duration (now ${formatDuration(scenario.clusterAutoscaler?.["initial-node-group-backoff-duration"] ?? 0)}) above the time that it takes all preferred groups to fail, or lower max-node-provision-time.`,
   }),
-  ScaleUpsFail: ({ subject, lastedMs, first, failures }) => ({
+  ScaleUpsFail: ({ subject, lastedMs, first, failures, owners }) => ({
     title: `${subjectName(subject)} failed to deliver nodes${failures > 1 ? ` ${failures} times` : ""}`,
     evidence: quoted(first),
-    cost: `Pods waited for ${lasting(lastedMs)}.`,
+    cost: ownersWait({ owners, lastedMs }),
     suggestion: FAILURE_MENDS[first.reason],
   }),
   BudgetAllowsNoEviction: ({ id, rule, pods, kept }) => ({
@@ -119,6 +130,15 @@ export const NODE_WORDING: Wording<
       "No node with one of its pods can be drained, for a scale-down or for an upgrade.",
     ),
     suggestion: "Use maxUnavailable: 1, or run more replicas than minAvailable.",
+  }),
+  DrainsAbandoned: ({ subject, lastedMs, drains, evicted, decision, refusal }) => ({
+    title: `The autoscaler gave up on removing ${subjectName(subject)} ${drains} times in ${lasting(lastedMs)}`,
+    evidence: sentences(refusal !== null && quoted(refusal), quoted(decision)),
+    cost: sentences(
+      "The node stayed all that time.",
+      evicted > 0 && `Those drains evicted ${counted(evicted, "pod")} in vain.`,
+    ),
+    suggestion: drainMend(decision.details),
   }),
   NodeKeptByPod: (symptom) => ({
     title:

@@ -1,8 +1,10 @@
 import { figuresOf } from "../../analysis/findings/figures.js";
 import { decidingReport } from "../../analysis/findings/hpa/deciding-metric.js";
+import { peakNeed } from "../../analysis/findings/hpa/peak-need.js";
 import { highest } from "../../analysis/highest.js";
 import type { MetricsDecision } from "../../model/decision-kinds.js";
 import type { ScaleUpStage, Symptom } from "../../analysis/findings/symptom.js";
+import type { Scenario } from "../../model/scenario.js";
 import { subjectName } from "../../model/subject.js";
 import { formatDuration } from "../../model/duration.js";
 import type { HpaDecision, MetricFailure, MetricProblem, MetricReport } from "../../model/hpa/decisions.js";
@@ -110,6 +112,28 @@ function describeFlapping({ subject, swings, lastedMs, example }: Symptom<"Flapp
   };
 }
 
+function pinnedMend(symptom: Symptom<"PinnedAtMaxReplicas">, scenario: Scenario): string {
+  const { decision, followsReplicas } = symptom;
+  const { name } = decidingReport(decision);
+  if (!followsReplicas) {
+    return `More pods do not lower ${name}, which each pod uses whatever the load. Raise the request or the target, or scale on another metric.`;
+  }
+  const peak = peakNeed(scenario, symptom);
+  return peak
+    ? `Raise maxReplicas. The peak at ${formatDuration(peak.atMs)} needs ${peak.pods} pods to hold ${name} at its target.`
+    : `Raise maxReplicas. The HPA asked for ${decision.details.recommendation} then, and the peak may need more: a run with a far higher limit shows how many.`;
+}
+
+function describePinned(symptom: Symptom<"PinnedAtMaxReplicas">, { run, scenario }: Setting): Words {
+  const { subject, lastedMs, decision } = symptom;
+  return {
+    title: `${subjectName(subject)} was pinned at maxReplicas ${decision.details.maxReplicas} for ${lasting(lastedMs)}`,
+    evidence: quoted(decision),
+    cost: unmetDemand(run, subject) || "Its pods ran above their target, with no headroom left for more load.",
+    suggestion: pinnedMend(symptom, scenario),
+  };
+}
+
 export const WORKLOAD_WORDING: Wording<
   | "PinnedAtMaxReplicas"
   | "MetricUnreadable"
@@ -123,14 +147,7 @@ export const WORKLOAD_WORDING: Wording<
 > = {
   SlowScaleUp: describeSlowScaleUp,
   Flapping: describeFlapping,
-  PinnedAtMaxReplicas: ({ subject, lastedMs, decision, followsReplicas }, { run }) => ({
-    title: `${subjectName(subject)} was pinned at maxReplicas ${decision.details.maxReplicas} for ${lasting(lastedMs)}`,
-    evidence: quoted(decision),
-    cost: unmetDemand(run, subject) || "Its pods ran above their target, with no headroom left for more load.",
-    suggestion: followsReplicas
-      ? `Raise maxReplicas. The HPA asked for ${decision.details.recommendation} then, and the peak may need more: a run with a far higher limit shows how many.`
-      : `More pods do not lower ${decidingReport(decision).name}, which each pod uses whatever the load. Raise the request or the target, or scale on another metric.`,
-  }),
+  PinnedAtMaxReplicas: describePinned,
   MetricUnreadable: ({ subject, lastedMs, decision, degraded }, { run }) => ({
     title: `The HPA of ${subjectName(subject)} could not read ${brokenNames(decision)} for ${lasting(lastedMs)}`,
     evidence: sentences(

@@ -1,4 +1,4 @@
-import type { Blocker } from "../../model/cluster/decisions.js";
+import type { Blocker, DrainFailure } from "../../model/cluster/decisions.js";
 import type { UncountedJobs } from "../../model/runners/decisions.js";
 import { QUEUE_METRIC } from "../../model/runners/metric-settings.js";
 import { listed } from "./numbers.js";
@@ -22,6 +22,24 @@ export function blockerMend({ blockingReason, controllerKind, volume, budget }: 
       return `If the data may be lost, annotate the pod ${SAFE_TO_EVICT}-local-volumes: ${volume}, or set skip-nodes-with-local-storage to false.`;
     case "NotEnoughPdb":
       return `Loosen budget ${budget?.id}, or see that more of its pods are ready.`;
+  }
+}
+
+/** What would let a drain run to its end. */
+export function drainMend(failure: DrainFailure): string {
+  switch (failure.cause) {
+    case "blocked":
+      return blockerMend(failure);
+    case "no-longer-empty":
+      return "Narrow the pod's tolerations, so that it keeps off nodes that are tainted for deletion.";
+    case "eviction-timed-out":
+      return "See that only one budget covers the pod, and raise max-pod-eviction-time above the time that its replacements take to turn ready.";
+    case "pods-still-running":
+      return "Raise max-graceful-termination-sec, or delete the machine if it is dead.";
+    case "min-size":
+      return "Lower the group's minSize.";
+    case "group-aborted":
+      return "Mend what stops the drain of the group's other nodes.";
   }
 }
 

@@ -41,6 +41,23 @@ describe("pending pods", () => {
     expect(await kindsOf(three({ events }))).toEqual(["ScaleUpsFail"]);
   });
 
+  it.each(["stockout", "rejected"])("count only for those that a failing group let down (%s)", async (mode) => {
+    const events = [{ at: "0s", provisioningFailure: { group: "general", mode } }];
+    const workloads = [big({ replicas: { "0s": 1, "2m": 2, "9m": 1 } }), { name: "huge", requests: { cpu: 5 } }];
+    const findings = await findingsOf(three({ events, workloads }));
+    expect(findings.find(({ kind }) => kind === "ScaleUpsFail").cost).toBe("Pods of big were pending for 7m.");
+  });
+
+  it("of a runner pool are not confused with those of others", async () => {
+    const runners = [{ name: "ci", replicas: 1, requests: { cpu: 3 } }];
+    const leaving = big({ replicas: { "0s": 1, "10m": 0 }, placement: { "general-1": 1 } });
+    const nodeGroups = [group({ maxSize: 1 })];
+    const workloads = [leaving, { name: "huge", requests: { cpu: 5 } }];
+    const findings = await findingsOf(three({ nodeGroups, workloads, runners }));
+    // From the loop at 10s until the other pod leaves.
+    expect(findings.find(({ kind }) => kind === "PinnedAtMaxSize").cost).toBe("Runner pods waited for up to 9m50s.");
+  });
+
   it("are no finding when a fallback works at once", async () => {
     const events = [{ at: "0s", provisioningFailure: { group: "spot", mode: "stockout" } }];
     const nodeGroups = [group({ allocatable: { cpu: 5, memory: "16Gi" } }), group({ name: "spot", minSize: 0 })];
@@ -147,4 +164,31 @@ it("ranks work that is never done above waste", async () => {
     "PodsFitNoGroup",
     "BudgetAllowsNoEviction",
   ]);
+});
+
+describe("DrainsAbandoned", () => {
+  const budget = (name) => ({
+    apiVersion: "policy/v1",
+    kind: "PodDisruptionBudget",
+    metadata: { name },
+    spec: { maxUnavailable: 1, selector: { matchLabels: { app: "small" } } },
+  });
+  // The API refuses to evict a pod under two budgets. Each try takes 10m of waiting and 2m of refusals.
+  const twoBudgets = (duration) => ({
+    duration,
+    manifests: [budget("first"), budget("second")],
+    nodeGroups: [group({ size: 2 })],
+    workloads: [
+      big({ placement: { "general-1": 1 } }),
+      { name: "small", requests: { cpu: "500m" }, placement: { "general-2": 1 } },
+    ],
+  });
+
+  it("takes three drains of one node, and names the budgets", async () => {
+    expect(await kindsOf(twoBudgets("30m"))).toEqual([]);
+    const findings = await findingsOf(twoBudgets("45m"));
+    expect(findings).toMatchObject([{ kind: "DrainsAbandoned", subject: "nodes.general-2", atMs: 735_000 }]);
+    expect(findings[0].title).toContain("3 times");
+    expect(findings[0].evidence).toContain("first, second");
+  });
 });

@@ -14,9 +14,22 @@ describe("PinnedAtMaxReplicas", () => {
     expect(finding).toMatchObject({
       kind: "PinnedAtMaxReplicas",
       atMs: 30 * 60_000,
-      suggestion: expect.stringContaining("The HPA asked for 10"),
+      suggestion: expect.stringContaining("The peak at 30m needs 10 pods"),
     });
     expect(finding.title).toContain("for 30m");
+  });
+
+  it("names the peak, though it comes later and a cpu limit hides it", async () => {
+    const workloads = [scaledWeb({ maxReplicas: 4 }, { replicas: 4, limits: { cpu: 1 } })];
+    const load = capped({ "0s": 2, "10m": 3, "30m": 9, "40m": 3 }, { perPod: 0.2 });
+    // Of the 0.5 cores that a pod should use, 0.3 are left for its share.
+    const [finding] = await findingsOf({ ...load, workloads });
+    expect(finding.suggestion).toContain("The peak at 30m needs 30 pods");
+  });
+
+  it("names only the first wish where no count would meet the target", async () => {
+    const [finding] = await findingsOf(capped(2, { perPod: 0.5 }));
+    expect(finding.suggestion).toContain("The HPA asked for 8");
   });
 
   it("takes ten minutes at the cap", async () => {

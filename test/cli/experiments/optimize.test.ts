@@ -53,6 +53,13 @@ describe("simulate optimize", () => {
     expect(await jsonOf(inFolder(), line)).toMatchObject({ best: null, nearestMiss: { failures: [{ actual: 600 }] } });
   });
 
+  it.each(["from: 0s", "by: 1h", "at: 1h"])("takes the smaller gap for the nearer miss (%s)", async (when) => {
+    const line = `optimize fixed.yaml --vary ${REPLICAS}=2,6,4 --minimize ${REPLICAS}`;
+    const promise = `expect=[{ ${when}, workloads.web.ready: { min: 7 } }]`;
+    const { nearestMiss } = await jsonOf(inFolder(), line, "--set", promise);
+    expect(nearestMiss.values).toEqual({ [REPLICAS]: 6 });
+  });
+
   it("keeps to a budget, says that it has only searched, and does the same on two workers", async () => {
     const line = `optimize fixed.yaml --vary ${NODES}=1..5 --vary ${REPLICAS}=1..10 --minimize cost --budget 20`;
     const answer = await jsonOf(inFolder(), line);

@@ -1,7 +1,4 @@
-import type { MetricReport } from "../../../model/hpa/decisions.js";
-import type { PodMetricSpec } from "../../../model/metrics.js";
 import type { Scenario } from "../../../model/scenario.js";
-import { subjectName } from "../../../model/subject.js";
 import { lengthMs, measuredSpan, spansWhere, totalMs } from "../../spans.js";
 import { trackOf } from "../../tracks.js";
 import { figuresOf } from "../figures.js";
@@ -9,19 +6,11 @@ import { MINUTE_MS } from "../lasting.js";
 import type { ScalingDecision } from "../../../model/decision-kinds.js";
 import type { Detector, Symptom } from "../symptom.js";
 import { decidingReport } from "./deciding-metric.js";
+import { podMetricsBehind } from "./peak-need.js";
 
 /** Twice the default scale-down window, which keeps an HPA capped that long after a mere spike. */
 const PINNED_MS = 10 * MINUTE_MS;
 const HARMFULLY_PINNED_MS = 2 * MINUTE_MS;
-
-/** The scenario's entries for a metric of the subject's pods. There are none for an External or Object metric. */
-function podMetricsBehind({ metrics }: Scenario, subject: string, report: MetricReport): PodMetricSpec[] {
-  if (report.type === "External" || report.type === "Object") return [];
-  const id = subjectName(subject);
-  return metrics
-    .filter((spec) => spec.kind === "pods")
-    .filter(({ workload, name }) => workload === id && name === report.name);
-}
 
 export function detectPinnedHpas(scenario: Scenario): Detector {
   const hungriest = new Map<string, ScalingDecision>();
@@ -45,7 +34,7 @@ export function detectPinnedHpas(scenario: Scenario): Detector {
         const entries = podMetricsBehind(scenario, subject, decidingReport(decision));
         const followsReplicas = entries.length === 0 || entries.some(({ total }) => total !== null);
         const heading = { subject, atMs: spans[0].fromMs, lastedMs, variant: String(followsReplicas) };
-        return { kind: "PinnedAtMaxReplicas", ...heading, decision, followsReplicas };
+        return { kind: "PinnedAtMaxReplicas", ...heading, decision, followsReplicas, spans };
       }),
   };
 }

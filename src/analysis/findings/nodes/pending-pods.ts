@@ -1,13 +1,14 @@
+import type { Track } from "../../../engine/track.js";
 import type { GroupRefusal } from "../../../model/cluster/decisions.js";
 import type { Decision } from "../../../model/decision.js";
 import type { Run } from "../../../model/run.js";
-import type { Scenario } from "../../../model/scenario.js";
+import { hasUnlimitedCapacity, type Scenario } from "../../../model/scenario.js";
 import { highest } from "../../highest.js";
 import { isPositive, lengthMs, measuredSpan, overlap, type Span, spansWhere, stepsOf, totalMs } from "../../spans.js";
-import { trackOf } from "../../tracks.js";
 import { MINUTE_MS } from "../lasting.js";
 import { type DecisionFor, hasPoolState } from "../../../model/decision-kinds.js";
 import type { Detector, PodWait, Symptom } from "../symptom.js";
+import { isCountedExactly, isPendingSignal, pendingTrack } from "./pending-track.js";
 
 /** A refusal that lasts this long is more than a passing one. A shorter run needs only half of its length. */
 const REFUSED_MS = 2 * MINUTE_MS;
@@ -44,17 +45,11 @@ function kindOf(decision: Refusal): RefusedKind | null {
   return causes.size === 1 && causes.has("no-fit") ? "PodsFitNoGroup" : "PinnedAtClusterLimit";
 }
 
-/** A runner pool has no signal for its pending pods, so the cluster's stands in. */
-function pendingSignal(owner: string): string {
-  return owner.startsWith("workloads.") ? `${owner}.pending` : "cluster.pendingPods";
-}
-
-function waitOf(owner: string, spans: readonly Span[], run: Run, scenario: Scenario): PodWait {
-  const track = trackOf(run.signals, pendingSignal(owner));
+function waitOf(owner: string, spans: readonly Span[], track: Track, scenario: Scenario): PodWait {
   const steps = spans.flatMap((span) => [...stepsOf(track, span)]);
   const podMs = steps.reduce((sumMs, step) => sumMs + Number(step.value) * lengthMs(step), 0);
   const unresolved = spans.at(-1)?.toMs === scenario.durationMs;
-  return { owner, waitMs: totalMs(spans), podMs: owner.startsWith("workloads.") ? podMs : null, unresolved };
+  return { owner, waitMs: totalMs(spans), podMs: isCountedExactly(owner) ? podMs : null, unresolved };
 }
 
 function refusedSymptom(kind: RefusedKind, decision: Refusal, atMs: number, wait: PodWait): Symptom {
@@ -94,28 +89,28 @@ export function detectPendingPods(scenario: Scenario): Detector {
 
   const refusedSymptoms = (subject: string, owner: Owner, run: Run): Symptom[] =>
     [...owner.byKind].flatMap(([kind, { first, spans }]) => {
-      const track = trackOf(run.signals, pendingSignal(subject));
+      const track = pendingTrack(run, [subject]);
       const waits = spans
         .flatMap((span) => spansWhere(track, span, isPositive).filter(({ fromMs }) => fromMs === span.fromMs))
         .map((span) => overlap(span, measured))
         .filter((span) => lengthMs(span) >= Math.min(REFUSED_MS, lengthMs(measured) / 2));
-      return waits[0] ? refusedSymptom(kind, first, waits[0].fromMs, waitOf(subject, waits, run, scenario)) : [];
+      return waits[0] ? refusedSymptom(kind, first, waits[0].fromMs, waitOf(subject, waits, track, scenario)) : [];
     });
 
   const unexplained = (subject: string, { unschedulable, lastRefusal }: Owner, run: Run): Symptom[] => {
     // Expendable pods are meant to wait.
-    if (!subject.startsWith("workloads.") || lastRefusal?.reason === "PodsExpendable") return [];
-    const waits = spansWhere(trackOf(run.signals, pendingSignal(subject)), measured, isPositive);
+    if (!isCountedExactly(subject) || lastRefusal?.reason === "PodsExpendable") return [];
+    const track = pendingTrack(run, [subject]);
+    const waits = spansWhere(track, measured, isPositive);
     const longest = highest(waits, (span) => lengthMs(span));
     if (!longest || lengthMs(longest) < Math.min(UNEXPLAINED_MS, Math.max(REFUSED_MS, lengthMs(measured)))) return [];
-    const wait = waitOf(subject, [longest], run, scenario);
+    const wait = waitOf(subject, [longest], track, scenario);
     const decisions = [unschedulable, lastRefusal].filter((decision) => decision !== null);
     return [{ kind: "PodsStayPending", subject, atMs: longest.fromMs, lastedMs: wait.waitMs, ...wait, decisions }];
   };
 
   return {
-    records: (signal) =>
-      signal === "cluster.pendingPods" || (signal.startsWith("workloads.") && signal.endsWith(".pending")),
+    records: (signal) => !hasUnlimitedCapacity(scenario) && isPendingSignal(signal),
     hears: ["scheduler", "cluster", "runners"],
     onDecision(decision) {
       const { subject, atMs } = decision;

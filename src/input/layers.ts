@@ -1,7 +1,6 @@
-import { realpath, stat } from "node:fs/promises";
+import { realpath } from "node:fs/promises";
 import { InputError } from "../model/diagnostics.js";
 import { LIMITS } from "../model/limits.js";
-import { readDocuments } from "./data/documents.js";
 import { readText } from "./data/text.js";
 import { Findings, Place } from "./place.js";
 import { topLevelFields } from "./schema/scenario.js";
@@ -9,7 +8,7 @@ import { anchored, fileNamed } from "./sources.js";
 import { normalizeFlags } from "./tree/flag-list.js";
 import { foldShorthand } from "./tree/lay-over.js";
 import { parseYaml } from "./tree/parse-yaml.js";
-import { child, fromPlain, itemsAt, listTree, positionOf, scalarTree, textAt, withEntries } from "./tree/tree.js";
+import { child, itemsAt, listTree, positionOf, scalarTree, textAt, withEntries } from "./tree/tree.js";
 import type { MapTree, Tree } from "./tree/tree.js";
 
 /** The parser that keeps every position needs about a second and 100 MB for this many characters. */
@@ -20,17 +19,9 @@ function refuse(file: string, message: string, tree?: Tree): never {
   throw new InputError([{ position: tree ? positionOf(tree.at) : { file }, message }]);
 }
 
-async function readTree(file: string): Promise<Tree | null> {
-  const text = await readText(file);
-  if (text.length <= MOST_PARSED_WITH_POSITIONS || !(await stat(file).catch(() => null))?.isFile()) {
-    return parseYaml(text, file);
-  }
-  let tree: Tree | null = null;
-  for await (const { value, source } of readDocuments(file)) {
-    if (tree) refuse(file, "a scenario is one document. List Kubernetes objects under `manifests` instead.");
-    tree = fromPlain(value, { file, source, path: [] });
-  }
-  return tree;
+async function parseScenario(text: string, file: string): Promise<Tree | null> {
+  if (text.length <= MOST_PARSED_WITH_POSITIONS) return parseYaml(text, file);
+  return (await import("./tree/parse-large.js")).parseLarge(text, file);
 }
 
 /** `name: shop/web` is short for a name and a namespace. */
@@ -55,7 +46,7 @@ export function normalizeSection(key: string, tree: Tree): Tree {
 }
 
 async function readLayer(file: string, text?: string): Promise<MapTree> {
-  const tree = text === undefined ? await readTree(file) : parseYaml(text, file);
+  const tree = await parseScenario(text ?? (await readText(file)), file);
   if (!tree) refuse(file, "the scenario is empty. `simulate init` prints one to start from.");
   if (tree.kind !== "map") refuse(file, "a scenario is a map of keys such as duration and workloads.", tree);
   if (child(tree, "apiVersion") && child(tree, "kind")) {

@@ -1,18 +1,21 @@
 import { InputError } from "../model/diagnostics.js";
 import { compose, shapesManifests, writtenScenario } from "./compose.js";
 import { jobFileUses, seriesFileUses } from "./data-files.js";
-import { readJobFile, type JobFile } from "./data/job-file.js";
-import { readSeriesFile } from "./data/series-file.js";
+import type { JobFile } from "./data/job-file.js";
 import type { SeriesTable } from "./data/series-table.js";
 import { readLayers } from "./layers.js";
 import { manifestEntries } from "./manifests/entries.js";
-import { readManifests } from "./manifests/read.js";
 import type { ManifestFile } from "./manifests/reduce.js";
 import { overrideValue } from "./overrides.js";
 import { Findings, Place } from "./place.js";
 import type { Override, Reading, Sources } from "./sources.js";
 
 export type { Override, Sources } from "./sources.js";
+
+// Each reader brings a parser with it, which a scenario that names no such file should not wait for.
+const manifestReader = () => import("./manifests/read.js");
+const seriesReader = () => import("./data/series-file.js");
+const jobReader = () => import("./data/job-file.js");
 
 async function readOnce<Value>(
   readings: Map<string, Reading<Value>>,
@@ -57,15 +60,15 @@ export async function load(file: string, overrides: readonly Override[] = [], te
     for (const { pattern } of manifestEntries(Place.of(writtenScenario(sources, stage), new Findings()))) {
       // Standard input may never end, so it is read only if no override takes it away.
       if (pattern === null || (pattern === "-" && stage !== manifestStages.at(-1))) continue;
-      await readOnce(sources.manifests, pattern, () => readManifests(pattern, file));
+      await readOnce(sources.manifests, pattern, async () => (await manifestReader()).readManifests(pattern, file));
     }
   }
   for (const stage of stages(overrides, (override) => shapesManifests(override) || mayNameFiles(override))) {
     const { root } = compose(sources, stage);
     for (const use of seriesFileUses(root))
-      await readOnce(sources.seriesFiles, use.file, () => readSeriesFile(use.file));
+      await readOnce(sources.seriesFiles, use.file, async () => (await seriesReader()).readSeriesFile(use.file));
     for (const use of jobFileUses(root))
-      await readOnce(sources.jobFiles, use.key, () => readJobFile(use.file, use.input));
+      await readOnce(sources.jobFiles, use.key, async () => (await jobReader()).readJobFile(use.file, use.input));
   }
   return sources;
 }

@@ -43,11 +43,15 @@ export function describePosition(position: Position): string {
 }
 
 /** A sweep resolves the same trees hundreds of times, and most of them it has not changed. */
-const parsedBySchema = new WeakMap<z.ZodType, WeakMap<Tree, unknown>>();
+const parsedTrees = new WeakMap<Tree, Parse<unknown>[]>();
 
-function parsedCache<Value>(schema: z.ZodType<Value>): WeakMap<Tree, Value> {
-  if (!parsedBySchema.has(schema)) parsedBySchema.set(schema, new WeakMap());
-  return parsedBySchema.get(schema) as WeakMap<Tree, Value>;
+interface Parse<Value> {
+  schema: z.ZodType<Value>;
+  value: Value;
+}
+
+function earlierParse<Value>(tree: Tree, schema: z.ZodType<Value>): Parse<Value> | undefined {
+  return parsedTrees.get(tree)?.find((parse): parse is Parse<Value> => parse.schema === schema);
 }
 
 /** A spot in the input, whether or not anything is written there. It parses what it holds and takes the blame for it. */
@@ -123,11 +127,12 @@ export class Place {
 
   /** The checked value; undefined, with errors recorded, if it does not fit the schema. */
   parse<Value>(schema: z.ZodType<Value>): Value | undefined {
-    const cache = parsedCache(schema);
-    if (this.tree && cache.has(this.tree)) return cache.get(this.tree);
-    const result = schema.safeParse(this.tree && toPlain(this.tree));
+    const { tree } = this;
+    const earlier = tree && earlierParse(tree, schema);
+    if (earlier) return earlier.value;
+    const result = schema.safeParse(tree && toPlain(tree));
     if (!result.success) this.report(result.error.issues);
-    else if (this.tree) cache.set(this.tree, result.data);
+    else if (tree) parsedTrees.set(tree, [...(parsedTrees.get(tree) ?? []), { schema, value: result.data }]);
     return result.data;
   }
 

@@ -1,7 +1,8 @@
 import { amountOf, type Resources } from "../../model/resources.js";
 import type { Place } from "../place.js";
 import type { PodSpecInput } from "../schema/pod.js";
-import { textAt } from "../tree/tree.js";
+import { readQuantity } from "../schema/values.js";
+import { entriesAt, textAt } from "../tree/tree.js";
 import type { PriorityClasses } from "./pod-template.js";
 
 interface Requirements {
@@ -19,6 +20,11 @@ export function checkRequirements({ requests = {}, limits = {} }: Requirements, 
       .error(`must be less than or equal to its limit, ${written}. Lower it or raise the limit.`);
   }
   for (const key of ["requests", "limits"]) {
+    for (const [name, amount] of entriesAt(place.tree, key)) {
+      if (!name.includes("/") || name.includes("kubernetes.io/") || Number.isInteger(readQuantity(textAt(amount)) ?? 0))
+        continue;
+      place.at(key, name).error("must be an integer: an extended resource is given out whole.");
+    }
     const memory = textAt(place.tree, key, "memory");
     if (!memory?.endsWith("m") || memory.length > 6) continue;
     place.at(key, "memory").warn(`${memory} is thousandths of a byte. Did you mean ${memory.slice(0, -1)}Mi?`);

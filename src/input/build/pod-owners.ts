@@ -1,5 +1,6 @@
 import type { HpaControllerSpec, HpaSpec } from "../../model/hpa/spec.js";
 import { LIMITS } from "../../model/limits.js";
+import type { Machine, NodeGroupSpec } from "../../model/nodes.js";
 import type { RunnerPoolSpec } from "../../model/runners/spec.js";
 import type { Series } from "../../model/series.js";
 import type { PdbSpec, WorkloadSpec } from "../../model/workloads.js";
@@ -8,6 +9,7 @@ import { hpa } from "../schema/hpa.js";
 import { runnerPool } from "../schema/runners.js";
 import { pdb, workload } from "../schema/workloads.js";
 import { entriesOf, type ClusterContext } from "./context.js";
+import type { Fleet } from "./fleet.js";
 import { buildHpa } from "./hpa.js";
 import { checkTotal, type Share } from "./limits.js";
 import { buildRunnerPool } from "./runners.js";
@@ -25,6 +27,18 @@ function podShare(replicas: Series | null, place: Place, minimum: number, ...min
   return minimum > amount
     ? { amount: minimum, place: place.at(...minimumPath) }
     : { amount, place: place.at("replicas") };
+}
+
+/** The DaemonSet pods that are sure to exist at 0s: a DaemonSet that picks no nodes has one on each node with no taint. */
+function daemonPodCount(workloads: readonly WorkloadSpec[], { nodeGroups, nodes }: Fleet): number {
+  const everywhere = workloads.filter(
+    ({ kind, template: { nodeSelector, nodeAffinity } }) =>
+      kind === "DaemonSet" && Object.keys(nodeSelector).length + nodeAffinity.required.length === 0,
+  );
+  const isOpen = ({ machine }: { machine: Machine }): boolean => machine.taints.length === 0;
+  const unlisted = ({ name, size }: NodeGroupSpec): number => size - nodes.filter(({ group }) => group === name).length;
+  const listed = nodes.filter((node) => node.ready && isOpen(node)).length;
+  return everywhere.length * nodeGroups.filter(isOpen).reduce((sum, group) => sum + unlisted(group), listed);
 }
 
 function buildWorkloads(context: ClusterContext, controller: HpaControllerSpec, shares: Share[]): Workloads {
@@ -61,6 +75,7 @@ function addLoose({ hpas, pdbs }: Workloads, { imported, root }: ClusterContext,
 export function buildPodOwners(
   context: ClusterContext,
   controller: HpaControllerSpec,
+  fleet: Fleet,
 ): Workloads & { runners: RunnerPoolSpec[] } {
   const shares: Share[] = [];
   const built = buildWorkloads(context, controller, shares);
@@ -72,6 +87,7 @@ export function buildPodOwners(
     shares.push(podShare(pool.replicas, entry.place, minimum, ...path));
     return pool;
   });
-  checkTotal(shares, LIMITS.pods, "pods at 0s", "Use fewer replicas.");
+  shares.push({ amount: daemonPodCount(built.workloads, fleet), place: context.root.at("workloads") });
+  checkTotal(shares, LIMITS.pods, "pods at 0s", "Use fewer replicas, DaemonSets or nodes.");
   return { ...built, runners };
 }

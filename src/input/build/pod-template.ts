@@ -3,7 +3,7 @@ import type { Affinity, Container, HostPort, PodAffinityTerm, PodTemplate } from
 import type { SpreadConstraint } from "../../model/pod-template.js";
 import type { PodAffinityInput, PodTermInput } from "../schema/affinity.js";
 import type { ContainerInput, PodSpecInput } from "../schema/pod.js";
-import { isRecord } from "../data/parse-piece.js";
+import { isRecord } from "../record.js";
 
 export interface PriorityClass {
   value: number;

@@ -82,7 +82,7 @@ export function buildScenario(composition: Composition, sources: Sources): Scena
   const hpaController = buildHpaController(root.at("hpaController"));
   const fleet = buildFleet(basics);
   const context = { ...basics, nodeNames: once(() => initialNodeNames(fleet, basics.ids("nodes"))) };
-  const { workloads, runners, hpas, pdbs } = buildPodOwners(context, hpaController);
+  const { workloads, runners, hpas, pdbs } = buildPodOwners(context, hpaController, fleet);
   const jobs = buildJobs(context, runners);
   const scenario: Scenario = {
     ...buildSettings(context, sources.file),

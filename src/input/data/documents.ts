@@ -2,7 +2,8 @@ import { LIMITS } from "../../model/limits.js";
 import { displayName, peek, readChunks } from "./chunks.js";
 import { JsonSplitter, startsAsJson, type JsonPiece } from "./json-splitter.js";
 import { locateInItem, type ItemSource } from "./locate.js";
-import { isRecord, newAliasScope, parseJsonPiece, parseYamlPiece, type AliasScope } from "./parse-piece.js";
+import { isRecord } from "../record.js";
+import { newAliasScope, parseJsonPiece, parseYamlPiece, type AliasScope } from "./parse-piece.js";
 import { YamlSplitter, type YamlPiece } from "./yaml-splitter.js";
 
 /** A document of a manifest file, or an entry of a List. */
@@ -20,9 +21,9 @@ const SNIFFED_CHARACTERS = 4096;
 /**
  * Each object in a file of JSON values or YAML documents (`-` is standard input), one at a time and in order.
  * Lists are unwrapped, and an entry of a NodeList or the like that states no kind is given the list's.
- * Empty documents are passed over. Throws an InputError at the first thing that cannot be parsed.
+ * Empty documents are passed over, and `onList` tells an empty List from none. Throws an InputError at the first thing that cannot be parsed.
  */
-export async function* readDocuments(file: string): AsyncGenerator<ManifestItem> {
+export async function* readDocuments(file: string, onList?: () => void): AsyncGenerator<ManifestItem> {
   const name = displayName(file);
   const scope = newAliasScope();
   /** Sorted keys put `kind` after `items`, so entries that state none wait, as text, for their list's end. */
@@ -31,6 +32,7 @@ export async function* readDocuments(file: string): AsyncGenerator<ManifestItem>
   for await (const piece of readPieces(file)) {
     if (piece.role === "document") {
       const document = parse(piece, name, scope);
+      if (isList(document.value)) onList?.();
       for (const entry of waiting) yield* unwrap(parse(entry, name, scope), document.value);
       yield* unwrap(document, null);
       [waiting, head, scope.anchors] = [[], null, newAliasScope().anchors];
@@ -83,17 +85,20 @@ function kindOf(value: unknown): string | null {
   return isRecord(value) && typeof value.kind === "string" && value.kind !== "" ? value.kind : null;
 }
 
+function isList(value: unknown): value is { items: unknown } {
+  return isRecord(value) && "items" in value && /list$/i.test(kindOf(value) ?? "List");
+}
+
 function* unwrap(item: ManifestItem, list: unknown): Generator<ManifestItem> {
   const { value, source } = item;
   if (value === null || value === undefined) return;
-  const isList = isRecord(value) && "items" in value && /list$/i.test(kindOf(value) ?? "List");
-  const entries = isList ? (value.items ?? []) : value;
+  const entries = isList(value) ? (value.items ?? []) : value;
   if (!Array.isArray(entries)) {
     yield { ...item, value: withKindOf(list, value) };
     return;
   }
   for (const [index, entry] of entries.entries()) {
-    const entrySource = { ...source, path: [...source.path, ...(isList ? ["items"] : []), index] };
+    const entrySource = { ...source, path: [...source.path, ...(isList(value) ? ["items"] : []), index] };
     yield* unwrap({ value: entry, line: locateInItem(entrySource, []).line ?? item.line, source: entrySource }, value);
   }
 }

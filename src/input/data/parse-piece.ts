@@ -1,12 +1,9 @@
 import yaml from "js-yaml";
 import { LIMITS } from "../../model/limits.js";
+import { isRecord } from "../record.js";
 import { countLineEnds } from "./encoding.js";
 import { errorAt } from "./file-error.js";
 import { positionWithin, type ItemSource } from "./locate.js";
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /** What the pieces of one file share. */
 export interface AliasScope {
@@ -63,12 +60,16 @@ function countKeys(value: unknown): number {
   return count;
 }
 
-export function parseYamlPiece(source: ItemSource, scope: AliasScope): unknown {
+/** `onValue` is told the line of each key and value as it is reached, and may throw to stop there. */
+export function parseYamlPiece(source: ItemSource, scope: AliasScope, onValue?: (line: number) => void): unknown {
   const mayAlias = /[&*]/.test(source.text);
-  const listener = (_: unknown, state: object): void => void Object.assign(state, { anchorMap: scope.anchors });
+  const listener = (event: yaml.EventType, state: yaml.State): void => {
+    if (mayAlias) Object.assign(state, { anchorMap: scope.anchors });
+    if (event === "open") onValue?.(source.line + state.line);
+  };
   let value: unknown;
   try {
-    value = yaml.load(source.text, mayAlias ? { ...YAML_OPTIONS, listener } : YAML_OPTIONS);
+    value = yaml.load(source.text, mayAlias || onValue ? { ...YAML_OPTIONS, listener } : YAML_OPTIONS);
   } catch (error) {
     throw error instanceof yaml.YAMLException ? explain(error, source) : error;
   }
@@ -98,14 +99,15 @@ function checkExpansion(root: unknown, source: ItemSource, scope: AliasScope): v
     if (aliased && ++scope.aliasedValues > LIMITS.aliasedValues) {
       throw errorAt(position, `${TOO_MANY_ALIASED}.`);
     }
-    if (typeof value !== "object" || value === null) return;
+    if (!Array.isArray(value) && !isRecord(value)) return;
     if (depth > LIMITS.nesting) {
       throw errorAt(position, `${TOO_DEEP}.`);
     }
     if (Object.hasOwn(value, TEMPLATE_KEY)) throw unrendered(source);
     const repeated = aliased || seen?.has(value) === true;
     seen?.add(value);
-    for (const child of Object.values(value)) visit(child, depth + 1, repeated);
+    if (Array.isArray(value)) for (const entry of value) visit(entry, depth + 1, repeated);
+    else for (const key in value) visit(value[key], depth + 1, repeated);
   };
   visit(root, 1, false);
 }

@@ -10,6 +10,8 @@ export interface YamlPiece extends Piece {
 const DOCUMENT_MARK = /^(?:---|\.\.\.)(?:\s|$)/;
 const ITEMS_KEY = /^(["']?)items\1[ \t]*:\s*(?:#.*\s*)?$/;
 const NO_CONTENT = /^\s*(?:#|$)|^%/;
+const NO_CONTENT_AT = /[ \t\r]*[#\n]/y;
+const MARK_OR_ITEMS_AT = /---|\.\.\.|["']?items/y;
 const DASH = /^ *-(?:\s|$)/;
 const SPACE = 32;
 
@@ -35,10 +37,10 @@ export class YamlSplitter {
 
   push(chunk: string): YamlPiece[] {
     let start = 0;
-    // Lines inside an item are added in runs, which is much cheaper than one by one.
+    // Most lines are added in runs, which takes far less time and memory than one by one.
     let runStart = 0;
     for (let end = chunk.indexOf("\n"); end !== -1; start = end + 1, end = chunk.indexOf("\n", start), this.line++) {
-      if (this.item && this.partialLine === "" && isIndentedBeyond(chunk, start, this.itemIndent)) continue;
+      if (this.partialLine === "" && this.changesNothing(chunk, start)) continue;
       this.append(chunk.slice(runStart, start));
       this.readLine(this.partialLine + chunk.slice(start, end + 1));
       this.partialLine = "";
@@ -54,6 +56,12 @@ export class YamlSplitter {
     this.readLine(this.partialLine);
     this.endDocument();
     return this.pieces;
+  }
+
+  private changesNothing(chunk: string, lineStart: number): boolean {
+    if (this.item && isIndentedBeyond(chunk, lineStart, this.itemIndent)) return true;
+    if (startsAt(NO_CONTENT_AT, chunk, lineStart)) return true;
+    return !this.item && this.hasContent && !this.afterItemsKey && !startsAt(MARK_OR_ITEMS_AT, chunk, lineStart);
   }
 
   private startPiece(role: Piece["role"], head: string): YamlPiece {
@@ -114,6 +122,11 @@ export class YamlSplitter {
     this.hasContent = this.afterItemsKey = false;
     this.padding = 0;
   }
+}
+
+function startsAt(sticky: RegExp, chunk: string, index: number): boolean {
+  sticky.lastIndex = index;
+  return sticky.test(chunk);
 }
 
 function isIndentedBeyond(chunk: string, lineStart: number, indent: number): boolean {

@@ -1,4 +1,4 @@
-import { isRecord } from "../data/parse-piece.js";
+import { isRecord } from "../record.js";
 import type { Place } from "../place.js";
 import { manifestFile } from "../schema/scenario.js";
 import { mismatch } from "../schema/values.js";

@@ -1,4 +1,4 @@
-import { isRecord } from "../data/parse-piece.js";
+import { isRecord } from "../record.js";
 
 // Objects come as parsed, of any shape: these read them without trusting it.
 

@@ -17,12 +17,16 @@ function identityOf(file: string): Promise<string> {
 async function readManifestFile(name: string): Promise<ManifestFile> {
   const file = displayName(name);
   const reducer = new Reducer(file, await identityOf(name));
-  for await (const { value, line, source } of readDocuments(name)) {
+  let [hasList, hasItems] = [false, false];
+  for await (const { value, line, source } of readDocuments(name, () => (hasList = true))) {
+    hasItems = true;
     const kept = reducer.file.objects.length;
     reducer.add(value, kept < MOST_OBJECTS_WITH_TEXT ? { file, source, path: [] } : { file, line });
     if (kept > 2 * LIMITS.pods)
       throw errorAt({ file, line }, `this file holds far more than the limit of ${LIMITS.pods} pods.`);
   }
+  // This is what kubectl prints for a kind that the cluster has none of.
+  if (hasList && !hasItems) reducer.skip("empty List");
   return reducer.file;
 }
 

@@ -1,6 +1,6 @@
 import { nearestName } from "../../model/suggestion.js";
 import { isLocalVolume } from "../build/pod-template.js";
-import { isRecord } from "../data/parse-piece.js";
+import { isRecord } from "../record.js";
 import { podSpecFields } from "../schema/pod.js";
 import { once } from "../schema/values.js";
 import { changing, each, keeping, listIn, textIn, valueIn } from "./plain.js";

@@ -1,4 +1,4 @@
-import { isRecord } from "../data/parse-piece.js";
+import { isRecord } from "../record.js";
 import { readEpochMs } from "../schema/values.js";
 import type { Origin } from "../tree/tree.js";
 import { bearsOnScaling, DOUBTFUL_KINDS, guessKind, kindMeant, UNSIMULATED_KINDS } from "./kinds.js";
@@ -160,7 +160,7 @@ export class Reducer {
     return this.podBodies.get(key);
   }
 
-  private skip(kind: string): void {
+  skip(kind: string): void {
     this.file.skipped.set(kind, (this.file.skipped.get(kind) ?? 0) + 1);
   }
 }

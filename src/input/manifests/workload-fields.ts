@@ -28,8 +28,14 @@ function rolloutStrategy(strategy: Place): Tree | undefined {
   );
 }
 
-function jobReplicas({ tree }: Place, { pods }: Family): Tree | undefined {
+function jobReplicas(spec: Place, { pods }: Family): Tree | undefined {
+  const { tree } = spec;
   if (!tree) return undefined;
+  if (Number(textAt(tree, "completions")) > Number(textAt(tree, "parallelism") ?? 1)) {
+    const message =
+      "only the first `parallelism` pods run, and none follows them. To cover the rest, lengthen runTime.";
+    spec.at("completions").warn(message, "Jobs with more completions than parallelism");
+  }
   if (pods.length > 0 || textAt(tree, "suspend") === "true") return assumedTree(tree.at, pods.length);
   const isShort = Number(textAt(tree, "completions")) < Number(textAt(tree, "parallelism"));
   return child(tree, isShort ? "completions" : "parallelism");
@@ -99,6 +105,8 @@ const SPEC_KEYS = [
   "minReadySeconds",
   "podManagementPolicy",
   "parallelism",
+  // Of no account here, but a real key that is nearly one of the above.
+  "podReplacementPolicy",
 ];
 
 /** Other keys are passed over, but one that is nearly a key which matters would be a quiet misreading. */

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { isRecord } from "../data/parse-piece.js";
+import { isRecord } from "../record.js";
 import { podOwnerFields } from "./pod.js";
 import { fileOptions, series } from "./series.js";
 import { checkedBy, labels, list, object, oneOrMore, optional, passedOver, required } from "./structures.js";

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { isTimeKey, SERIES_SOURCES } from "../tree/layout.js";
-import { isRecord } from "../data/parse-piece.js";
+import { isRecord } from "../record.js";
 import { checkedBy, labels, object, optional, required, type PartParser } from "./structures.js";
 import { A_DURATION, amount, duration, mismatch, name, once, oneOf, period, quantity } from "./values.js";
 import { readDurationMs, signedQuantity, text, type Parsed } from "./values.js";
@@ -14,20 +14,25 @@ function isAmount(value: unknown): value is number {
   return typeof value === "number" && value >= 0 && value < Infinity;
 }
 
-function parsePoints(value: unknown, parse: PartParser): Points {
-  if (!isRecord(value) || Object.keys(value).length === 0) {
+function parsePoints(value: unknown, parse: PartParser, keys = isRecord(value) ? Object.keys(value) : []): Points {
+  if (!isRecord(value) || keys.length === 0) {
     return parse.refuse(mismatch(value, "at least one time with a value, such as { 0s: 1, 10m: 8 }"));
   }
-  const byTime = new Map<number, number>();
-  for (const key of Object.keys(value)) {
-    const item = value[key];
-    const timeMs = readDurationMs(key);
-    if (timeMs === null) parse.refuse(`the time "${key}" is not ${A_DURATION}.`, key);
-    else if (byTime.has(timeMs)) parse.refuse("another point has this same time. Keep one.", key);
-    else byTime.set(timeMs, item === null ? NaN : isAmount(item) ? item : parse(quantity(), item, key));
-  }
-  const timesMs = Float64Array.from(byTime.keys()).sort();
-  return { timesMs, values: timesMs.map((timeMs) => byTime.get(timeMs) ?? NaN) };
+  const written = keys.flatMap((key) => {
+    const [item, timeMs] = [value[key], readDurationMs(key)];
+    if (timeMs !== null)
+      return { key, timeMs, amount: item === null ? NaN : isAmount(item) ? item : parse(quantity(), item, key) };
+    parse.refuse(`the time "${key}" is not ${A_DURATION}.`, key);
+    return [];
+  });
+  written.sort((first, second) => first.timeMs - second.timeMs);
+  written.forEach(({ key, timeMs }, index) => {
+    if (timeMs === written[index - 1]?.timeMs) parse.refuse("another point has this same time. Keep one.", key);
+  });
+  return {
+    timesMs: new Float64Array(written.map(({ timeMs }) => timeMs)),
+    values: new Float64Array(written.map(({ amount }) => amount)),
+  };
 }
 
 const points = once(() => checkedBy(() => z.record(z.string().regex(/^[0-9.]/), quantity().nullable()), parsePoints));
@@ -102,7 +107,7 @@ export const series = once(() =>
       const keys = Object.keys(value);
       if (!keys.some(isTimeKey)) return parseNamed(value, parse);
       const word = keys.find((key) => !isTimeKey(key));
-      if (word === undefined) return { steps: parsePoints(value, parse) };
+      if (word === undefined) return { steps: parsePoints(value, parse, keys) };
       return parse.refuse(`"${word}" is not a time. To use a modifier, write { steps: { … }, scale: 2 }.`, word);
     },
   ),

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { labelValue } from "../../model/labels.js";
 import type { Resources } from "../../model/resources.js";
 import { nearestName } from "../../model/suggestion.js";
-import { isRecord } from "../data/parse-piece.js";
+import { isRecord } from "../record.js";
 import type { Key } from "../tree/tree.js";
 import { A_QUANTITY, mismatch, once, QUANTITY, readQuantity, scalar, text } from "./values.js";
 

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { parseDuration } from "../../model/duration.js";
 import { parseQuantity } from "../../model/quantity.js";
 import { nearestName } from "../../model/suggestion.js";
-import { isRecord } from "../data/parse-piece.js";
+import { isRecord } from "../record.js";
 
 /** Schemas are built on first use, so that a command pays only for those that its input needs. */
 export function once<Value>(make: () => Value): () => Value {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { isRecord } from "../data/parse-piece.js";
+import { isRecord } from "../record.js";
 import { hpa } from "./hpa.js";
 import { podOwnerFields } from "./pod.js";
 import { anySelector } from "./selectors.js";

@@ -39,10 +39,16 @@ export function foldShorthand(entry: MapTree, containers = itemsAt(entry, "conta
   return withEntries(entry, { requests: undefined, limits: undefined, containers: listTree(entry.at, folded) });
 }
 
+/** An entry that lists no containers, with the one that its `requests` and `limits` are short for written out. */
+export function withOwnContainer(entry: MapTree): MapTree {
+  const only = mapTree(entry.at, { name: scalarTree(entry.at, textAt(entry, "name") ?? "") });
+  return child(entry, "containers") ? foldShorthand(entry) : foldShorthand(entry, [only]);
+}
+
 function layOverPods(base: MapTree, over: MapTree, route: Route): MapTree {
-  const expands = child(over, "containers") && !child(base, "containers");
-  const only = mapTree(base.at, { name: scalarTree(base.at, textAt(base, "name") ?? "") });
-  return foldShorthand(layOverMap(expands ? foldShorthand(base, [only]) : foldShorthand(base), over, route));
+  return foldShorthand(
+    layOverMap(child(over, "containers") ? withOwnContainer(base) : foldShorthand(base), over, route),
+  );
 }
 
 function layOverMap(base: MapTree, over: MapTree, route: Route): MapTree {

@@ -4,6 +4,7 @@ import { LIMITS } from "../../model/limits.js";
 import { fromPlain, listTree, positionOf, scalarTree, type Tree } from "./tree.js";
 
 const UNRENDERED = "this looks like a template that was not rendered. Render it first, as with `helm template`.";
+export const ONE_DOCUMENT = "a scenario is one YAML document. List Kubernetes objects under `manifests` instead.";
 const TOO_DEEP = `values are nested deeper than the limit of ${LIMITS.nesting} levels.`;
 
 interface Anchor {
@@ -131,10 +132,7 @@ export function parseYaml(text: string, file: string, origin?: Position): Tree |
   if (!first) return null;
   const builder = new TreeBuilder(locate);
   const tree = builder.build(first, locate(first.range[0]), 0);
-  if (second) {
-    const message = "a scenario is one YAML document. List Kubernetes objects under `manifests` instead.";
-    builder.errors.push({ position: locate(second.range[0]), message });
-  }
+  if (second) builder.errors.push({ position: locate(second.range[0]), message: ONE_DOCUMENT });
   if (builder.errors.length > 0) throw new InputError(builder.errors);
   return tree;
 }

@@ -1,14 +1,16 @@
 import { suggestion } from "../../model/suggestion.js";
-import { asNamedSeries, foldShorthand, layOver, statesSource } from "./lay-over.js";
+import { readDurationMs } from "../schema/values.js";
+import { asNamedSeries, foldShorthand, withOwnContainer, layOver, statesSource } from "./lay-over.js";
 import { idOf, isSeriesRoute, isTimeKey, type Route } from "./layout.js";
 import { child, isNull, itemsAt, listTree, mapTree, scalarTree, textAt, withEntries } from "./tree.js";
-import type { Key, ListTree, Origin, Tree } from "./tree.js";
+import type { Key, ListTree, MapTree, Origin, Tree } from "./tree.js";
 
 /** Maps whose keys are users' own names with plain values, so all that is left of a path is one key. */
 const NAME_MAPS = new Set([
   ...["labels", "podLabels", "matchLabels", "annotations", "nodeSelector", "placement"],
   ...["requests", "limits", "allocatable", "capacity", "overhead", "steps", "ramp", "set"],
 ]);
+const CONTAINER_LISTS = ["containers", "initContainers"];
 const ENTRY_LISTS = new Set(["nodeGroups", "nodes", "workloads", "metrics", "runners", "jobs", "events", "expect"]);
 
 /** A path that passes through an entry that does not exist. */
@@ -38,15 +40,20 @@ function stepInList({ items }: ListTree, listKey: string, path: string): { key: 
   return { key, written };
 }
 
+/** A signal's name is one key, dots and all. */
+function newExpectationKey(path: string): string {
+  return firstWord(path) === "except" ? "except" : path.replace(/\.(min|max|oneOf|not)$/, "");
+}
+
 function stepInMap(tree: Tree | undefined, route: Route, path: string): string {
   const mapKey = route.at(-1) ?? "";
   const isNameMap = NAME_MAPS.has(mapKey) || (mapKey === "selector" && !path.startsWith("match"));
   if (route.length > 1 && (isNameMap || (isSeriesRoute(route) && isTimeKey(path)))) return path;
-  if (!tree && route.length > 1 && /^\d+(\.|$)/.test(path)) {
+  if (!tree && route.length > 1 && (/^\d+(\.|$)/.test(path) || CONTAINER_LISTS.includes(mapKey))) {
     throw new PathError(`${mapKey} has no entry ${firstWord(path)}, as the scenario lists none. Set the whole list.`);
   }
   const keys = tree?.kind === "map" ? [...tree.entries.keys()] : [];
-  const key = longestStart(path, keys) ?? firstWord(path);
+  const key = longestStart(path, keys) ?? (route.join() === "expect,*" ? newExpectationKey(path) : firstWord(path));
   if (route.length === 1 && mapKey === "series" && key !== path && !keys.includes(key)) {
     throw new PathError(`series has no entry "${key}". ${suggestion(key, keys)}`);
   }
@@ -77,6 +84,12 @@ function seriesHolding(series: Tree, key: string): Tree {
   return series.kind === "scalar" ? mapTree(series.at, { "0s": series }) : series;
 }
 
+/** `300s` names the point that is written `5m`. */
+function asWrittenTime(points: MapTree, key: string): string {
+  const timeMs = readDurationMs(key);
+  return (timeMs === null ? key : [...points.entries.keys()].find((each) => readDurationMs(each) === timeMs)) ?? key;
+}
+
 /** A copy of `tree`, which stands at `route`, with `value` at `keys`. Maps on the way are made as needed. */
 export function setAt(tree: Tree | undefined, [key, ...rest]: readonly Key[], value: Tree, route: Route = []): Tree {
   const isSeries = isSeriesRoute(route);
@@ -93,7 +106,8 @@ export function setAt(tree: Tree | undefined, [key, ...rest]: readonly Key[], va
   }
   const holder = tree && isSeries ? seriesHolding(tree, key) : tree;
   const map = holder?.kind === "map" ? holder : mapTree(value.at);
-  const changed = withEntries(map, { [key]: setAt(child(map, key), rest, value, [...route, key]) });
+  const written = isSeries || isSeriesRoute(route.slice(0, -1)) ? asWrittenTime(map, key) : key;
+  const changed = withEntries(map, { [written]: setAt(child(map, written), rest, value, [...route, key]) });
   return route.length === 2 ? foldShorthand(changed) : changed;
 }
 
@@ -111,8 +125,16 @@ function withCreatableNode(root: Tree, path: string, at: Origin): Tree {
   return root;
 }
 
+/** A path into `containers` may name the one that a workload has without listing it. */
+function withImpliedContainer(root: Tree, path: string): Tree {
+  const ownerPath = /^((?:workloads|runners)\..+)\.containers\./.exec(path)?.[1];
+  const keys = ownerPath === undefined ? [] : parsePath(root, ownerPath);
+  const owner = keys.length === 2 ? child(root, ...keys) : undefined;
+  return owner?.kind === "map" ? setAt(root, keys, withOwnContainer(owner)) : root;
+}
+
 export function setPath(root: Tree, path: string, value: Tree): Tree {
   if (path === "" || path.split(".").includes("")) throw new PathError("a path is keys with single dots between them.");
-  const scenario = withCreatableNode(root, path, value.at);
+  const scenario = withImpliedContainer(withCreatableNode(root, path, value.at), path);
   return setAt(scenario, parsePath(scenario, path), value);
 }

@@ -1,6 +1,6 @@
 import type { Position } from "../../model/diagnostics.js";
 import { locateInItem, type ItemSource } from "../data/locate.js";
-import { isRecord } from "../data/parse-piece.js";
+import { isRecord } from "../record.js";
 
 export type Key = string | number;
 export type Scalar = string | number | boolean | null;
@@ -118,10 +118,13 @@ function* plainEntries({ entries }: MapTree, asText: boolean): Generator<[string
   for (const [key, item] of entries) yield [key, toPlain(item, asText || TEXT_KEYS.has(key))];
 }
 
+/** What each long map was made from. A series is parsed as part of several things, and copying it would cost the most. */
+const originals = new WeakMap<Tree, unknown>();
+
 export function toPlain(tree: Tree, asText = false): unknown {
   if (tree.kind === "scalar") return asText ? (tree.spelling ?? tree.value) : tree.value;
   if (tree.kind === "list") return tree.items.map((item) => toPlain(item, asText));
-  return Object.fromEntries(plainEntries(tree, asText));
+  return originals.get(tree) ?? Object.fromEntries(plainEntries(tree, asText));
 }
 
 export function sameValue(first: Tree | undefined, second: Tree | undefined): boolean {
@@ -144,7 +147,9 @@ export function fromPlain(value: unknown, at: Origin): Tree {
     const entries = new Map<string, Tree>();
     for (const key of Object.keys(value))
       entries.set(key, fromPlain(value[key], entries.size < MOST_VALUES_LOCATED ? below(key) : at));
-    return { kind: "map", at, entries };
+    const tree: MapTree = { kind: "map", at, entries };
+    if (entries.size > MOST_VALUES_LOCATED) originals.set(tree, value);
+    return tree;
   }
   const isScalar = typeof value === "string" || typeof value === "number" || typeof value === "boolean";
   return scalarTree(at, isScalar ? value : null);

@@ -1,5 +1,5 @@
 import { errorAt, quote, quoteAll } from "../file-error.js";
-import { isRecord } from "../parse-piece.js";
+import { isRecord } from "../../record.js";
 
 /** The names of the fields of a file that is not in GitHub's form. A dot reaches into a JSON object. */
 export interface JobColumns {

@@ -1,5 +1,5 @@
 import { errorAt, quote } from "../file-error.js";
-import { isRecord } from "../parse-piece.js";
+import { isRecord } from "../../record.js";
 import type { LabelledSeries, SeriesTable } from "../series-table.js";
 import { cellOf, readJsonValues, tooManyRows, type DataFile } from "../table/data-file.js";
 import { parseDateCell } from "../table/date-cells.js";

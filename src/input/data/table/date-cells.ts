@@ -10,6 +10,8 @@ export interface DateCell {
 
 const MONTHS = "january february march april may june july august september october november december".split(" ");
 
+/** The commonest spelling, on the days that every month has: the engine's own parser reads these several times faster. */
+const PLAIN_ISO = /^2\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3})?Z?$/;
 const YEAR_FIRST = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)(.*)$/;
 const YEAR_LAST = /^(\d\d?)(?:[/.]|-(?=\d\d?-\d{4}))(\d\d?)[-/.](\d{4}|\d\d)(?!\d)(.*)$/;
 const COMPACT = /^((?:19|20)\d\d)([01]\d)([0-3]\d)(?:[T _]?(\d\d)(\d\d)(\d\d(?:\.\d+)?)?(Z|[+-]\d{4})?)?$/;
@@ -24,6 +26,11 @@ const ELAPSED = /^(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\.?)
 
 /** A date, with or without a time and a zone, as exports and spreadsheets write it; null for anything else. */
 export function parseDateCell(text: string): DateCell | null {
+  if (PLAIN_ISO.test(text)) {
+    const zoned = text.endsWith("Z");
+    const timeMs = Date.parse(zoned ? text : `${text}Z`);
+    return { dmy: timeMs, mdy: timeMs, zoned };
+  }
   const yearFirst = YEAR_FIRST.exec(text);
   if (yearFirst) return onDay(yearFirst[1], Number(yearFirst[2]), Number(yearFirst[3]), yearFirst[4]);
   const compact = COMPACT.exec(text);

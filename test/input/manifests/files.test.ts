@@ -1,0 +1,53 @@
+import { describe, expect, it } from "vitest";
+import { attempt, scenarioFrom } from "../../support/scenario.js";
+
+function job(name: string, spec = {}, resources = {}) {
+  const template = { spec: { containers: [{ name: "main", resources }] } };
+  return { apiVersion: "batch/v1", kind: "Job", metadata: { name }, spec: { template, ...spec } };
+}
+
+describe("files of manifests", () => {
+  it("are matched below a folder whose name looks like a pattern", async () => {
+    const files = {
+      "shop (copy) [2]/base.yaml": { duration: "1m", manifests: ["k8s/*.yaml", "../*/more/**/*.yaml"] },
+      "shop (copy) [2]/k8s/a.yaml": job("a"),
+      "shop (copy) [2]/more/deep/b.yaml": job("b"),
+    };
+    const { workloads } = await scenarioFrom({ extends: "shop (copy) [2]/base.yaml" }, { files });
+    expect(workloads.map(({ id }) => id)).toEqual(["a", "b"]);
+  });
+
+  it.each(['{"apiVersion": "v1", "items": [], "kind": "List"}', "apiVersion: v1\nitems: []\nkind: List\n"])(
+    "may hold the empty List that kubectl prints: %j",
+    async (list) => {
+      const { errors } = await attempt({ duration: "1m", manifests: ["hpas"] }, { files: { hpas: list } });
+      expect(errors).toEqual([]);
+    },
+  );
+
+  it.each(["", "# nothing\n", "replicaCount: 2\n", "items: [1]\n"])("may not hold only %j", async (text) => {
+    const { errors } = await attempt({ duration: "1m", manifests: ["app"] }, { files: { app: text } });
+    expect(errors).toEqual([expect.stringContaining("holds no Kubernetes object")]);
+  });
+});
+
+describe("a Job's manifest", () => {
+  const read = (spec: object, resources = {}) =>
+    attempt({ duration: "1m", manifests: [job("a", spec, resources)], workloads: [{ name: "a", runTime: "10s" }] });
+
+  it("may have a real key that is spelt nearly like another", async () => {
+    expect((await read({ podReplacementPolicy: "Failed" })).errors).toEqual([]);
+    expect((await read({ paralelism: 2 })).errors).toEqual([expect.stringContaining('Did you mean "parallelism"?')]);
+  });
+
+  it("gets a warning for completions that one round of pods does not reach", async () => {
+    expect((await read({ parallelism: 2, completions: 2 })).warnings).toEqual([]);
+    expect((await read({ parallelism: 2, completions: 3 })).warnings).toEqual([expect.stringContaining("completions")]);
+  });
+
+  it("cannot ask for part of a device", async () => {
+    expect((await read({}, { limits: { "nvidia.com/gpu": "2000m" } })).errors).toEqual([]);
+    const { errors } = await read({}, { limits: { "nvidia.com/gpu": 0.5 } });
+    expect(errors).toEqual([expect.stringContaining("must be an integer")]);
+  });
+});

@@ -4,7 +4,7 @@ import { whyNoCandidates } from "../../src/autoscalers/cluster/scale-down/eligib
 import { RemovalSimulation } from "../../src/autoscalers/cluster/scale-down/removal-simulation.js";
 import { podId } from "../../src/state/pod.js";
 import { NodePicker } from "../../src/world/scheduler/node-picker.js";
-import { interleaveZones, nodesToFind } from "../../src/world/scheduler/scan-order.js";
+import { nodesToFind } from "../../src/world/scheduler/scan-order.js";
 import { Scheduler } from "../../src/world/scheduler/scheduler.js";
 import { copyHosts, naiveFits } from "./naive-filters.js";
 import { naiveBest } from "./naive-scores.js";
@@ -23,7 +23,7 @@ const naivePicker = {
     const favourite = pod.pinnedNode ?? pod.nominatedNode;
     this.feasible = favourite && !favourite.gone && fits(favourite.host) ? [favourite.host] : [];
     if (pod.pinnedNode || this.feasible.length > 0) return this.feasible.length > 0;
-    const order = interleaveZones(this.cluster.nodes);
+    const order = this.order.list.hosts;
     if (this.cursor >= order.length) this.cursor = 0;
     for (const host of rotated(order, this.cursor)) {
       if (this.feasible.length === nodesToFind(order.length)) break;

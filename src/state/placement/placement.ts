@@ -1,6 +1,7 @@
 import type { PodTemplate } from "../../model/pod-template.js";
 import type { Pod, PodOwner } from "../pod.js";
 import { Host, HostKinds, type HostKind, type HostSpec } from "./host.js";
+import { HostList } from "./host-list.js";
 import { fixedRefusal, hasPortClash } from "./node-filters.js";
 import { PodShape } from "./pod-shape.js";
 import { Refusal } from "./refusal.js";
@@ -16,10 +17,11 @@ type Step = (typeof Step)[keyof typeof Step];
  */
 export class Placement {
   /** A trial appends its new hosts, and leaves those that it removes in place but not `present`. */
-  readonly hosts: Host[] = [];
+  readonly list: HostList;
+  readonly hosts: readonly Host[];
   readonly kinds = new HostKinds();
   readonly columns: ResourceColumns;
-  readonly topologies = new TopologyIndex(this.hosts);
+  readonly topologies: TopologyIndex;
   /** By template, and by its content too: equal pods share a shape, however they were written. */
   private readonly shapes = new Map<PodOwner, Map<PodTemplate | string, PodShape>>();
   private shapeCount = 0;
@@ -36,6 +38,9 @@ export class Placement {
 
   constructor(resourceNames: Iterable<string>) {
     this.columns = new ResourceColumns(resourceNames);
+    this.list = new HostList(this.columns);
+    this.hosts = this.list.hosts;
+    this.topologies = new TopologyIndex(this.hosts);
   }
 
   shapeOf(owner: PodOwner, template: PodTemplate): PodShape {
@@ -74,7 +79,7 @@ export class Placement {
   addHost(spec: HostSpec): Host {
     // With no id free, the ids in use are exactly those below the number of hosts.
     const host = new Host(this.freeHostIds.pop() ?? this.hosts.length, spec);
-    this.hosts.push(host);
+    this.list.push(host);
     this.columns.open(host, spec.allocatable);
     this.countHost(host, 1);
     this.log(Step.AddHost, host);
@@ -86,7 +91,7 @@ export class Placement {
     this.countHost(host, -1);
     host.present = false;
     if (this.log(Step.RemoveHost, host)) return;
-    this.hosts.splice(this.hosts.indexOf(host), 1);
+    this.list.remove(host);
     this.freeHostIds.push(host.id);
   }
 
@@ -182,7 +187,7 @@ export class Placement {
         return this.countPods(host, 1);
       case Step.AddHost:
         host.present = false;
-        this.hosts.pop();
+        this.list.remove(host);
         this.freeHostIds.push(host.id);
         return this.countHost(host, -1);
       case Step.RemoveHost:

@@ -41,17 +41,23 @@ export function refusalTexts(placement: Placement, shape: PodShape, host: Host):
   }
 }
 
+/** Hosts that refuse a pod in the same words, so that one of them can speak for all. */
+interface Alike {
+  key: number;
+  host: Host;
+  nodes: number;
+}
+
 /** How many of the chosen hosts give each reason, the commonest first. */
 export function countRefusals(placement: Placement, shape: PodShape, chosen: (host: Host) => boolean): RefusalCount[] {
   shape.rules.refresh();
-  // Hosts that fail alike are worded once.
-  const alike = new Map<number, { host: Host; nodes: number }>();
+  const alike = new Map<number, Alike>();
+  let last: Alike | undefined;
   for (const host of placement.hosts) {
     if (!host.present || !chosen(host)) continue;
     const key = failureKey(placement, shape, host);
-    const known = alike.get(key);
-    if (known) known.nodes++;
-    else alike.set(key, { host, nodes: 1 });
+    if (key !== last?.key) alike.set(key, (last = alike.get(key) ?? { key, host, nodes: 0 }));
+    last.nodes++;
   }
   const counts = new Map<string, number>();
   for (const { host, nodes } of alike.values()) {

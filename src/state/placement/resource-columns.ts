@@ -29,6 +29,8 @@ export class ResourceColumns {
   /** The parts of `requested` that come from DaemonSet pods and from mirror pods. */
   daemonRequested = new Float64Array(0);
   mirrorRequested = new Float64Array(0);
+  /** Free cpu and memory, two numbers for each host id: compact enough for a scan to stay in the processor's cache. */
+  private free = new Float64Array(0);
 
   constructor(resourceNames: Iterable<string>) {
     const fixed = ["cpu", "memory", "pods", "cpu", "memory"];
@@ -49,18 +51,35 @@ export class ResourceColumns {
       this.requested = grown(this.requested, length);
       this.daemonRequested = grown(this.daemonRequested, length);
       this.mirrorRequested = grown(this.mirrorRequested, length);
+      this.free = grown(this.free, 4 * (host.id + 1));
     }
     for (let column = 0; column < this.stride; column++) {
       this.allocatable[row + column] = amountOf(allocatable, this.names[column]!);
     }
+    this.free[2 * host.id + CPU] = this.offered(host, CPU);
+    this.free[2 * host.id + MEMORY] = this.offered(host, MEMORY);
   }
 
   /** Adds (1) or takes off (-1) one pod. */
   charge(host: Host, shape: PodShape, sign: number): void {
     const row = host.id * this.stride;
     addRequests(this.requested, row, shape, sign);
+    this.free[2 * host.id + CPU]! -= sign * shape.cpu;
+    this.free[2 * host.id + MEMORY]! -= sign * shape.memory;
     if (!shape.staysWithNode) return;
     addRequests(shape.daemon ? this.daemonRequested : this.mirrorRequested, row, shape, sign);
+  }
+
+  /** The first index from `start` on, before `end`, whose host has the cpu and memory for the pod; else `end`. */
+  nextWithRoom(hostIds: readonly number[], start: number, end: number, shape: PodShape): number {
+    const { free } = this;
+    const cpu = shape.cpu > 0 ? shape.cpu : -Infinity;
+    const memory = shape.memory > 0 ? shape.memory : -Infinity;
+    for (let index = start; index < end; index++) {
+      const row = 2 * hostIds[index]!;
+      if (free[row]! >= cpu && free[row + 1]! >= memory) return index;
+    }
+    return end;
   }
 
   hasRoom(host: Host, shape: PodShape): boolean {

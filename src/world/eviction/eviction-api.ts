@@ -21,9 +21,9 @@ export class EvictionApi {
     });
   }
 
-  budgetsOf({ shape, template }: Pod): readonly DisruptionBudget[] {
+  budgetsOf({ shape }: Pod): readonly DisruptionBudget[] {
     return (this.budgetsByShape[shape.id] ??= this.budgets.filter(
-      ({ spec }) => spec.namespace === template.namespace && selects(spec.selector, template.labels),
+      ({ spec }) => spec.namespace === shape.template.namespace && selects(spec.selector, shape.template.labels),
     ));
   }
 

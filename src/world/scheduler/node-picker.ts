@@ -4,7 +4,7 @@ import type { SchedulerSpec } from "../../model/scenario.js";
 import type { Cluster } from "../../state/cluster.js";
 import type { Host } from "../../state/placement/host.js";
 import type { Pod } from "../../state/pod.js";
-import { interleaveZones, nodesToFind } from "./scan-order.js";
+import { nodesToFind, ScanOrder } from "./scan-order.js";
 import { ScoreSheet } from "./score-sheet.js";
 import { NodeScores, scorePodAffinity, scoreResources } from "./scores.js";
 import { SiblingCounts } from "./sibling-counts.js";
@@ -12,7 +12,7 @@ import { scoreDefaultSpread, scoreOwnSpread } from "./spread-score.js";
 
 /** The scheduler's choice of node for one pod: filter, sample, score, and break the tie at random. */
 export class NodePicker {
-  private order: Host[] | null = null;
+  private readonly order: ScanOrder;
   private cursor = 0;
   private readonly sheet = new ScoreSheet();
   private readonly nodeScores = new NodeScores();
@@ -24,9 +24,7 @@ export class NodePicker {
     private readonly random: RandomStream,
   ) {
     this.siblings = new SiblingCounts(cluster.placement.topologies.topology(ZONE_LABEL));
-    cluster.onNodeChange((_, change) => {
-      if (change !== "changed") this.order = null;
-    });
+    this.order = new ScanOrder(cluster);
     cluster.onPodChange((pod, change) => {
       if (change === "bound") this.siblings.count(pod, 1);
       else if (change === "terminating") this.siblings.count(pod, -1);
@@ -43,15 +41,16 @@ export class NodePicker {
     if (favourite && !favourite.gone && placement.fits(shape, favourite.host)) feasible.push(favourite.host);
     if (pinnedNode || feasible.length > 0) return feasible.length > 0;
 
-    const order = (this.order ??= interleaveZones(this.cluster.nodes));
-    const enough = nodesToFind(order.length);
-    let index = this.cursor < order.length ? this.cursor : 0;
-    for (let left = order.length; left > 0 && feasible.length < enough; left--) {
-      const host = order[index];
-      if (host && placement.fits(shape, host)) feasible.push(host);
-      if (++index === order.length) index = 0;
-    }
-    this.cursor = index;
+    const { list } = this.order;
+    const enough = nodesToFind(list.hosts.length);
+    if (this.cursor >= list.hosts.length) this.cursor = 0;
+    const last = list.circle(
+      shape,
+      0,
+      this.cursor,
+      (host) => placement.fits(shape, host) && feasible.push(host) === enough,
+    );
+    if (last >= 0) this.cursor = (last + 1) % list.hosts.length;
     return feasible.length > 0;
   }
 

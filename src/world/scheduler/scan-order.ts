@@ -1,6 +1,7 @@
 import { labelValue, ZONE_LABEL } from "../../model/labels.js";
-import type { Node } from "../../state/node.js";
+import type { Cluster } from "../../state/cluster.js";
 import type { Host } from "../../state/placement/host.js";
+import { HostList } from "../../state/placement/host-list.js";
 
 const ALWAYS_EXAMINED = 100;
 
@@ -11,21 +12,36 @@ export function nodesToFind(nodes: number): number {
   return Math.max(ALWAYS_EXAMINED, Math.floor((nodes * percent) / 100));
 }
 
-/** A node from each zone in turn, so that a scan that stops early has still seen every zone. */
-export function interleaveZones(nodes: readonly Node[]): Host[] {
-  const zones = new Map<string | undefined, Host[]>();
-  for (const { machine, host } of nodes) {
-    const name = labelValue(machine.labels, ZONE_LABEL);
-    const zone = zones.get(name);
-    if (zone) zone.push(host);
-    else zones.set(name, [host]);
+/** The order in which nodes are tried: one from each zone in turn, so that a scan that stops early has seen every zone. */
+export class ScanOrder {
+  private readonly zones = new Map<string | undefined, Host[]>();
+  private interleaved: HostList | null = null;
+
+  constructor(private readonly cluster: Cluster) {
+    cluster.onNodeChange(({ machine, host }, change) => {
+      if (change === "changed") return;
+      const name = labelValue(machine.labels, ZONE_LABEL);
+      const zone = this.zones.get(name) ?? [];
+      this.zones.set(name, zone);
+      if (change === "added") zone.push(host);
+      else zone.splice(zone.indexOf(host), 1);
+      this.interleaved = null;
+    });
   }
-  const order: Host[] = [];
-  for (let turn = 0; order.length < nodes.length; turn++) {
-    for (const zone of zones.values()) {
-      const host = zone[turn];
-      if (host) order.push(host);
+
+  get list(): HostList {
+    return (this.interleaved ??= this.interleave());
+  }
+
+  private interleave(): HostList {
+    const list = new HostList(this.cluster.placement.columns);
+    const zones = [...this.zones.values()];
+    for (let turn = 0; list.hosts.length < this.cluster.nodes.length; turn++) {
+      for (const zone of zones) {
+        const host = turn < zone.length ? zone[turn] : undefined;
+        if (host) list.push(host);
+      }
     }
+    return list;
   }
-  return order;
 }

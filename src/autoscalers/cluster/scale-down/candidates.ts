@@ -1,3 +1,4 @@
+import { Heap } from "../../../engine/heap.js";
 import type { Keep } from "../../../model/cluster/decisions.js";
 import type { TrackedNode } from "../tracked-node.js";
 import type { View } from "../view.js";
@@ -20,6 +21,8 @@ export class Candidates {
   /** The nodes that the last `find` looked at. */
   reviewed: TrackedNode[] = [];
   private readonly awake = new Set<TrackedNode>();
+  /** Nodes that rest on a cached failure, by when it lapses. */
+  private readonly rechecks = new Heap<{ tracked: TrackedNode; atMs: number }>((a, b) => a.atMs - b.atMs);
   private readonly byGroup: (Keep | null)[] = [];
 
   constructor(
@@ -44,7 +47,11 @@ export class Candidates {
   }
 
   private wake(): void {
-    const { cluster, inventory } = this.view;
+    const { cluster, inventory, clock } = this.view;
+    for (let next = this.rechecks.peek(); next && next.atMs <= clock.nowMs; next = this.rechecks.peek()) {
+      this.awake.add(next.tracked);
+      this.rechecks.pop();
+    }
     for (const host of cluster.placement.takeTouchedHosts()) {
       const tracked = host.node && inventory.of(host);
       if (tracked) this.awake.add(tracked);
@@ -69,7 +76,9 @@ export class Candidates {
     const keep = whyIneligible(tracked, this.byGroup, this.view);
     if (!keep) return true;
     tracked.keepFor(keep);
-    if (LASTING.has(keep.reason) && host.terminatingPods === 0) this.awake.delete(tracked);
+    if (host.terminatingPods > 0) return false;
+    if (keep === tracked.cachedFailure) this.rechecks.push({ tracked, atMs: keep.recheckAtMs });
+    if (keep === tracked.cachedFailure || LASTING.has(keep.reason)) this.awake.delete(tracked);
     return false;
   }
 }

@@ -19,7 +19,8 @@ export type BudgetLeft = (budget: DisruptionBudget) => number;
 
 /** What can be told of a pod's eviction from its template and its owner's kind alone. */
 interface Traits {
-  needsMinReplicas: boolean;
+  /** The fewest replicas that its owner must have. */
+  minReplicas: number;
   markedSafe: boolean;
   unreplicated: Objection | null;
   inKubeSystem: boolean;
@@ -39,7 +40,7 @@ function traitsOf({ template, owner }: PodShape, flags: ClusterFlags): Traits {
       ? { blockingReason: "LocalStorageRequested", volume }
       : null;
   return {
-    needsMinReplicas: knownKindsOnly && REPLICA_SET_KINDS.includes(controllerKind),
+    minReplicas: knownKindsOnly && REPLICA_SET_KINDS.includes(controllerKind) ? flags["min-replica-count"] : 0,
     markedSafe: mark === "true",
     unreplicated: replicated ? null : { blockingReason: "NotReplicated", controllerKind },
     inKubeSystem: flags["skip-nodes-with-system-pods"] && template.namespace === "kube-system",
@@ -69,7 +70,7 @@ export class Drainability {
   private objectionTo(pod: Pod, budgetLeft: BudgetLeft): Objection | null {
     const { flags, clock, evictions } = this.view;
     const traits = (this.traits[pod.shape.id] ??= traitsOf(pod.shape, flags));
-    if (traits.needsMinReplicas && pod.owner.replicas < flags["min-replica-count"])
+    if (traits.minReplicas > 0 && pod.owner.replicas < traits.minReplicas)
       return { blockingReason: "MinReplicasReached" };
     if (traits.markedSafe) return null;
     if (traits.unreplicated) return traits.unreplicated;

@@ -84,9 +84,9 @@ export class NodeReports {
   private review(watch: Watch): void {
     const { keep, unneededSinceMs, subject } = watch.tracked;
     const timerStopped = watch.unneededSinceMs !== null && unneededSinceMs === null;
+    watch.verdict.touch();
     if (unneededSinceMs !== null && watch.unneededSinceMs === null) watch.told = null;
     watch.unneededSinceMs = unneededSinceMs;
-    watch.verdict.touch();
     watch.usage.touch();
     if (!keep) return;
     const news =

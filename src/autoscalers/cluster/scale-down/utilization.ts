@@ -7,10 +7,9 @@ import type { View } from "../view.js";
 const LONG_TERMINATING_MARGIN_MS = 30_000;
 
 /** The API server dates a deletion at the end of its grace period, and upstream adds the pod's own period again. */
-export function isLongTerminating({ deletedAtMs, graceMs, template }: Pod, nowMs: number): boolean {
-  return (
-    deletedAtMs !== null && deletedAtMs + graceMs + template.terminationGraceMs + LONG_TERMINATING_MARGIN_MS < nowMs
-  );
+export function isLongTerminating(pod: Pod, nowMs: number): boolean {
+  if (pod.deletedAtMs === null) return false;
+  return pod.deletedAtMs + pod.graceMs + pod.template.terminationGraceMs + LONG_TERMINATING_MARGIN_MS < nowMs;
 }
 
 function requestedShare({ host, group }: TrackedNode, column: number, { cluster, flags, clock }: View): number {

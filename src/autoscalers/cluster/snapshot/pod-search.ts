@@ -7,9 +7,14 @@ export type HostFilter = (host: Host) => boolean;
 
 export const ANY_HOST: HostFilter = () => true;
 
+interface Hint {
+  host: Host | null;
+  update: number;
+}
+
 /** Where each pod was put in this update or the last, to be tried first so that plans stay put. */
 export class Hints {
-  private readonly entries = new Map<Pod, { host: Host; update: number }>();
+  private readonly entries = new Map<Pod, Hint>();
   private update = 0;
   private usedInUpdate = 0;
 
@@ -21,19 +26,17 @@ export class Hints {
     this.usedInUpdate = 0;
   }
 
-  /** Puts the pod on its hinted host if that still takes it, else where `search` says. */
-  find(pod: Pod, takes: HostFilter, search: () => Host | null): Host | null {
-    const entry = this.entries.get(pod);
-    const hinted = entry && entry.update >= this.update - 1 && entry.host.present && takes(entry.host);
-    const host = hinted ? entry.host : search();
-    if (!host) return null;
+  of(pod: Pod): Hint {
+    let hint = this.entries.get(pod);
+    if (!hint) this.entries.set(pod, (hint = { host: null, update: 0 }));
+    else if (hint.update < this.update - 1) hint.host = null;
+    return hint;
+  }
+
+  renew(hint: Hint, host: Host): void {
+    hint.host = host;
+    hint.update = this.update;
     this.usedInUpdate++;
-    if (!entry) this.entries.set(pod, { host, update: this.update });
-    else {
-      entry.host = host;
-      entry.update = this.update;
-    }
-    return host;
   }
 }
 
@@ -49,26 +52,24 @@ export class PodSearch {
     const { hosts } = placement;
     if (hosts.length <= firstIndex) return null;
     shape.rules.refresh();
-    let index = Math.max(firstIndex, this.cursor % hosts.length);
-    for (let left = hosts.length - firstIndex; left > 0; left--) {
-      const host = hosts[index++];
-      if (host?.present && placement.fits(shape, host) && !host.kind.cordoned && accepts(host)) {
-        this.cursor = index % hosts.length;
-        return host;
-      }
-      if (index === hosts.length) index = firstIndex;
-    }
-    return null;
+    const start = Math.max(firstIndex, this.cursor % hosts.length);
+    const takes: HostFilter = (host) =>
+      host.present && placement.fits(shape, host) && !host.kind.cordoned && accepts(host);
+    const index = placement.list.circle(shape, firstIndex, start, takes);
+    if (index < 0) return null;
+    this.cursor = (index + 1) % hosts.length;
+    return hosts[index] ?? null;
   }
 
-  /** Places the pod in the open trial. Returns whether there was room. */
+  /** Places the pod in the open trial, where its hint says if it still can. Returns whether there was room. */
   place(pod: Pod, hints: Hints, accepts: HostFilter): boolean {
-    const host = hints.find(
-      pod,
-      (hinted) => accepts(hinted) && this.placement.fitsNow(pod.shape, hinted),
-      () => this.scan(pod.shape, accepts),
-    );
-    if (host) this.placement.place(pod, host);
-    return host !== null;
+    const { placement } = this;
+    const hint = hints.of(pod);
+    const holds = hint.host?.present && accepts(hint.host) && placement.fitsNow(pod.shape, hint.host);
+    const host = holds ? hint.host : this.scan(pod.shape, accepts);
+    if (!host) return false;
+    hints.renew(hint, host);
+    placement.place(pod, host);
+    return true;
   }
 }

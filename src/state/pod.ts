@@ -31,6 +31,8 @@ export interface PodOwner {
 
 /** Only the pod life cycle and the scheduler change a pod. */
 export class Pod {
+  /** Dense, for those who keep something for each pod. Another pod gets it after this one is gone. */
+  slot = 0;
   phase: "pending" | "running" | "terminating" | "gone" = "pending";
   /** Null while pending, and always where capacity is unlimited. */
   node: Node | null = null;

@@ -3,6 +3,7 @@ import type { Resources } from "../../model/resources.js";
 import type { Taint } from "../../model/taints.js";
 import type { Node } from "../node.js";
 import type { Pod } from "../pod.js";
+import { remembered } from "./remembered.js";
 
 /** What alike nodes share, so that selectors and taints are checked once for all of them. */
 export interface HostKind {
@@ -52,18 +53,14 @@ export class HostKinds {
 
   find(allLabels: Labels, taints: readonly Taint[], cordoned: boolean): HostKind {
     const entries = Object.entries(allLabels).filter(([key]) => key !== HOSTNAME_LABEL);
-    const signature = JSON.stringify(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
-    const variants = this.variantsByLabels.get(signature) ?? new Map<string, HostKind>();
-    this.variantsByLabels.set(signature, variants);
+    entries.sort(([a], [b]) => (a < b ? -1 : 1));
+    const variants = remembered(this.variantsByLabels, entries, () => new Map<string, HostKind>());
     return this.vary({ labels: Object.fromEntries(entries), variants }, taints, cordoned);
   }
 
   /** The kind with the same labels as `like`. */
   vary(like: Pick<HostKind, "labels" | "variants">, taints: readonly Taint[], cordoned: boolean): HostKind {
     const { labels, variants } = like;
-    const signature = JSON.stringify([cordoned, taints]);
-    const kind = variants.get(signature) ?? { id: this.count++, labels, taints, cordoned, variants };
-    variants.set(signature, kind);
-    return kind;
+    return remembered(variants, [cordoned, taints], () => ({ id: this.count++, labels, taints, cordoned, variants }));
   }
 }

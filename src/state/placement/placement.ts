@@ -5,6 +5,7 @@ import { HostList } from "./host-list.js";
 import { fixedRefusal, hasPortClash } from "./node-filters.js";
 import { PodShape } from "./pod-shape.js";
 import { Refusal } from "./refusal.js";
+import { remembered } from "./remembered.js";
 import { ResourceColumns } from "./resource-columns.js";
 import { TopologyIndex } from "./topology-index.js";
 
@@ -24,6 +25,7 @@ export class Placement {
   readonly topologies: TopologyIndex;
   /** By template, and by its content too: equal pods share a shape, however they were written. */
   private readonly shapes = new Map<PodOwner, Map<PodTemplate | string, PodShape>>();
+  private readonly fixedRefusals = new Map<string, (Refusal | undefined)[]>();
   private shapeCount = 0;
   private readonly freeHostIds: number[] = [];
   private touchedHosts: Host[] = [];
@@ -53,17 +55,17 @@ export class Placement {
     return shape;
   }
 
-  /** Needs fresh `shape.rules`. Cheaper than `refusal`, because it may stop at any failing filter. */
+  /** Needs `shape.refreshRules`. Cheaper than `refusal`, because it may stop at any failing filter. */
   fits(shape: PodShape, host: Host): boolean {
     return (
       this.columns.hasRoom(host, shape) &&
       fixedRefusal(shape, host) === Refusal.None &&
       !(shape.usesHostPorts && hasPortClash(shape, host)) &&
-      (!shape.rules.filters || shape.rules.refusal(host) === Refusal.None)
+      (!shape.filteredByRules || shape.rules.refusal(host) === Refusal.None)
     );
   }
 
-  /** Needs fresh `shape.rules`. */
+  /** Needs `shape.refreshRules`. */
   refusal(shape: PodShape, host: Host): Refusal {
     const fixed = fixedRefusal(shape, host);
     if (fixed !== Refusal.None) return fixed;
@@ -72,7 +74,7 @@ export class Placement {
   }
 
   fitsNow(shape: PodShape, host: Host): boolean {
-    shape.rules.refresh();
+    shape.refreshRules();
     return this.fits(shape, host);
   }
 
@@ -160,7 +162,10 @@ export class Placement {
   }
 
   private newShape(owner: PodOwner, template: PodTemplate): PodShape {
-    const shape = new PodShape(this.shapeCount++, owner, template, (name) => this.columns.columnOf(name));
+    const shape = new PodShape(this.shapeCount++, owner, template, {
+      columnOf: (name) => this.columns.columnOf(name),
+      refusalsFor: (demands) => remembered(this.fixedRefusals, demands, () => []),
+    });
     this.topologies.register(shape);
     return shape;
   }

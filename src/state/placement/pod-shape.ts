@@ -20,38 +20,53 @@ export function namesHost({ labels, fields }: NodeSelectorTerm): boolean {
   return fields.length > 0 || labels.some(({ key }) => key === HOSTNAME_LABEL);
 }
 
-/** All pods of one owner and template: whatever can be worked out once for the lot. */
+/** What the shapes of one placement share. */
+export interface ShapeServices {
+  columnOf(resource: string): number;
+  /** One list for all shapes that ask the same of a node. */
+  refusalsFor(demands: unknown): (Refusal | undefined)[];
+}
+
+const NO_TALLIES: readonly Tally[] = [];
+
+/**
+ * All pods of one owner and template: whatever can be worked out once for the lot. A large run is bound by cache
+ * misses, so what every move reads comes first, and a plain shape points to nothing of its own.
+ */
 export class PodShape {
-  readonly requests: Resources;
   readonly cpu: number;
   readonly memory: number;
   readonly scoredCpu: number;
   readonly scoredMemory: number;
-  /** Its pod slot and every request above 0. */
-  readonly needs: readonly Need[];
-  /** Those of them other than the slot, cpu and memory. */
-  readonly extended: readonly Need[];
-  readonly tolerations: readonly Toleration[];
-  readonly priority: number;
-  /** Cluster Autoscaler takes it for a DaemonSet's pod. */
-  readonly daemon: boolean;
+  /** Its needs beyond a slot, cpu and memory; null for none. */
+  readonly extended: readonly Need[] | null;
   /** A DaemonSet or mirror pod, which is never moved. */
   readonly staysWithNode: boolean;
   readonly usesHostPorts: boolean;
   /** Its node selector or affinity can tell alike nodes apart. */
   readonly selectsByHostname: boolean;
   /** By kind of host, the verdict of the filters that no other pod can change. */
-  readonly fixedRefusals: (Refusal | undefined)[] = [];
+  readonly fixedRefusals: (Refusal | undefined)[];
   /** The tallies that count its pods. */
-  readonly tallies: Tally[] = [];
-  readonly rules = new TopologyRules();
+  tallies = NO_TALLIES;
+  /** Whether any of its `rules` can refuse a host. */
+  filteredByRules = false;
   placedPods = 0;
+
+  readonly rules = new TopologyRules();
+  readonly requests: Resources;
+  /** Its pod slot and every request above 0. */
+  readonly needs: readonly Need[];
+  readonly tolerations: readonly Toleration[];
+  readonly priority: number;
+  /** Cluster Autoscaler takes it for a DaemonSet's pod. */
+  readonly daemon: boolean;
 
   constructor(
     readonly id: number,
     readonly owner: PodOwner,
     readonly template: PodTemplate,
-    columnOf: (resource: string) => number,
+    { columnOf, refusalsFor }: ShapeServices,
   ) {
     this.requests = effectiveRequests(template);
     this.cpu = amountOf(this.requests, "cpu");
@@ -61,7 +76,8 @@ export class PodShape {
     this.needs = Object.entries({ ...this.requests, pods: 1 })
       .filter(([, amount]) => amount > 0)
       .map(([name, amount]) => ({ column: columnOf(name), amount }));
-    this.extended = this.needs.filter(({ column }) => column > PODS);
+    const extended = this.needs.filter(({ column }) => column > PODS);
+    this.extended = extended.length > 0 ? extended : null;
     const ofDaemonSet = owner.controllerKind === "DaemonSet";
     this.tolerations = podTolerations(template, ofDaemonSet);
     this.priority = template.priority;
@@ -70,5 +86,15 @@ export class PodShape {
     this.usesHostPorts = template.hostPorts.length > 0;
     this.selectsByHostname =
       Object.hasOwn(template.nodeSelector, HOSTNAME_LABEL) || template.nodeAffinity.required.some(namesHost);
+    this.fixedRefusals = refusalsFor([this.tolerations, template.nodeSelector, template.nodeAffinity.required]);
+  }
+
+  countIn(tally: Tally): void {
+    this.tallies = [...this.tallies, tally];
+  }
+
+  /** Call after pods or hosts have changed, and before asking whether it fits. */
+  refreshRules(): void {
+    if (this.filteredByRules) this.rules.refresh();
   }
 }

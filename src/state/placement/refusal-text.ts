@@ -9,7 +9,7 @@ import { PODS } from "./resource-columns.js";
 const REFUSAL_CODES = Object.keys(Refusal).length;
 const SPREAD_TEXT = "node(s) didn't match pod topology spread constraints";
 
-/** Why the pod does not fit the host, in the scheduler's own words; empty when it fits. Needs fresh `shape.rules`. */
+/** Why the pod does not fit the host, in the scheduler's own words; empty when it fits. Needs `shape.refreshRules`. */
 export function refusalTexts(placement: Placement, shape: PodShape, host: Host): string[] {
   switch (placement.refusal(shape, host)) {
     case Refusal.None:
@@ -50,7 +50,7 @@ interface Alike {
 
 /** How many of the chosen hosts give each reason, the commonest first. */
 export function countRefusals(placement: Placement, shape: PodShape, chosen: (host: Host) => boolean): RefusalCount[] {
-  shape.rules.refresh();
+  shape.refreshRules();
   const alike = new Map<number, Alike>();
   let last: Alike | undefined;
   for (const host of placement.hosts) {

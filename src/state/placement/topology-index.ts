@@ -3,6 +3,7 @@ import type { PodAffinityTerm, PodTemplate, SpreadConstraint } from "../../model
 import type { Host } from "./host.js";
 import { matchesNodeAffinity, untoleratedTaint } from "./node-filters.js";
 import type { PodShape } from "./pod-shape.js";
+import { remembered } from "./remembered.js";
 import { DomainSet, NO_DOMAIN, Tally, Topology } from "./topology.js";
 import type { SpreadRule } from "./topology-rules.js";
 
@@ -32,13 +33,6 @@ function spreadSelector({ selector, matchLabelKeys }: SpreadConstraint, { labels
   return selector && [...selector, ...own];
 }
 
-function remembered<Value>(cache: Map<string, Value>, identity: unknown, make: () => Value): Value {
-  const signature = JSON.stringify(identity);
-  const value = cache.get(signature) ?? make();
-  cache.set(signature, value);
-  return value;
-}
-
 /** Turns spread constraints and pod affinity into tallies, shared wherever two rules count the same thing. */
 export class TopologyIndex {
   readonly domainSets: DomainSet[] = [];
@@ -57,13 +51,13 @@ export class TopologyIndex {
   }
 
   register(shape: PodShape): void {
-    for (const tally of this.tallies.values()) if (tally.includes(shape)) shape.tallies.push(tally);
+    for (const tally of this.tallies.values()) if (tally.includes(shape)) shape.countIn(tally);
     for (const held of this.heldTerms.values()) applyHeldTerm(held, shape);
     this.shapes.push(shape);
     this.addSpreadRules(shape);
     this.addAffinityRules(shape);
     const { rules } = shape;
-    rules.filters ||= rules.hardSpread.length + rules.needs.length + rules.avoids.length > 0;
+    shape.filteredByRules ||= rules.hardSpread.length + rules.needs.length + rules.avoids.length > 0;
   }
 
   private addSpreadRules(shape: PodShape): void {
@@ -132,7 +126,7 @@ export class TopologyIndex {
       for (const other of this.shapes) applyHeldTerm(held, other);
       return held;
     });
-    shape.tallies.push(holders);
+    shape.countIn(holders);
   }
 
   private allDomains(key: string): DomainSet {
@@ -152,7 +146,7 @@ export class TopologyIndex {
     return remembered(this.tallies, identity, () => {
       const tally = make();
       const counted = new Set(this.shapes.filter(tally.includes));
-      for (const shape of counted) shape.tallies.push(tally);
+      for (const shape of counted) shape.countIn(tally);
       if (![...counted].some((shape) => shape.placedPods > 0)) return tally;
       for (const host of this.hosts) {
         for (const pod of host.pods) if (counted.has(pod.shape)) tally.count(host, pod.phase === "terminating", 1);
@@ -162,12 +156,13 @@ export class TopologyIndex {
   }
 }
 
-function applyHeldTerm({ term, weight, holders }: HeldTerm, { template, rules }: PodShape): void {
+function applyHeldTerm({ term, weight, holders }: HeldTerm, shape: PodShape): void {
+  const { template, rules } = shape;
   if (!termMatches(term, template)) return;
   if (weight !== null) {
     rules.preferences.push({ tally: holders, weight });
     return;
   }
   rules.avoidedBy.push(holders);
-  rules.filters = true;
+  shape.filteredByRules = true;
 }

@@ -31,10 +31,7 @@ export class TopologyRules {
   readonly avoidedBy: Tally[] = [];
   /** Its own preferred terms, and the terms of other pods that match it. */
   readonly preferences: Preference[] = [];
-  /** Whether any rule can refuse a host. */
-  filters = false;
 
-  /** Call after pods or hosts have changed and before asking for refusals. */
   refresh(): void {
     for (const rule of this.hardSpread) rule.ceiling = rule.maxSkew + rule.tally.minimum(rule.minDomains) - rule.self;
   }

@@ -1,9 +1,12 @@
 import { selects } from "../../model/labels.js";
+import type { PodTemplate } from "../../model/pod-template.js";
 import type { PdbSpec } from "../../model/workloads.js";
 import type { Cluster } from "../../state/cluster.js";
 import type { Pod } from "../../state/pod.js";
 import type { PodLifecycle } from "../pods/pod-lifecycle.js";
 import { DisruptionBudget } from "./disruption-budget.js";
+
+const NO_BUDGETS: readonly DisruptionBudget[] = [];
 
 /** The API server's eviction call, and the budgets that it guards. */
 export class EvictionApi {
@@ -22,9 +25,7 @@ export class EvictionApi {
   }
 
   budgetsOf({ shape }: Pod): readonly DisruptionBudget[] {
-    return (this.budgetsByShape[shape.id] ??= this.budgets.filter(
-      ({ spec }) => spec.namespace === shape.template.namespace && selects(spec.selector, shape.template.labels),
-    ));
+    return (this.budgetsByShape[shape.id] ??= this.matching(shape.template));
   }
 
   /** Returns false when a budget refuses. */
@@ -32,6 +33,11 @@ export class EvictionApi {
     if (pod.phase === "running" && !this.budgetAllows(pod)) return false;
     if (pod.deletedAtMs === null) this.pods.delete(pod, "evicted", graceMs);
     return true;
+  }
+
+  private matching({ namespace, labels }: PodTemplate): readonly DisruptionBudget[] {
+    const budgets = this.budgets.filter(({ spec }) => spec.namespace === namespace && selects(spec.selector, labels));
+    return budgets.length > 0 ? budgets : NO_BUDGETS;
   }
 
   private budgetAllows(pod: Pod): boolean {

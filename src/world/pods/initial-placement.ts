@@ -34,7 +34,7 @@ function checkFit({ placement }: Cluster, pod: Pod, node: Node): void {
   const lasting = node.taints.filter(({ key }) => !TRANSIENT_TAINTS.has(key));
   const reasons = placement.trial(() => {
     placement.changeKind(node.host, placement.kinds.vary(node.host.kind, lasting, false));
-    pod.shape.rules.refresh();
+    pod.shape.refreshRules();
     return ORDER_DEPENDENT.includes(placement.refusal(pod.shape, node.host))
       ? []
       : refusalTexts(placement, pod.shape, node.host);

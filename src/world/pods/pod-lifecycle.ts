@@ -41,6 +41,7 @@ export class PodLifecycle {
   readonly initialPods = new Map<Pod, InitialPodOptions>();
   private serial = 0;
   private living = 0;
+  private readonly freeSlots: number[] = [];
 
   constructor(
     private readonly clock: Clock,
@@ -109,6 +110,7 @@ export class PodLifecycle {
   ): Pod {
     checkPodLimit(owner.subject, ++this.living);
     const pod = new Pod(this.serial++, name, owner, this.cluster.placement.shapeOf(owner, template), createdAtMs);
+    pod.slot = this.freeSlots.pop() ?? this.living - 1;
     pod.pinnedNode = pinnedNode ?? null;
     pod.revision = revision;
     this.cluster.announcePod(pod, "created");
@@ -163,6 +165,7 @@ export class PodLifecycle {
     if (pod.node) this.cluster.placement.unplace(pod, pod.node.host);
     pod.phase = "gone";
     this.living--;
+    this.freeSlots.push(pod.slot);
     this.cluster.announcePod(pod, "gone");
   }
 }

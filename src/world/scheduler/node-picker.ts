@@ -36,7 +36,7 @@ export class NodePicker {
     const { placement } = this.cluster;
     const feasible = this.sheet.hosts;
     feasible.length = 0;
-    shape.rules.refresh();
+    shape.refreshRules();
     const favourite = pinnedNode ?? nominatedNode;
     if (favourite && !favourite.gone && placement.fits(shape, favourite.host)) feasible.push(favourite.host);
     if (pinnedNode || feasible.length > 0) return feasible.length > 0;

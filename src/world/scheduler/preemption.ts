@@ -80,7 +80,7 @@ function lessHarmful(a: Preemption, b: Preemption): Preemption {
 
 /** The node on which deleting pods of lower priority makes room for `pod` with the least harm. */
 export function planPreemption(pod: Pod, hosts: readonly Host[], view: PreemptionView): Preemption | null {
-  pod.shape.rules.refresh();
+  pod.shape.refreshRules();
   const possible = hosts.filter((host) => CURABLE.includes(view.placement.refusal(pod.shape, host)));
   const enough = Math.max(MIN_CANDIDATES, Math.floor(possible.length / 10));
   const start = possible.length > enough ? Math.floor(view.random() * possible.length) : 0;

@@ -117,7 +117,7 @@ export class Scheduler {
   }
 
   private mayFitNow({ shape, pinnedTo }: Line): boolean {
-    if (shape.rules.filters) return this.topologyChanged;
+    if (shape.filteredByRules) return this.topologyChanged;
     if (pinnedTo) return this.freedHosts.has(pinnedTo);
     if (this.freedHosts.size > 0 && this.hasLowerPriority(shape.priority)) return true;
     const { placement } = this.services.cluster;

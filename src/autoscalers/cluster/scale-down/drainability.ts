@@ -2,6 +2,7 @@ import type { Blocker } from "../../../model/cluster/decisions.js";
 import type { ClusterFlags } from "../../../model/cluster/flags.js";
 import { labelValue } from "../../../model/labels.js";
 import type { PodShape } from "../../../state/placement/pod-shape.js";
+import { remembered } from "../../../state/placement/remembered.js";
 import { podId, type Pod } from "../../../state/pod.js";
 import type { DisruptionBudget } from "../../../world/eviction/disruption-budget.js";
 import type { View } from "../view.js";
@@ -51,6 +52,7 @@ function traitsOf({ template, owner }: PodShape, flags: ClusterFlags): Traits {
 /** The rules for which pods a drain would have to move, and which forbid it. */
 export class Drainability {
   private readonly traits: (Traits | undefined)[] = [];
+  private readonly distinctTraits = new Map<string, Traits>();
 
   constructor(private readonly view: View) {}
 
@@ -67,9 +69,15 @@ export class Drainability {
     return movers;
   }
 
+  /** Most shapes have the same traits, and one object for them all stays in the processor's cache. */
+  private sharedTraits(shape: PodShape): Traits {
+    const traits = traitsOf(shape, this.view.flags);
+    return remembered(this.distinctTraits, traits, () => traits);
+  }
+
   private objectionTo(pod: Pod, budgetLeft: BudgetLeft): Objection | null {
     const { flags, clock, evictions } = this.view;
-    const traits = (this.traits[pod.shape.id] ??= traitsOf(pod.shape, flags));
+    const traits = (this.traits[pod.shape.id] ??= this.sharedTraits(pod.shape));
     if (traits.minReplicas > 0 && pod.owner.replicas < traits.minReplicas)
       return { blockingReason: "MinReplicasReached" };
     if (traits.markedSafe) return null;

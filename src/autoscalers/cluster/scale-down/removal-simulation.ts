@@ -2,7 +2,6 @@ import type { Host } from "../../../state/placement/host.js";
 import { countRefusals } from "../../../state/placement/refusal-text.js";
 import { podId, type Pod } from "../../../state/pod.js";
 import { HARD_TAINT, taintOf } from "../../../state/well-known-taints.js";
-import type { DisruptionBudget } from "../../../world/eviction/disruption-budget.js";
 import type { Group } from "../group.js";
 import { ANY_HOST, Hints, type HostFilter, type PodSearch } from "../snapshot/pod-search.js";
 import type { TrackedNode } from "../tracked-node.js";
@@ -25,20 +24,26 @@ type Failure = NonNullable<TrackedNode["cachedFailure"]>;
 export class RemovalSimulation {
   private readonly hints = new Hints();
   private readonly injectionHints = new Hints();
-  private readonly budgetsLeft = new Map<DisruptionBudget, number>();
+  /** By budget; NaN until it is first read in an update. */
+  private readonly budgetsLeft: Float64Array;
+  private readonly closed = new Set<Host>();
   private source: Host | null = null;
 
   constructor(
     private readonly view: View,
     private readonly search: PodSearch,
     private readonly drainability: Drainability,
-  ) {}
+  ) {
+    this.budgetsLeft = new Float64Array(view.evictions.budgets.length);
+  }
 
   /** Call at the start of each update, inside a trial. The pods are put wherever they fit, to keep their room. */
   begin(awaitedPods: readonly Pod[]): void {
     this.hints.nextUpdate();
     this.injectionHints.nextUpdate();
-    if (this.budgetsLeft.size > 0) this.budgetsLeft.clear();
+    this.budgetsLeft.fill(NaN);
+    if (this.closed.size > 0) this.closed.clear();
+    for (const { host, deletion } of this.view.inventory.irregular) if (deletion !== null) this.closed.add(host);
     for (const pod of awaitedPods) if (!this.search.place(pod, this.injectionHints, ANY_HOST)) break;
   }
 
@@ -52,14 +57,13 @@ export class RemovalSimulation {
   }
 
   private readonly budgetLeft: BudgetLeft = (budget) => {
-    let left = this.budgetsLeft.get(budget);
-    if (left === undefined) this.budgetsLeft.set(budget, (left = budget.disruptionsAllowed()));
-    return left;
+    const left = this.budgetsLeft[budget.index] ?? NaN;
+    return Number.isNaN(left) ? (this.budgetsLeft[budget.index] = budget.disruptionsAllowed()) : left;
   };
 
   /** Never a node that is on its way in or out. */
   private readonly isDestination: HostFilter = (host) =>
-    host !== this.source && this.view.inventory.of(host)?.deletion === null;
+    host !== this.source && host.node !== null && !this.closed.has(host);
 
   private move(pods: readonly Pod[], source: Host, recheckAtMs: number): Failure | null {
     const { placement } = this.view.cluster;
@@ -90,7 +94,7 @@ export class RemovalSimulation {
     for (const pod of pods) {
       for (const budget of this.view.evictions.budgetsOf(pod)) {
         const left = this.budgetLeft(budget) - 1;
-        this.budgetsLeft.set(budget, left);
+        this.budgetsLeft[budget.index] = left;
         overdrawn ||= left < 0;
       }
     }

@@ -15,7 +15,7 @@ const NEW_GPU_POD_MS = 30_000;
 /** Whether more pods are likely to follow, so that a scale-up had better wait a loop. */
 export function areAllNew(lots: readonly LikePods[], nowMs: number): boolean {
   if (lots.every(({ oldest }) => oldest.createdAtMs + NEW_POD_MS > nowMs)) return true;
-  const withGpus = lots.filter(({ oldest: { shape } }) => shape.extended.length > 0 && gpuResourceIn(shape.requests));
+  const withGpus = lots.filter(({ oldest: { shape } }) => shape.extended && gpuResourceIn(shape.requests));
   return withGpus.length > 0 && withGpus.every(({ oldest }) => oldest.createdAtMs + NEW_GPU_POD_MS > nowMs);
 }
 

@@ -67,7 +67,7 @@ export class Survey {
     return groups.flatMap((group): GroupRefusal | [] => {
       const reasons = placement.trial(() => {
         const host = addTemplateHost(placement, templates.of(group));
-        shape.rules.refresh();
+        shape.refreshRules();
         return refusalTexts(placement, shape, host);
       });
       if (reasons.length > 0) return { group: group.name, cause: "no-fit", reasons };

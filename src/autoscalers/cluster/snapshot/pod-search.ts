@@ -7,36 +7,30 @@ export type HostFilter = (host: Host) => boolean;
 
 export const ANY_HOST: HostFilter = () => true;
 
-interface Hint {
-  host: Host | null;
-  update: number;
-}
-
 /** Where each pod was put in this update or the last, to be tried first so that plans stay put. */
 export class Hints {
-  private readonly entries = new Map<Pod, Hint>();
+  /** By pod slot. A slot's next pod must not inherit the hint, so the serial is kept with the update. */
+  private readonly hosts: (Host | null)[] = [];
+  private readonly stamps: number[] = [];
   private update = 0;
-  private usedInUpdate = 0;
 
   nextUpdate(): void {
-    if (this.entries.size > 2 * this.usedInUpdate) {
-      for (const [pod, { update }] of this.entries) if (update < this.update) this.entries.delete(pod);
-    }
     this.update++;
-    this.usedInUpdate = 0;
   }
 
-  of(pod: Pod): Hint {
-    let hint = this.entries.get(pod);
-    if (!hint) this.entries.set(pod, (hint = { host: null, update: 0 }));
-    else if (hint.update < this.update - 1) hint.host = null;
-    return hint;
+  of({ slot, serial }: Pod): Host | null {
+    if (slot >= this.hosts.length || this.stamps[2 * slot] !== serial) return null;
+    return (this.stamps[2 * slot + 1] ?? 0) >= this.update - 1 ? (this.hosts[slot] ?? null) : null;
   }
 
-  renew(hint: Hint, host: Host): void {
-    hint.host = host;
-    hint.update = this.update;
-    this.usedInUpdate++;
+  set({ slot, serial }: Pod, host: Host): void {
+    while (this.hosts.length <= slot) {
+      this.hosts.push(null);
+      this.stamps.push(-1, 0);
+    }
+    this.hosts[slot] = host;
+    this.stamps[2 * slot] = serial;
+    this.stamps[2 * slot + 1] = this.update;
   }
 }
 
@@ -51,7 +45,7 @@ export class PodSearch {
     const { placement } = this;
     const { hosts } = placement;
     if (hosts.length <= firstIndex) return null;
-    shape.rules.refresh();
+    shape.refreshRules();
     const start = Math.max(firstIndex, this.cursor % hosts.length);
     const takes: HostFilter = (host) =>
       host.present && placement.fits(shape, host) && !host.kind.cordoned && accepts(host);
@@ -64,11 +58,11 @@ export class PodSearch {
   /** Places the pod in the open trial, where its hint says if it still can. Returns whether there was room. */
   place(pod: Pod, hints: Hints, accepts: HostFilter): boolean {
     const { placement } = this;
-    const hint = hints.of(pod);
-    const holds = hint.host?.present && accepts(hint.host) && placement.fitsNow(pod.shape, hint.host);
-    const host = holds ? hint.host : this.scan(pod.shape, accepts);
+    const hinted = hints.of(pod);
+    const holds = hinted?.present && accepts(hinted) && placement.fitsNow(pod.shape, hinted);
+    const host = holds ? hinted : this.scan(pod.shape, accepts);
     if (!host) return false;
-    hints.renew(hint, host);
+    hints.set(pod, host);
     placement.place(pod, host);
     return true;
   }

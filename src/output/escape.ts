@@ -38,7 +38,7 @@ export function xmlText(text: string): string {
 
 /** For a paragraph or a table cell of GitHub's Markdown. */
 export function markdownText(text: string): string {
-  return printable(text).replace(/[\\`*_[\]<>|&~#!$@]|(?<=:):|:(?=\/\/)|^[-+=]/g, "\\$&");
+  return printable(text).replace(/[\\`*_[\]<>|&~#!$@]|(?<=:):|:(?=\/\/)|^[-+](?!\d)|^=/g, "\\$&");
 }
 
 type CsvValue = string | number | boolean | null;

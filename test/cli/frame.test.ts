@@ -26,7 +26,9 @@ describe("usage", () => {
   });
 
   it.each(COMMANDS)("has every flag of %s in the manual", async (command) => {
-    const manual = readFileSync(join(ROOT, "docs/commands.md"), "utf8");
+    const read = (page: string) => readFileSync(join(ROOT, "docs", page), "utf8");
+    const ownPage = new RegExp(`\\[\`simulate ${command} .*?\`\\]\\((\\w+\\.md)`).exec(read("commands.md"))?.[1];
+    const manual = read("commands.md") + (ownPage ? read(ownPage) : "");
     const flags = (await runCli([command, "--help"])).stdout.match(/(?<=^ {2}(-\w, )?)--[\w-]+/gm);
     expect(flags.filter((flag) => !manual.includes(flag))).toEqual([]);
   });

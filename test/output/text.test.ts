@@ -18,6 +18,7 @@ describe("users' text", () => {
 
   it("is never markup", () => {
     expect(xmlText(`<a b="&'">\u0000`)).toBe("&lt;a b=&quot;&amp;&#39;&quot;&gt;\\u0000");
+    expect(["- a", "-1 (+2%)"].map(markdownText)).toEqual(["\\- a", "-1 (+2%)"]);
     expect(markdownText("<b>[a](b)|`c`*")).toBe("\\<b\\>\\[a\\](b)\\|\\`c\\`\\*");
   });
 });

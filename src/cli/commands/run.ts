@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { formatDiagnostic } from "../../model/diagnostics.js";
 import type { RecordingPlan } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
+import { printable } from "../../output/escape.js";
 import { decisionJson } from "../../output/json/decision.js";
 import { runJsonPieces, type RunOutcome } from "../../output/json/run.js";
 import { signalsCsv } from "../../output/signals-csv.js";
@@ -70,7 +71,7 @@ async function run(opened: OpenScenario, options: RunOptions): Promise<void> {
   // These two formats have no place for a verdict, and an exit status of 1 needs its reason.
   if (format === "ndjson" || format === "csv") {
     for (const result of outcome.evaluation.expectations.filter(({ passed }) => !passed)) {
-      printError(formatDiagnostic({ position: locate(result.path), message: describeExpectation(result) }));
+      printError(formatDiagnostic({ position: locate(result.path), message: printable(describeExpectation(result)) }));
     }
   }
   await reporter?.write(outcome);

@@ -99,7 +99,9 @@ export function sweepDocument(heading: SweepHeading, ending: SweepEnding): Block
     ...paragraph(paths.length > 0 && `Varied: ${paths.join(", ")}`),
     tableOf(heading, ending.rows),
     ...paragraph(
-      ending.rows.length > 1 && `◆ No other row does better on ${cost} or ${service} without doing worse on the other.`,
+      ending.rows.length > 1 &&
+        ending.rows.some(({ onFront }) => onFront) &&
+        `◆ No other row does better on ${cost} or ${service} without doing worse on the other.`,
     ),
     ...paragraph(...caveatsOf(heading, ending, seedsNote(plan.seeds))),
     ...conclusionOf(heading, ending.rows),

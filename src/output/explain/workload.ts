@@ -96,8 +96,9 @@ function whyThisCount({ lastResize, scenario, subject, own }: Dossier, pass: Dec
   if (pass)
     return `${pass.action === "scale-up" || pass.action === "scale-down" ? "the count was" : "its HPA is"} ${pass.action === "fail" ? "stuck: " : ""}${describeDecision(pass)}`;
   const kind = scenario.workloads.find(({ id }) => id === subject.id)?.kind;
-  return kind === "DaemonSet"
-    ? "a DaemonSet has one for each node that suits it"
+  if (kind === "DaemonSet") return "a DaemonSet has one for each node that suits it";
+  return kind === "Job"
+    ? "a Job runs that many pods once, and does not replace those that finish"
     : "the scenario says so, and it has no HPA";
 }
 

@@ -18,6 +18,7 @@ describe("a workload", () => {
     [web(5, { maxReplicas: 4 }), "cpu asks for 10, but maxReplicas is 4"],
     [web(0.5, { minReplicas: 4 }), "cpu asks for 1, but minReplicas is 4"],
     [web({ "0s": 2, "5m": 5 }, onePod), "5 replicas: cpu asks for 10, but the scale-up policy allows no more"],
+    [{ duration: "5m", workloads: [{ name: "web", kind: "Job", runTime: "1m" }] }, "a Job runs that many pods once"],
     [web({ "0s": 2, "5m": null }), "cannot read cpu: outage"],
     [
       { ...web(2), events: [{ at: "9m59s", set: { "workloads.web.replicas": 9 } }], duration: "9m59s" },

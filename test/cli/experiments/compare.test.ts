@@ -81,7 +81,7 @@ describe("simulate compare", () => {
       'expect.0.name="<img> | @all"',
     );
     expect(stdout).toContain(
-      "| figure | A | B | difference |\n| --- | --: | --: | --- |\n| cost | 4.00 | 2.00 | \\-2.00 (-50%) |",
+      "| figure | A | B | difference |\n| --- | --: | --: | --- |\n| cost | 4.00 | 2.00 | -2.00 (-50%) |",
     );
     expect(stdout).toContain(String.raw`- \<img\> \| \@all`);
   });

@@ -12,11 +12,6 @@ import type { Override, Reading, Sources } from "./sources.js";
 
 export type { Override, Sources } from "./sources.js";
 
-// Each reader brings a parser with it, which a scenario that names no such file should not wait for.
-const manifestReader = () => import("./manifests/read.js");
-const seriesReader = () => import("./data/series-file.js");
-const jobReader = () => import("./data/job-file.js");
-
 async function readOnce<Value>(
   readings: Map<string, Reading<Value>>,
   key: string,
@@ -55,20 +50,26 @@ export async function load(file: string, overrides: readonly Override[] = [], te
     seriesFiles: new Map<string, Reading<SeriesTable>>(),
     jobFiles: new Map<string, Reading<JobFile>>(),
   };
+  // Each reader is imported when a file needs it: it brings a parser that other scenarios should not wait for.
   const manifestStages = stages(overrides, shapesManifests);
   for (const stage of manifestStages) {
     for (const { pattern } of manifestEntries(Place.of(writtenScenario(sources, stage), new Findings()))) {
       // Standard input may never end, so it is read only if no override takes it away.
       if (pattern === null || (pattern === "-" && stage !== manifestStages.at(-1))) continue;
-      await readOnce(sources.manifests, pattern, async () => (await manifestReader()).readManifests(pattern, file));
+      const { readManifests } = await import("./manifests/read.js");
+      await readOnce(sources.manifests, pattern, () => readManifests(pattern, file));
     }
   }
   for (const stage of stages(overrides, (override) => shapesManifests(override) || mayNameFiles(override))) {
     const { root } = compose(sources, stage);
-    for (const use of seriesFileUses(root))
-      await readOnce(sources.seriesFiles, use.file, async () => (await seriesReader()).readSeriesFile(use.file));
-    for (const use of jobFileUses(root))
-      await readOnce(sources.jobFiles, use.key, async () => (await jobReader()).readJobFile(use.file, use.input));
+    for (const use of seriesFileUses(root)) {
+      const { readSeriesFile } = await import("./data/series-file.js");
+      await readOnce(sources.seriesFiles, use.file, () => readSeriesFile(use.file));
+    }
+    for (const use of jobFileUses(root)) {
+      const { readJobFile } = await import("./data/job-file.js");
+      await readOnce(sources.jobFiles, use.key, () => readJobFile(use.file, use.input));
+    }
   }
   return sources;
 }

@@ -39,9 +39,16 @@ export interface ManifestFile {
   newestEpochMs: number;
 }
 
+/** These kinds always say that they control what they own, so a reference that is silent was trimmed by hand. */
+function isUnmarked(reference: unknown): boolean {
+  const kinds = ["Deployment", "Rollout", "ReplicaSet", "StatefulSet", "DaemonSet"];
+  return valueIn(reference, "controller") === undefined && kinds.includes(textIn(reference, "kind") ?? "");
+}
+
 function ownerOf(value: unknown): Owner | null {
   const references = listIn(value, "metadata", "ownerReferences");
-  const owner = references.find((reference) => valueIn(reference, "controller") === true);
+  const owner =
+    references.find((reference) => valueIn(reference, "controller") === true) ?? references.find(isUnmarked);
   const [kind, name] = [textIn(owner, "kind"), textIn(owner, "name")];
   // A static pod's mirror is owned by its Node, which recreates nothing.
   return kind === undefined || name === undefined || kind === "Node" ? null : { kind, name };

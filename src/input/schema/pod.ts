@@ -21,7 +21,10 @@ const toleration = once(() =>
     operator: optional(oneOf("Equal", "Exists", ""), "Whether the value must match too. Default: Equal."),
     value: optional(text(), "The taint's value."),
     effect: optional(oneOf(...EFFECTS, ""), "The taint's effect. Default: every effect."),
-    tolerationSeconds: optional(integer(), "How long the pod stays once a NoExecute taint appears."),
+    tolerationSeconds: optional(
+      integer(undefined, Number.MAX_SAFE_INTEGER),
+      "How long the pod stays once a NoExecute taint appears.",
+    ),
   }).transform(({ key = "", operator, value = "", effect, tolerationSeconds }, context): Toleration => {
     if (key === "" && operator !== "Exists") context.addIssue("a toleration without a key needs operator: Exists.");
     const forMs = tolerationSeconds === undefined ? null : Math.max(0, tolerationSeconds) * 1000;
@@ -80,7 +83,10 @@ export const podSpecFields = once(() => ({
   priorityClassName: optional(text(), "A PriorityClass from `manifests`, or a built-in one."),
   preemptionPolicy: optional(oneOf("PreemptLowerPriority", "Never"), "Whether it may preempt."),
   volumes: optional(list(mapOf(() => z.unknown())), "As in a pod spec. hostPath and emptyDir can block a drain."),
-  terminationGracePeriodSeconds: optional(count(), "The longest that it may take to stop. Default: 30."),
+  terminationGracePeriodSeconds: optional(
+    integer(0, Number.MAX_SAFE_INTEGER),
+    "The longest that it may take to stop. Default: 30.",
+  ),
   hostNetwork: optional(boolean(), "Makes every container port a host port."),
   schedulingGates: optional(list(z.unknown()), "While there are any, the scheduler never tries the pod."),
   schedulerName: optional(text(), "Any scheduler is simulated as the default one, with a warning."),

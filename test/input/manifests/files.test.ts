@@ -51,3 +51,25 @@ describe("a Job's manifest", () => {
     expect(errors).toEqual([expect.stringContaining("must be an integer")]);
   });
 });
+
+describe("a pod in a dump", () => {
+  const dumped = (owner: object, spec = {}) => {
+    const metadata = { name: "db-0", ownerReferences: [{ kind: "StatefulSet", name: "db", ...owner }] };
+    return scenarioFrom({ duration: "1m", manifests: [{ kind: "Pod", metadata, spec }] });
+  };
+
+  it.each([
+    [{ controller: true }, "db"],
+    [{}, "db"],
+    [{ controller: false }, "db-0"],
+  ])("whose reference to a StatefulSet has %j is part of %s", async (owner, id) => {
+    expect((await dumped(owner)).workloads.map((workload) => workload.id)).toEqual([id]);
+  });
+
+  it("may count its seconds in 64 bits", async () => {
+    const tolerations = [{ operator: "Exists", effect: "NoExecute", tolerationSeconds: 2 ** 32 }];
+    const { workloads } = await dumped({}, { tolerations, terminationGracePeriodSeconds: 2 ** 32 });
+    const forMs = 2 ** 32 * 1000;
+    expect(workloads[0]?.template).toMatchObject({ tolerations: [{ forMs }], terminationGraceMs: forMs });
+  });
+});

@@ -1,3 +1,4 @@
+import { addTo } from "../../input/multimap.js";
 import type { RecordingPlan, Run } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
 import { detectFlapping } from "./flapping.js";
@@ -85,8 +86,7 @@ export function watchForSymptoms(scenario: Scenario): { plan: RecordingPlan; fin
   const detectors = DETECTORS.map((detect) => detect(scenario));
   const listeners = new Map<string, Detector[]>();
   for (const detector of detectors) {
-    for (const controller of detector.hears)
-      listeners.set(controller, [...(listeners.get(controller) ?? []), detector]);
+    for (const controller of detector.hears) addTo(listeners, controller, detector);
   }
   return {
     plan: {

@@ -1,9 +1,8 @@
 import type { SignalValue, Track } from "../../engine/track.js";
-import { trackOf } from "../../analysis/tracks.js";
+import { changeTimes, trackOf, valuesAt } from "../../analysis/tracks.js";
 import type { BlockingReason, UnremovableReason } from "../../model/cluster/decisions.js";
 import type { Run } from "../../model/run.js";
 import { BUDGET, fairShare } from "./budget.js";
-import { changeTimes, valuesAt } from "./charts/tracks.js";
 import { interner, toGaps } from "./packing.js";
 import type { Lanes, LaneState } from "./page-data.js";
 

@@ -2,6 +2,7 @@ import { findLapses } from "../../analysis/expectations/lapses.js";
 import type { ExpectationResult } from "../../analysis/expectations/result.js";
 import { subjectOf } from "../../analysis/tracks.js";
 import { trackValueAt } from "../../engine/track.js";
+import { addTo } from "../../input/multimap.js";
 import type { NodeChoice, ScenarioEvent } from "../../model/events.js";
 import type { MetricSpec } from "../../model/metrics.js";
 import { letterOf } from "../experiments/comparison.js";
@@ -93,9 +94,7 @@ export function buildSpans(runs: readonly ReportedRun[]): { spans: Span[]; notes
   const byLabel = new Map<string, Span[]>();
   for (const { span, owners } of distinct.values()) {
     const label = owners.size < runs.length ? `${span.label} (${[...owners].join(", ")})` : span.label;
-    const alike = byLabel.get(label) ?? [];
-    alike.push({ ...span, label });
-    byLabel.set(label, alike);
+    addTo(byLabel, label, { ...span, label });
   }
   const lists = [...byLabel.values()];
   const share = fairShare(

@@ -1,5 +1,6 @@
 import { subjectOf } from "../../analysis/tracks.js";
 import { type Track, trackValueAt } from "../../engine/track.js";
+import { addTo } from "../../input/multimap.js";
 import type { Decision } from "../../model/decision.js";
 import { formatDuration } from "../../model/duration.js";
 import type { Scenario } from "../../model/scenario.js";
@@ -49,7 +50,7 @@ function stateRowMaker({ scenario, stateSignals }: Timeline): (timeMs: number) =
       const value = trackValueAt(track, timeMs);
       if (value === null) continue;
       const reading = `${fieldOf(signal)} ${formatValue(value, findSignal(signal)?.unit ?? "number")}`;
-      bySubject.set(subjectOf(signal), [...(bySubject.get(subjectOf(signal)) ?? []), reading]);
+      addTo(bySubject, subjectOf(signal), reading);
     }
     return [...bySubject]
       .filter(([, readings]) => !readings.includes("status absent"))

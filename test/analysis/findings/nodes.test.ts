@@ -19,6 +19,15 @@ describe("pending pods", () => {
     expect(findings[0].cost).toBe("60 pod-minutes spent pending, and they still wait at the end.");
   });
 
+  it("blame maxSize only until it is raised, and again when the new one is reached", async () => {
+    const events = [{ at: "10m", set: { "nodeGroups.general.maxSize": 3 } }];
+    const raised = three({ nodeGroups: [group({ maxSize: 1 })], events });
+    expect((await findingsOf(raised))[0].title).toContain("for 9m50s");
+    const workloads = [big({ replicas: { "0s": 3, "20m": 4 } })];
+    // Each refusal comes in the loop 10s after the pods were made.
+    expect((await findingsOf({ ...raised, workloads }))[0].title).toContain("for 19m40s");
+  });
+
   it("point at the cluster's limit", async () => {
     expect(await kindsOf(three({ clusterAutoscaler: { "max-nodes-total": 2 } }))).toEqual(["PinnedAtClusterLimit"]);
   });

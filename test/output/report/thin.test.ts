@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { sumTracks } from "../../../src/analysis/tracks.js";
 import { trackValueAt } from "../../../src/engine/track.js";
 import { thinChart } from "../../../src/output/report/charts/thin.js";
-import { sumTracks } from "../../../src/output/report/charts/tracks.js";
 import { fromGaps } from "../../../src/output/report/packing.js";
 
 const every15s = (values) => ({ timesMs: values.map((_, index) => index * 15_000), values });

@@ -1,3 +1,4 @@
+import { addTo } from "../../../input/multimap.js";
 import type { Run } from "../../../model/run.js";
 import type { Scenario } from "../../../model/scenario.js";
 import { subjectName } from "../../../model/subject.js";
@@ -14,11 +15,7 @@ const IDLE_SHARE = 0.5;
 
 function groupedBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
   const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
+  for (const item of items) addTo(groups, keyOf(item), item);
   return groups;
 }
 

@@ -20,7 +20,7 @@ type RefusedKind = "PodsFitNoGroup" | "PinnedAtMaxSize" | "PinnedAtClusterLimit"
 /** The times at which the autoscaler refused one owner's pods for one kind of cause. */
 interface Refusals {
   first: Refusal;
-  /** Each ends at the owner's next refusal, or never; the pods may have found room before that. */
+  /** Each ends at the owner's next refusal or scale-up, or never; the pods may have found room before that. */
   spans: Span[];
 }
 
@@ -43,6 +43,12 @@ function kindOf(decision: Refusal): RefusedKind | null {
   if (causes.has("max-size")) return "PinnedAtMaxSize";
   if (causes.size === 0) return null;
   return causes.size === 1 && causes.has("no-fit") ? "PodsFitNoGroup" : "PinnedAtClusterLimit";
+}
+
+/** The owners whose refusal a scale-up ends, because it leaves no pod out. */
+function fullyServed({ details: { pods, unschedulable } }: DecisionFor<"ScaledUpGroup">): string[] {
+  const served = pods.reduce((sum, owner) => sum + owner.pods, 0);
+  return served < unschedulable ? [] : pods.map(({ subject }) => subject);
 }
 
 function waitOf(owner: string, spans: readonly Span[], track: Track, scenario: Scenario): PodWait {
@@ -116,6 +122,8 @@ export function detectPendingPods(scenario: Scenario): Detector {
       const { subject, atMs } = decision;
       if (decision.reason === "Unschedulable") ownerOf(subject).unschedulable = decision;
       else if (decision.action === "no-scale-up") ownerOf(subject).lastRefusal = decision;
+      else if (decision.reason === "ScaledUpGroup")
+        for (const served of fullyServed(decision)) close(owners.get(served), atMs);
       else if (hasPoolState(decision) && decision.details.pool.pending === 0) {
         close(owners.get(subject), atMs);
       }

@@ -1,8 +1,8 @@
-import { extendTrack, type Track, trackValueAt } from "../../../engine/track.js";
+import { type Track, trackValueAt } from "../../../engine/track.js";
 import type { Run } from "../../../model/run.js";
 import type { Scenario } from "../../../model/scenario.js";
 import type { Span } from "../../spans.js";
-import { instantsOf, trackOf } from "../../tracks.js";
+import { instantsOf, sumTracks, trackOf } from "../../tracks.js";
 import { figuresOf } from "../figures.js";
 import { MINUTE_MS } from "../lasting.js";
 import type { NodeWaste } from "../symptom.js";
@@ -22,14 +22,7 @@ export function isTargetSignal(signal: string): boolean {
 
 /** How many of the spans are under way at each time. */
 function depthOf(spans: readonly Span[]): Track {
-  const edges = spans.flatMap(({ fromMs, toMs }) => [
-    { atMs: fromMs, step: 1 },
-    { atMs: toMs, step: -1 },
-  ]);
-  const track: Track = { timesMs: [0], values: [0] };
-  let depth = 0;
-  for (const { atMs, step } of edges.sort((a, b) => a.atMs - b.atMs)) extendTrack(track, atMs, (depth += step));
-  return track;
+  return sumTracks(spans.map(({ fromMs, toMs }) => ({ timesMs: [fromMs, toMs], values: [1, 0] })));
 }
 
 export function groupNodeMs(run: Run, group: string): number {

@@ -1,3 +1,4 @@
+import { sumTracks } from "../../../analysis/tracks.js";
 import type { Track } from "../../../engine/track.js";
 import type { NodeGroupSpec } from "../../../model/nodes.js";
 import { hasUnlimitedCapacity } from "../../../model/scenario.js";
@@ -12,7 +13,7 @@ import {
   unlessEmpty,
   unlessFlat,
 } from "./draft.js";
-import { peakOf, scaledTrack, settingTrack, sumTracks } from "./tracks.js";
+import { peakOf, scaledTrack, settingTrack } from "./tracks.js";
 
 /** More colours than this cannot be told apart. */
 const STACKED_GROUPS = 6;

@@ -1,3 +1,4 @@
+import { sumTracks } from "../../../analysis/tracks.js";
 import type { Track } from "../../../engine/track.js";
 import type { RunnerPoolSpec } from "../../../model/runners/spec.js";
 import { SUBJECTS_ON_SHOW } from "../page-data.js";
@@ -9,7 +10,7 @@ import {
   signalTrack,
   unlessFlat,
 } from "./draft.js";
-import { settingTrack, sumTracks } from "./tracks.js";
+import { settingTrack } from "./tracks.js";
 
 function runnerLines(trackOf: (field: string) => Track): DraftLine[] {
   return [

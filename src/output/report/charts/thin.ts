@@ -1,9 +1,9 @@
+import { changeTimes, valuesAt } from "../../../analysis/tracks.js";
 import type { SignalValue } from "../../../engine/track.js";
 import type { Unit } from "../../../model/signals.js";
 import { toGaps } from "../packing.js";
 import type { Chart } from "../page-data.js";
 import type { DraftChart } from "./draft.js";
-import { changeTimes, valuesAt } from "./tracks.js";
 
 /** Four significant digits, but never coarser than a whole number, or than a cent. */
 function plotted(value: SignalValue | undefined, unit: Unit): number | null {

@@ -1,3 +1,4 @@
+import { sumTracks } from "../../../analysis/tracks.js";
 import type { Track } from "../../../engine/track.js";
 import type { HpaSpec } from "../../../model/hpa/spec.js";
 import type { WorkloadSpec } from "../../../model/workloads.js";
@@ -12,7 +13,7 @@ import {
   unlessEmpty,
   unlessFlat,
 } from "./draft.js";
-import { peakOf, settingTrack, sumTracks } from "./tracks.js";
+import { peakOf, settingTrack } from "./tracks.js";
 
 type HpaSetting = (read: (hpa: HpaSpec) => number | null) => Track;
 

@@ -1,3 +1,4 @@
+import { highest } from "../../../analysis/highest.js";
 import type { Figures, Summary } from "../../../model/run.js";
 import { hasUnlimitedCapacity, type Scenario } from "../../../model/scenario.js";
 import type { Unit } from "../../../model/signals.js";
@@ -25,7 +26,7 @@ function worstOf<Entry>(
   read: (figures: Entry) => number | null,
 ): { figures: Entry; whose: string } | null {
   const entries = Object.entries(byId).filter(([, figures]) => read(figures) !== null);
-  const [worst] = entries.toSorted(([, a], [, b]) => (read(b) ?? 0) - (read(a) ?? 0));
+  const worst = highest(entries, ([, figures]) => read(figures) ?? 0);
   return worst ? { figures: worst[1], whose: entries.length > 1 ? `${worst[0]}: ` : "" } : null;
 }
 

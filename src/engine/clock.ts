@@ -24,6 +24,8 @@ export interface Timer {
 }
 
 class Appointment implements Timer {
+  next: Appointment | null = null;
+
   constructor(
     readonly timeMs: number,
     readonly phase: Phase,
@@ -43,14 +45,17 @@ const MAX_STEPS_PER_INSTANT = 50_000_000;
 export class Clock {
   nowMs = 0;
   private sequence = 0;
-  private readonly agenda = new Heap<Appointment>(
-    (a, b) => a.timeMs - b.timeMs || a.phase - b.phase || a.sequence - b.sequence,
-  );
+  private readonly later = new Heap<Appointment>((a, b) => a.timeMs - b.timeMs || a.sequence - b.sequence);
+  /** What is due in this instant: a line for each phase, and a bit for each line that is not empty. */
+  private readonly firsts: (Appointment | null)[] = Object.values(Phase).map(() => null);
+  private readonly lasts: (Appointment | null)[] = Object.values(Phase).map(() => null);
+  private busyPhases = 0;
 
   at(timeMs: number, phase: Phase, action: () => void): Timer {
     if (!(timeMs >= this.nowMs)) throw new Error(`cannot schedule for ${timeMs} ms at ${this.nowMs} ms`);
     const appointment = new Appointment(timeMs, phase, this.sequence++, action);
-    if (timeMs !== Infinity) this.agenda.push(appointment);
+    if (timeMs === this.nowMs) this.enqueue(appointment);
+    else if (timeMs !== Infinity) this.later.push(appointment);
     return appointment;
   }
 
@@ -83,18 +88,46 @@ export class Clock {
 
   /** Plays every instant up to and including `endMs`, and calls `onSettled` at the end of each. */
   runUntil(endMs: number, onSettled: () => void): void {
-    for (let next = this.agenda.peek(); next && next.timeMs <= endMs; next = this.agenda.peek()) {
+    if (this.nowMs <= endMs && this.busyPhases !== 0) this.settle(onSettled);
+    for (let next = this.later.peek(); next && next.timeMs <= endMs;) {
       this.nowMs = next.timeMs;
-      this.settle();
-      onSettled();
+      for (; next?.timeMs === this.nowMs; next = this.later.peek()) {
+        this.later.pop();
+        this.enqueue(next);
+      }
+      this.settle(onSettled);
+      next = this.later.peek();
     }
     this.nowMs = Math.max(this.nowMs, endMs);
   }
 
-  private settle(): void {
-    for (let steps = 0; this.agenda.peek()?.timeMs === this.nowMs; steps++) {
-      if (steps === MAX_STEPS_PER_INSTANT) throw new Error(`the instant at ${this.nowMs} ms never settles`);
-      this.agenda.pop()?.action?.();
+  private enqueue(appointment: Appointment): void {
+    const { phase } = appointment;
+    const last = this.lasts[phase];
+    if (last) last.next = appointment;
+    else this.firsts[phase] = appointment;
+    this.lasts[phase] = appointment;
+    this.busyPhases |= 1 << phase;
+  }
+
+  private dequeue(): Appointment | null {
+    const lowestBit = this.busyPhases & -this.busyPhases;
+    const phase = 31 - Math.clz32(lowestBit);
+    const first = this.firsts[phase] ?? null;
+    this.firsts[phase] = first?.next ?? null;
+    if (first?.next) first.next = null;
+    else {
+      this.lasts[phase] = null;
+      this.busyPhases ^= lowestBit;
     }
+    return first;
+  }
+
+  private settle(onSettled: () => void): void {
+    for (let steps = 0; this.busyPhases !== 0; steps++) {
+      if (steps === MAX_STEPS_PER_INSTANT) throw new Error(`the instant at ${this.nowMs} ms never settles`);
+      this.dequeue()?.action?.();
+    }
+    onSettled();
   }
 }

@@ -126,8 +126,6 @@ export const SUMMARY_FIGURES = {
   },
 };
 
-export type SignalScope = keyof typeof SIGNALS;
-
 /** The values of the signals of a node that does not exist. */
 export const ABSENT_NODE = {
   status: "absent",

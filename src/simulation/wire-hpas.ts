@@ -24,10 +24,14 @@ interface WiredHpa {
   checkAtMax(): void;
 }
 
-/** The first count of a workload that leaves it to its HPA. */
+/** The first count of a workload that leaves it to its HPA. It has at least the pods that it places. */
 export function initialReplicas(scenario: Scenario, workload: WorkloadSpec): number {
   const hpa = scenario.hpas.find(({ target }) => target === workload.id);
-  return hpa && hasScale(workload) ? firstCount(hpa, (metric) => steadyReading(scenario, workload, metric)) : 1;
+  const fitted = hpa && hasScale(workload) ? firstCount(hpa, (metric) => steadyReading(scenario, workload, metric)) : 1;
+  return Math.max(
+    fitted,
+    workload.placement.reduce((sum, { count }) => sum + count, 0),
+  );
 }
 
 function wireHpa({ scenario, clock, workloads, signals, log }: Wiring, demand: Demand, spec: HpaSpec): WiredHpa {
@@ -87,5 +91,5 @@ export function wireHpas(wiring: Wiring): (workloadId: string) => DemandFigures 
     wired?.controller.setSpec(hpa);
     wired?.checkAtMax();
   });
-  return (id) => ({ secondsAtMax: hpas.get(id)?.atMax.seconds() ?? null, ...demand.figures(id) });
+  return (id) => ({ secondsAtMax: hpas.get(id)?.atMax.seconds() ?? 0, ...demand.figures(id) });
 }

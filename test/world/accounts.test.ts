@@ -160,6 +160,7 @@ test.each([
       events: [{ at: 10, set: { "workloads.web.hpa.minReplicas": 1_000_001 } }],
     },
   ],
+  ["pods", { runners: [{ name: "ci", scaleSet: {} }], jobs: [{ at: 0, count: 1_000_001, duration: "1m" }] }],
 ])("a run that reaches the limit of %s is refused", async (thing, scenario) => {
   await expect(play({ duration: "1m", ...scenario })).rejects.toThrow(new RegExp(`limit of [\\d,]+ ${thing}`));
 });

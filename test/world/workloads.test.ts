@@ -207,3 +207,14 @@ test("placement that does not fit is refused with the reason", async () => {
     /Insufficient cpu/,
   );
 });
+
+test("under an HPA a workload starts with at least the pods that it places", async () => {
+  const web = workload("web", 1, { placement: { a: 3 }, hpa: { maxReplicas: 5 } });
+  const run = await play({
+    duration: "10s",
+    nodes: [node("a")],
+    workloads: [web],
+    metrics: [{ workload: "web", name: "cpu", total: "100m" }],
+  });
+  expect(run.at(0, "workloads.web.ready")).toBe(3);
+});

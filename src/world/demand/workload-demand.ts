@@ -70,7 +70,7 @@ export class WorkloadDemand implements OwnedPods {
 
   figures(): UnmetFigures {
     return {
-      secondsUnmet: this.services.length === 0 ? null : this.anyUnmet.seconds(),
+      secondsUnmet: this.anyUnmet.seconds(),
       unmetFraction: worst(this.services.flatMap((service) => service.unmetFractionOverall() ?? [])),
     };
   }

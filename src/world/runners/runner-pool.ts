@@ -98,6 +98,7 @@ export abstract class RunnerPool implements PodOwner {
   protected abstract podLost(runner: Runner, hadJob: boolean): void;
 
   protected addMissingRunners(): void {
+    checkPodLimit(this.subject, this.replicas);
     while (this.roster.size < this.replicas) this.createPod(this.enlist(this.nextName(), this.clock.nowMs));
   }
 

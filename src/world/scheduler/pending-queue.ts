@@ -12,9 +12,8 @@ export class Line {
   readonly shape: PodShape;
   /** The only host that they may go to. */
   readonly pinnedTo: Host | null;
-  private readonly others = new Set<Pod>();
-  /** Kept open, because a fresh iterator would step over every pod that has left. */
-  private readonly next = this.others.values();
+  /** With an iterator that is kept open, because a fresh one would step over every pod that has left. */
+  private others: { pods: Set<Pod>; next: Iterator<Pod, undefined> } | null = null;
 
   constructor(first: Pod) {
     this.oldest = first;
@@ -23,12 +22,16 @@ export class Line {
   }
 
   add(pod: Pod): void {
-    this.others.add(pod);
+    if (!this.others) {
+      const pods = new Set<Pod>();
+      this.others = { pods, next: pods.values() };
+    }
+    this.others.pods.add(pod);
   }
 
   remove(pod: Pod): void {
-    if (pod === this.oldest) this.oldest = this.next.next().value;
-    this.others.delete(pod);
+    if (pod === this.oldest) this.oldest = this.others?.next.next().value;
+    this.others?.pods.delete(pod);
   }
 }
 

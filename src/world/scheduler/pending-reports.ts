@@ -71,7 +71,7 @@ export class PendingReports {
         routine,
       });
     }
-    this.failedInPass.clear();
+    if (this.failedInPass.size > 0) this.failedInPass.clear();
     for (const listener of this.passListeners) listener();
   }
 

@@ -100,8 +100,13 @@ export class Scheduler {
 
   private pass(): void {
     for (const line of this.queue.lines()) if (line.stuck && this.mayFitNow(line)) line.stuck = false;
-    this.freedHosts.clear();
+    if (this.freedHosts.size > 0) this.freedHosts.clear();
     this.topologyChanged = false;
+    if (!this.queue.isEmpty) this.serveQueue();
+    this.reports.flush();
+  }
+
+  private serveQueue(): void {
     this.queue.serve((pod, line) => {
       const node = this.chooseNode(pod);
       if (node !== undefined) this.services.pods.bind(pod, node);
@@ -113,7 +118,6 @@ export class Scheduler {
       }
       return true;
     });
-    this.reports.flush();
   }
 
   private mayFitNow({ shape, pinnedTo }: Line): boolean {

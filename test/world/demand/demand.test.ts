@@ -20,7 +20,7 @@ describe("unmet demand", () => {
       [240, 0],
     ]);
     const unmetFraction = 120 / (4 * 120 + 5 * 120 + 2 * 360);
-    expect(summary.workloads.web).toMatchObject({ secondsUnmet: 120, unmetFraction, secondsAtMax: null });
+    expect(summary.workloads.web).toMatchObject({ secondsUnmet: 120, unmetFraction, secondsAtMax: 0 });
   });
 
   test("leaves the lead-in out of the summary", async () => {
@@ -64,7 +64,7 @@ describe("unmet demand", () => {
 
   test("has no figures where there is no demand", async () => {
     const { summary, at } = await unscaled({});
-    expect(summary.workloads.web).toMatchObject({ secondsUnmet: null, unmetFraction: null });
+    expect(summary.workloads.web).toMatchObject({ secondsUnmet: 0, unmetFraction: null });
     expect([at(0, "workloads.web.unmetFraction"), at(0, "workloads.web.cpuUtilization")]).toEqual([null, null]);
   });
 });

@@ -28,13 +28,20 @@ interface Watch extends NodeSignals {
   tracked: TrackedNode;
   traced: boolean;
   /** As of the last loop. */
+  keep: Keep | null;
   unneededSinceMs: number | null;
+  pausedByCooldown: boolean;
   /** The last reason that made a decision. */
   told: string | null;
 }
 
 function gist(keep: Keep): string {
   return keep.reason === "BlockedByPod" ? `${keep.blockingReason} ${keep.owner}` : keep.reason;
+}
+
+/** As far as the node's signals show. */
+function isSameVerdict(a: Keep | null, b: Keep | null): boolean {
+  return a === b || (a?.reason === b?.reason && a?.reason !== "BlockedByPod");
 }
 
 /** Publishes what each loop finds of each node: as signals, and as a decision when the reason is news. */
@@ -52,7 +59,16 @@ export class NodeReports {
       if (tracked.node.gone) return this.forget(tracked);
       const traced = view.reporter.traces(tracked.subject);
       const { verdict, usage } = offerNodeSignals(tracked, signals);
-      const watch = { tracked, traced, verdict, usage, unneededSinceMs: null, told: null };
+      const watch = {
+        tracked,
+        traced,
+        verdict,
+        usage,
+        keep: null,
+        unneededSinceMs: null,
+        pausedByCooldown: false,
+        told: null,
+      };
       this.watches.set(tracked, watch);
       if (traced) this.traced.add(tracked);
     });
@@ -82,30 +98,26 @@ export class NodeReports {
   }
 
   private review(watch: Watch): void {
-    const { keep, unneededSinceMs, subject } = watch.tracked;
-    const timerStopped = watch.unneededSinceMs !== null && unneededSinceMs === null;
-    watch.verdict.touch();
-    if (unneededSinceMs !== null && watch.unneededSinceMs === null) watch.told = null;
-    watch.unneededSinceMs = unneededSinceMs;
+    const { tracked } = watch;
+    const { keep, unneededSinceMs, pausedByCooldown, subject } = tracked;
     watch.usage.touch();
+    const timerMoved = unneededSinceMs !== watch.unneededSinceMs;
+    const changed = timerMoved || pausedByCooldown !== watch.pausedByCooldown || !isSameVerdict(keep, watch.keep);
+    if (changed) watch.verdict.touch();
+    if (timerMoved && unneededSinceMs !== null) watch.told = null;
+    watch.keep = keep;
+    watch.unneededSinceMs = unneededSinceMs;
+    watch.pausedByCooldown = pausedByCooldown;
     if (!keep) return;
-    const news =
-      !UNREMARKABLE.has(keep.reason) &&
-      (timerStopped || this.holdsBack(keep, watch.tracked)) &&
-      gist(keep) !== watch.told;
+    const remarkable = !UNREMARKABLE.has(keep.reason) && gist(keep) !== watch.told;
+    const news = remarkable && ((timerMoved && unneededSinceMs === null) || this.holdsBack(keep, tracked));
     if (news) watch.told = gist(keep);
     if (!news && !watch.traced) return;
     const { reason, ...facts } = keep;
-    const details = { ...this.usageOf(watch.tracked), ...facts };
+    const details = { ...this.usageOf(tracked), ...facts };
     // Splitting a union into two fields hides from the compiler that they still belong together.
-    this.view.reporter.report({
-      controller: "cluster",
-      subject,
-      action: "keep",
-      reason,
-      details,
-      routine: !news,
-    } as KeepDraft);
+    const draft = { controller: "cluster", subject, action: "keep", reason, details, routine: !news } as KeepDraft;
+    this.view.reporter.report(draft);
   }
 
   /** That a well-used node stays is no news, whatever else would keep it; nor that a minimum size is in use. */

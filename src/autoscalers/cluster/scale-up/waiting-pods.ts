@@ -6,6 +6,7 @@ import type { Pod, PodOwner } from "../../../state/pod.js";
 import type { View } from "../view.js";
 
 const DELAY_ANNOTATION = "cluster-autoscaler.kubernetes.io/pod-scale-up-delay";
+const MOST_NEWCOMERS = 100_000;
 
 /** Pods of one shape. The oldest stands for them all. */
 export interface LikePods {
@@ -42,16 +43,21 @@ export interface WaitingLine {
 /** Pending pods by shape, so that a loop spends next to nothing on those that it cannot help. */
 export class WaitingPods {
   private readonly byShape = new Map<PodShape, WaitingLine>();
+  /** Most are bound before a loop could see them, and never enter a line. */
+  private newcomers: Pod[] = [];
   private readonly delaysMs: (number | undefined)[] = [];
 
   constructor(private readonly view: View) {
     view.cluster.onPodChange((pod, change) => {
-      if (change === "created" && !pod.template.gated) this.add(pod);
+      if (change === "created" && !pod.template.gated) this.newcomers.push(pod);
       else if (change === "bound" || (change === "terminating" && pod.boundAtMs === null)) this.remove(pod);
+      // Loops that end early never ask for the lines.
+      if (this.newcomers.length > MOST_NEWCOMERS) this.admitNewcomers();
     });
   }
 
   lines(): WaitingLine[] {
+    this.admitNewcomers();
     const lines = [...this.byShape.values()];
     for (const { due, young } of lines) {
       for (const pod of young) {
@@ -70,6 +76,12 @@ export class WaitingPods {
       parseDuration(labelValue(template.annotations, DELAY_ANNOTATION) ?? "") ?? 0,
     ));
     return this.view.clock.nowMs - createdAtMs > delayMs;
+  }
+
+  private admitNewcomers(): void {
+    if (this.newcomers.length === 0) return;
+    for (const pod of this.newcomers) if (pod.phase === "pending") this.add(pod);
+    this.newcomers = [];
   }
 
   private add(pod: Pod): void {

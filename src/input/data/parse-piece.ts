@@ -1,5 +1,6 @@
 import yaml from "js-yaml";
 import { LIMITS } from "../../model/limits.js";
+import { describeLeftover } from "../pasted-text.js";
 import { isRecord } from "../record.js";
 import { countLineEnds } from "./encoding.js";
 import { errorAt } from "./file-error.js";
@@ -79,11 +80,14 @@ export function parseYamlPiece(source: ItemSource, scope: AliasScope, onValue?: 
 
 function explain(error: yaml.YAMLException, source: ItemSource): Error {
   const { line, column } = error.mark ?? { line: 0, column: 0 };
-  const nearby = source.text.split("\n", line + 1).slice(-2);
-  if (nearby.some((text) => text.includes("{{"))) return unrendered(source);
+  const nearby = source.text.split("\n", line + 1).slice(-3);
+  if (nearby.slice(-2).some((text) => text.includes("{{"))) return unrendered(source);
   const known = EXPLANATIONS.find(([pattern]) => pattern.test(error.reason))?.[1];
   const general = `this is not valid YAML or JSON: ${error.reason}. Check the indentation, quotes and commas here`;
-  return errorAt(positionWithin(source, line, column), `${known ?? general}.`);
+  return errorAt(
+    positionWithin(source, line, column),
+    known ? `${known}.` : (describeLeftover(nearby) ?? `${general}.`),
+  );
 }
 
 function unrendered(source: ItemSource): Error {

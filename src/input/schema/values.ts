@@ -65,11 +65,11 @@ export function readDurationMs(value: unknown): number | null {
   return timeMs !== null && Number.isFinite(timeMs) && readText(value) !== null ? timeMs : null;
 }
 
-const TIMESTAMP = /^(\d{4}-\d\d-(\d\d))(?:[Tt ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?([Zz]|[+-]\d\d:\d\d)?)?$/;
+const TIMESTAMP = /^(\d{4}-\d\d-(\d\d))(?:[Tt ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?([Zz]|[+-]\d\d:?\d\d)?)?$/;
 
 export function readEpochMs(value: unknown): number | null {
   const [, date, day, time = "00:00", zone = "Z"] = TIMESTAMP.exec(String(value)) ?? [];
-  const epochMs = Date.parse(`${date}T${time}${zone.toUpperCase()}`);
+  const epochMs = Date.parse(`${date}T${time}${zone.toUpperCase().replace(/(\d\d):?/, "$1:")}`);
   // Date.parse would take 30 February for a day in March.
   return Number.isNaN(epochMs) || new Date(`${date}T00:00Z`).getUTCDate() !== Number(day) ? null : epochMs;
 }

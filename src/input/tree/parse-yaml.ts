@@ -1,6 +1,7 @@
 import { isAlias, isMap, isScalar, isSeq, LineCounter, parseAllDocuments, type YAMLError, type YAMLMap } from "yaml";
 import { InputError, type Diagnostic, type Position } from "../../model/diagnostics.js";
 import { LIMITS } from "../../model/limits.js";
+import { describeLeftover } from "../pasted-text.js";
 import { fromPlain, listTree, positionOf, scalarTree, type Tree } from "./tree.js";
 
 const UNRENDERED = "this looks like a template that was not rendered. Render it first, as with `helm template`.";
@@ -108,7 +109,10 @@ function describeSyntaxError({ code, message }: YAMLError, line: string): string
   if (code === "TAB_AS_INDENT" || /^ *\t/.test(line)) return "a tab is used for indentation. YAML allows only spaces.";
   if (line.includes("{{")) return UNRENDERED;
   if (line.includes("${")) return "a ${…} variable was not filled in. Fill it in first, as with `envsubst`.";
-  return `not valid YAML: ${message}. Check the indentation, brackets and quotes here and just above.`;
+  return (
+    describeLeftover([line]) ??
+    `not valid YAML: ${message}. Check the indentation, brackets and quotes here and just above.`
+  );
 }
 
 /** Parses YAML 1.2 or JSON; null when it holds nothing. Text from a flag has no lines: give its `origin` instead. */

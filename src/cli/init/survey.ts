@@ -1,9 +1,11 @@
 import { load, type Sources } from "../../input/load.js";
 import { UNSIMULATED_KINDS } from "../../input/manifests/kinds.js";
+import type { ManifestObject } from "../../input/manifests/reduce.js";
 import { resolve } from "../../input/resolve.js";
 import { InputError } from "../../model/diagnostics.js";
 import type { Scenario } from "../../model/scenario.js";
 import { printWarnings } from "../streams.js";
+import { standInLines } from "./stand-ins.js";
 import { comment, flow } from "./yaml-lines.js";
 
 /** What the manifests hold, and the lines of a scenario that bring it in. */
@@ -35,10 +37,15 @@ export async function surveyManifests(patterns: readonly string[]): Promise<Surv
   const workloadLines = patterns.length === 0 ? EXAMPLE_WORKLOAD : [];
   const listing = listingLines(patterns);
   try {
-    const sources = await load(PROBE, [], ["duration: 1h", ...listing, ...workloadLines].join("\n"));
-    const ignored = unsimulatedKinds(sources);
+    const probe = (...more: string[]): Promise<Sources> =>
+      load(PROBE, [], ["duration: 1h", ...listing, ...workloadLines, ...more].join("\n"));
+    const asGiven = await probe();
+    const objects = objectsOf(asGiven);
+    const ignored = [...UNSIMULATED_KINDS.keys()].filter((kind) => objects.some((object) => object.kind === kind));
+    const standIns = standInLines(objects);
+    const sources = standIns.length === 0 ? asGiven : await probe(...standIns);
     const { scenario } = resolve(sources, [{ path: "ignore", value: flow(ignored) }]);
-    return { scenario, manifestLines: [...listing, ...ignoreLines(ignored)], workloadLines };
+    return { scenario, manifestLines: [...listing, ...ignoreLines(ignored), ...standIns], workloadLines };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw new InputError(
@@ -53,10 +60,9 @@ function listingLines(patterns: readonly string[]): string[] {
   return [...piped, "manifests:", ...patterns.map((pattern) => `  - ${flow(pattern)}`)];
 }
 
-function unsimulatedKinds({ manifests }: Sources): string[] {
+function objectsOf({ manifests }: Sources): ManifestObject[] {
   const files = [...manifests.values()].flatMap((reading) => ("value" in reading ? reading.value : []));
-  const kinds = new Set(files.flatMap(({ objects }) => objects.map(({ kind }) => kind)));
-  return [...UNSIMULATED_KINDS.keys()].filter((kind) => kinds.has(kind));
+  return files.flatMap(({ objects }) => objects);
 }
 
 function ignoreLines(kinds: readonly string[]): string[] {

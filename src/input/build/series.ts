@@ -18,6 +18,10 @@ function fromOrigin(fileTimesMs: Float64Array, originMs: number): Float64Array {
   return timesMs;
 }
 
+function goesNegative(source: SeriesSource): boolean {
+  return source.kind === "points" ? source.values.some((value) => value < 0) : source.kind === "wave" && source.min < 0;
+}
+
 /** Stands in for a series that has an error, so that the rest can still be checked. */
 const BROKEN = constantSeries(0);
 
@@ -46,6 +50,9 @@ export class SeriesBuilder {
     if (source.kind === "points") this.points += source.timesMs.length;
     if (before <= LIMITS.seriesPoints && this.points > LIMITS.seriesPoints) {
       place.error(`the series hold more than the limit of ${LIMITS.seriesPoints} points. Export fewer samples.`);
+    }
+    if (offset === 0 && (scale < 0 || goesNegative(source))) {
+      place.warn("goes below 0, where it counts as 0. To shift it up, give offset.", "series that go below 0");
     }
     return { source, scale, offset, noise, repeatMs: repeat, noiseKey: place.path };
   }

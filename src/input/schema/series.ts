@@ -14,14 +14,19 @@ function isAmount(value: unknown): value is number {
   return typeof value === "number" && value >= 0 && value < Infinity;
 }
 
-function parsePoints(value: unknown, parse: PartParser, keys = isRecord(value) ? Object.keys(value) : []): Points {
+function parsePoints(
+  value: unknown,
+  parse: PartParser,
+  point: z.ZodType<number>,
+  keys = isRecord(value) ? Object.keys(value) : [],
+): Points {
   if (!isRecord(value) || keys.length === 0) {
     return parse.refuse(mismatch(value, "at least one time with a value, such as { 0s: 1, 10m: 8 }"));
   }
   const written = keys.flatMap((key) => {
     const [item, timeMs] = [value[key], readDurationMs(key)];
     if (timeMs !== null)
-      return { key, timeMs, amount: item === null ? NaN : isAmount(item) ? item : parse(quantity(), item, key) };
+      return { key, timeMs, amount: item === null ? NaN : isAmount(item) ? item : parse(point, item, key) };
     parse.refuse(`the time "${key}" is not ${A_DURATION}.`, key);
     return [];
   });
@@ -35,7 +40,13 @@ function parsePoints(value: unknown, parse: PartParser, keys = isRecord(value) ?
   };
 }
 
-const points = once(() => checkedBy(() => z.record(z.string().regex(/^[0-9.]/), quantity().nullable()), parsePoints));
+/** Those of the named forms may be negative, since `scale` and `offset` come before the floor of 0. */
+const points = once(() =>
+  checkedBy(
+    () => z.record(z.string().regex(/^[0-9.]/), quantity().nullable()),
+    (value, parse) => parsePoints(value, parse, signedQuantity()),
+  ),
+);
 
 /** How the times and numbers in a series or job file are read. */
 export const fileOptions = once(() => ({
@@ -57,8 +68,8 @@ const seriesFileOptions = once(() => ({
 
 const wave = once(() =>
   object({
-    min: required(quantity(), "The lowest value."),
-    max: required(quantity(), "The highest value."),
+    min: required(signedQuantity(), "The lowest value."),
+    max: required(signedQuantity(), "The highest value."),
     period: required(period(), "From one peak to the next."),
     peakAt: optional(duration(), "The time of a peak. Default: half a period, so that it starts at its lowest."),
   }),
@@ -71,7 +82,7 @@ const namedSeries = once(() =>
     wave: optional(wave(), "A sine wave."),
     file: optional(name(), "A CSV file, a Prometheus query_range reply, or CloudWatch's JSON."),
     use: optional(name(), "The name of an entry of the top-level `series`."),
-    scale: optional(quantity(), "Multiplies the source. Default: 1."),
+    scale: optional(signedQuantity(), "Multiplies the source. Default: 1."),
     offset: optional(signedQuantity(), "Added after scaling. Default: 0."),
     noise: optional(amount(), "Relative standard deviation of noise that is drawn anew each 15s."),
     repeat: optional(period(), "The source starts again after each such period."),
@@ -107,7 +118,7 @@ export const series = once(() =>
       const keys = Object.keys(value);
       if (!keys.some(isTimeKey)) return parseNamed(value, parse);
       const word = keys.find((key) => !isTimeKey(key));
-      if (word === undefined) return { steps: parsePoints(value, parse, keys) };
+      if (word === undefined) return { steps: parsePoints(value, parse, quantity(), keys) };
       return parse.refuse(`"${word}" is not a time. To use a modifier, write { steps: { … }, scale: 2 }.`, word);
     },
   ),

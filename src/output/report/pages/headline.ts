@@ -51,7 +51,9 @@ function workloadFigures({ workloads }: Summary, scenario: Scenario): HeadlineFi
   const { peakReplicas, scaleUps, scaleDowns } = largest.figures;
   const changes = `${largest.whose}${scaleUps} up, ${scaleDowns} down`;
   const replicas: HeadlineFigure = { label: "Peak replicas", value: peakReplicas, unit: "count", remark: changes };
-  const starved = worstOf(workloads, ({ secondsUnmet }) => secondsUnmet);
+  const starved = worstOf(workloads, ({ secondsUnmet, unmetFraction }) =>
+    unmetFraction === null ? null : secondsUnmet,
+  );
   if (!starved) return [replicas];
   const { secondsUnmet, unmetFraction } = starved.figures;
   const isTrouble = (secondsUnmet ?? 0) > 0;

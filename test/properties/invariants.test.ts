@@ -102,7 +102,10 @@ test("a trial leaves no trace", () =>
   holds(15, ({ cluster: { placement } }) => {
     const picture = () =>
       placement.hosts
-        .map((host) => `${host.id} ${host.present} ${host.kind.id} ${host.pods.map((pod) => pod.serial)}`)
+        .map(
+          (host) =>
+            `${host.id} ${host.present} ${host.kind.id} ${placement.columns.taken(host, 0)} ${host.pods.map((pod) => pod.serial)}`,
+        )
         .join();
     const pictures = [];
     const { beginTrial, keepTrial, rollBack } = placement;

@@ -9,7 +9,7 @@ import { remembered } from "./remembered.js";
 import { ResourceColumns } from "./resource-columns.js";
 import { TopologyIndex } from "./topology-index.js";
 
-const Step = { Place: 0, Unplace: 1, Evacuate: 2, AddHost: 3, RemoveHost: 4, ChangeKind: 5 } as const;
+const Step = { Place: 0, Unplace: 1, Evacuate: 2, AddHost: 3, RemoveHost: 4, ChangeKind: 5, Reserve: 6 } as const;
 type Step = (typeof Step)[keyof typeof Step];
 
 /**
@@ -36,6 +36,8 @@ export class Placement {
   private readonly unplacedPods: Pod[] = [];
   private readonly unplacedIndexes: number[] = [];
   private readonly evacuatedPods: Pod[][] = [];
+  private readonly reservedShapes: PodShape[] = [];
+  private readonly reservedHostIds: number[] = [];
   private readonly formerKinds: HostKind[] = [];
 
   constructor(resourceNames: Iterable<string>) {
@@ -88,6 +90,7 @@ export class Placement {
     return host;
   }
 
+  /** Outside a trial it must have no pods. */
   removeHost(host: Host): void {
     if (host.pods.length > 0) this.evacuate(host);
     this.countHost(host, -1);
@@ -119,9 +122,25 @@ export class Placement {
     this.unplacedIndexes.push(index);
   }
 
+  /**
+   * In a trial: like `place`, but cheaper where it can leave the pod off the host's list. For a host whose pods the trial
+   * will not look at again.
+   */
+  reserve(pod: Pod, host: Host): void {
+    const { shape } = pod;
+    if (shape.usesHostPorts || shape.tallies.length > 0) return this.place(pod, host);
+    this.columns.charge(host.id, shape, 1);
+    this.log(Step.Reserve, host);
+    this.reservedShapes.push(shape);
+    this.reservedHostIds.push(host.id);
+  }
+
+  /** In a trial: takes the pods off a host that is to get no others, so its room is not freed. */
   evacuate(host: Host): void {
-    this.countPods(host, -1);
-    if (this.log(Step.Evacuate, host)) this.evacuatedPods.push(host.pods);
+    const tallied = host.pods.filter(({ shape }) => shape.tallies.length > 0);
+    for (const pod of tallied) this.tallyPod(pod, host, -1);
+    this.log(Step.Evacuate, host);
+    this.evacuatedPods.push(host.pods, tallied);
     host.pods = [];
   }
 
@@ -188,8 +207,11 @@ export class Placement {
         return this.countPod(pod, host, 1);
       }
       case Step.Evacuate:
+        for (const pod of this.evacuatedPods.pop()!) this.tallyPod(pod, host, 1);
         host.pods = this.evacuatedPods.pop()!;
-        return this.countPods(host, 1);
+        return;
+      case Step.Reserve:
+        return this.columns.charge(this.reservedHostIds.pop()!, this.reservedShapes.pop()!, -1);
       case Step.AddHost:
         host.present = false;
         this.list.remove(host);
@@ -215,11 +237,11 @@ export class Placement {
       host.kind = kind;
       return;
     }
-    this.countPods(host, -1);
+    for (const pod of host.pods) this.tallyPod(pod, host, -1);
     this.countHost(host, -1);
     host.kind = kind;
     this.countHost(host, 1);
-    this.countPods(host, 1);
+    for (const pod of host.pods) this.tallyPod(pod, host, 1);
   }
 
   private countHost(host: Host, sign: number): void {
@@ -227,18 +249,15 @@ export class Placement {
     for (const domains of this.topologies.domainSets) domains.count(host, sign);
   }
 
-  private countPods(host: Host, sign: number): void {
-    for (const pod of host.pods) this.countPod(pod, host, sign);
+  private countPod(pod: Pod, host: Host, sign: number): void {
+    this.touch(host);
+    pod.shape.placedPods += sign;
+    if (pod.phase === "terminating") host.terminatingPods += sign;
+    this.columns.charge(host.id, pod.shape, sign);
+    this.tallyPod(pod, host, sign);
   }
 
-  private countPod(pod: Pod, host: Host, sign: number): void {
-    const { shape } = pod;
-    const terminating = pod.phase === "terminating";
-    this.touch(host);
-    shape.placedPods += sign;
-    if (terminating) host.terminatingPods += sign;
-    this.columns.charge(host, shape, sign);
-    const { tallies } = shape;
-    for (let index = 0; index < tallies.length; index++) tallies[index]!.count(host, terminating, sign);
+  private tallyPod({ shape: { tallies }, phase }: Pod, host: Host, sign: number): void {
+    for (let index = 0; index < tallies.length; index++) tallies[index]!.count(host, phase === "terminating", sign);
   }
 }

@@ -57,8 +57,8 @@ export class ResourceColumns {
   }
 
   /** Adds (1) or takes off (-1) one pod. */
-  charge(host: Host, shape: PodShape, sign: number): void {
-    const row = host.id * this.stride;
+  charge(hostId: number, shape: PodShape, sign: number): void {
+    const row = hostId * this.stride;
     addRequests(this.free, row, shape, -sign);
     if (!shape.staysWithNode) return;
     addRequests(shape.daemon ? this.daemonRequested : this.mirrorRequested, row, shape, sign);

@@ -56,6 +56,7 @@ export class Planner {
     const { view, simulation } = this.parts;
     const removals: Removal[] = [];
     let counted = 0;
+    if (candidates.length > 0) simulation.consider(candidates);
     for (const tracked of candidates) {
       const { group } = tracked;
       if (!group || counted >= limit) {

@@ -3,7 +3,7 @@ import { countRefusals } from "../../../state/placement/refusal-text.js";
 import { podId, type Pod } from "../../../state/pod.js";
 import { HARD_TAINT, taintOf } from "../../../state/well-known-taints.js";
 import type { Group } from "../group.js";
-import { ANY_HOST, Hints, type HostFilter, type PodSearch } from "../snapshot/pod-search.js";
+import { Hints, type HostFilter, type PodSearch } from "../snapshot/pod-search.js";
 import type { TrackedNode } from "../tracked-node.js";
 import type { View } from "../view.js";
 import type { BudgetLeft, Drainability } from "./drainability.js";
@@ -27,6 +27,7 @@ export class RemovalSimulation {
   /** By budget; NaN until it is first read in an update. */
   private readonly budgetsLeft: Float64Array;
   private readonly closed = new Set<Host>();
+  private candidates: ReadonlySet<Host> = new Set();
   private source: Host | null = null;
 
   constructor(
@@ -44,7 +45,12 @@ export class RemovalSimulation {
     this.budgetsLeft.fill(NaN);
     if (this.closed.size > 0) this.closed.clear();
     for (const { host, deletion } of this.view.inventory.irregular) if (deletion !== null) this.closed.add(host);
-    for (const pod of awaitedPods) if (!this.search.place(pod, this.injectionHints, ANY_HOST)) break;
+    for (const pod of awaitedPods) if (!this.search.place(pod, this.injectionHints)) break;
+  }
+
+  /** Call before the first `remove`, with every node that may be tried. */
+  consider(candidates: readonly TrackedNode[]): void {
+    this.candidates = new Set(candidates.map(({ host }) => host));
   }
 
   /** A success stays in the trial: the node is gone from it, and its pods are on others. */
@@ -78,7 +84,13 @@ export class RemovalSimulation {
       );
     }
     for (const pod of pods) {
-      if (this.search.place(pod, this.hints, this.isDestination)) continue;
+      const host = this.search.find(pod, this.hints, this.isDestination);
+      if (host) {
+        // A candidate must move on the pods that it is given.
+        if (this.candidates.has(host)) placement.place(pod, host);
+        else placement.reserve(pod, host);
+        continue;
+      }
       const refusals = countRefusals(placement, pod.shape, (host) => this.isDestination(host));
       placement.rollBack();
       return { reason: "NoPlaceToMovePods", recheckAtMs, pod: podId(pod), owner: pod.owner.subject, refusals };

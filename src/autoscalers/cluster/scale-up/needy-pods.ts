@@ -1,7 +1,7 @@
 import type { PodShape } from "../../../state/placement/pod-shape.js";
 import type { Pod } from "../../../state/pod.js";
 import { gpuResourceIn } from "../gpus.js";
-import { ANY_HOST, Hints, type PodSearch } from "../snapshot/pod-search.js";
+import { Hints, type PodSearch } from "../snapshot/pod-search.js";
 import { isExpendable } from "../snapshot/snapshot.js";
 import type { TrackedNode } from "../tracked-node.js";
 import type { View } from "../view.js";
@@ -102,7 +102,7 @@ export class NeedyPods {
       if (seated.has(pod)) continue;
       if (pinnedTo) {
         if (pinnedTo.present && placement.fitsNow(pod.shape, pinnedTo)) placement.place(pod, pinnedTo);
-      } else if (!this.search.place(pod, this.hints, ANY_HOST)) {
+      } else if (!this.search.place(pod, this.hints)) {
         return { oldest: pod, count: countUnseated(pods, seated) - housed };
       }
       housed++;

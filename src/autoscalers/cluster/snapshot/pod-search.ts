@@ -55,15 +55,19 @@ export class PodSearch {
     return hosts[index] ?? null;
   }
 
-  /** Places the pod in the open trial, where its hint says if it still can. Returns whether there was room. */
-  place(pod: Pod, hints: Hints, accepts: HostFilter): boolean {
-    const { placement } = this;
+  /** The host that the pod's hint names if that still takes it, else the first that does. */
+  find(pod: Pod, hints: Hints, accepts: HostFilter): Host | null {
     const hinted = hints.of(pod);
-    const holds = hinted?.present && accepts(hinted) && placement.fitsNow(pod.shape, hinted);
+    const holds = hinted?.present && accepts(hinted) && this.placement.fitsNow(pod.shape, hinted);
     const host = holds ? hinted : this.scan(pod.shape, accepts);
-    if (!host) return false;
-    hints.set(pod, host);
-    placement.place(pod, host);
-    return true;
+    if (host) hints.set(pod, host);
+    return host;
+  }
+
+  /** Places the pod on any host, in the open trial. Returns whether there was room. */
+  place(pod: Pod, hints: Hints): boolean {
+    const host = this.find(pod, hints, ANY_HOST);
+    if (host) this.placement.place(pod, host);
+    return host !== null;
   }
 }

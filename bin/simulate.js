@@ -1,2 +1,4 @@
 #!/usr/bin/env node
-import "../dist/cli.js";
+import { loadCli } from "./load-cli.js";
+
+await loadCli().main(process.argv.slice(2));

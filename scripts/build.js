@@ -11,7 +11,7 @@ import { licenceNotices } from "./licence-notices.js";
 const STAMP = "dist/.sources";
 
 function hashOfSources() {
-  const inFolders = ["src", "scripts"].flatMap((folder) =>
+  const inFolders = ["bin", "src", "scripts"].flatMap((folder) =>
     readdirSync(folder, { recursive: true })
       .filter((name) => /\.\w+$/.test(name))
       .map((name) => join(folder, name)),
@@ -25,16 +25,21 @@ function hashOfSources() {
 
 async function bundle() {
   const common = { outdir: "dist", bundle: true, metafile: true, logLevel: "warning" };
+  const forNode = { ...common, platform: "node", target: "node20", external: ["piscina"], minifySyntax: true };
   const results = await Promise.all([
     build({
-      ...common,
-      entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", worker: "src/experiments/worker.ts" },
-      platform: "node",
-      target: "node20",
+      ...forNode,
+      entryPoints: { cli: "src/cli/main.ts" },
+      // Only a script can be given cached bytecode; bin/load-cli.js supplies bundleUrl.
+      format: "cjs",
+      outExtension: { ".js": ".cjs" },
+      define: { "import.meta.url": "bundleUrl" },
+      supported: { "dynamic-import": false },
+    }),
+    build({
+      ...forNode,
+      entryPoints: { index: "src/index.ts", worker: "src/experiments/worker.ts" },
       format: "esm",
-      // A command then parses only the code that it needs.
-      splitting: true,
-      external: ["piscina"],
       // Bundled CommonJS packages call require() for Node's own modules.
       banner: {
         js: 'import{createRequire as requireFrom}from"node:module";const require=requireFrom(import.meta.url);',
@@ -59,6 +64,7 @@ const sources = hashOfSources();
 if (!existsSync(STAMP) || readFileSync(STAMP, "utf8") !== sources) {
   rmSync("dist", { recursive: true, force: true });
   writeFileSync("dist/THIRD-PARTY-NOTICES.txt", licenceNotices(await bundle()));
+  run("scripts/cache-code.js");
   if (process.argv.includes("--package")) {
     writeFileSync("dist/scenario.schema.json", run("bin/simulate.js", "schema"));
     run(createRequire(import.meta.url).resolve("typescript/bin/tsc"), "--project", "tsconfig.types.json");

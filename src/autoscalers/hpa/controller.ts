@@ -6,6 +6,7 @@ import type { ConditionReasons } from "./conditions.js";
 import {
   highestProposal,
   isFailure,
+  isPlainlyOnTarget,
   propose,
   targetOf,
   type MetricOutcome,
@@ -168,7 +169,12 @@ export class HpaController {
       quietDipMs: isOldNews && !showsAbleToScale ? windowMs : 0,
       foreseeableUntilMs: Math.min(...this.metrics.map(({ probe }) => probe.foreseeableUntilMs)),
     };
-    this.fullPassAtMs = this.forecast.make(settled, (timeMs) => this.evaluate(scale, timeMs));
+    const only = this.metrics.length === 1 ? this.metrics[0] : undefined;
+    this.fullPassAtMs = this.forecast.make(settled, {
+      isOnTargetAt: (timeMs) =>
+        only !== undefined && isPlainlyOnTarget(only.probe.read(timeMs), only.target, settings.tolerance),
+      evaluateAt: (timeMs) => this.evaluate(scale, timeMs),
+    });
   }
 
   /** Whether it worked. */

@@ -134,6 +134,17 @@ function proposeFromPods(reading: PodsReading, target: Target, current: number, 
   return proposal;
 }
 
+/** Whether `propose` would keep the count for being within the tolerance, where that is quick to see. It builds nothing. */
+export function isPlainlyOnTarget(reading: MetricReading, target: Target | null, tolerance: number): boolean {
+  if (target === null || !("samples" in reading) || reading.withoutRequest !== null) return false;
+  const set: PodSet = { pods: 0, usage: 0, requests: 0 };
+  for (const sample of reading.samples) {
+    if (sample.state !== "counted") return false;
+    addTo(set, sample, sample.milliUsage);
+  }
+  return ruleFor(averageOf(set, target) / target.amount, tolerance) === "WithinTolerance";
+}
+
 function proposeFromValue(reading: ValueReading, target: Target, scale: Scale, tolerance: number): MetricOutcome {
   const { milliValue, readyPods, hasPods } = reading;
   if (target.kind === "Value") {

@@ -15,6 +15,12 @@ export interface Settled {
   foreseeableUntilMs: number;
 }
 
+export interface MetricsAhead {
+  /** A shortcut for the commonest outcome; false only means that `evaluateAt` must tell. */
+  isOnTargetAt(timeMs: number): boolean;
+  evaluateAt(timeMs: number): readonly MetricOutcome[];
+}
+
 /**
  * The coming passes that will do nothing but store a recommendation. Series can be read ahead, and working out one HPA's
  * passes together is several times faster than visiting each HPA in each pass, by when it has left the processor's cache.
@@ -28,13 +34,18 @@ export class Forecast {
   constructor(private readonly periodMs: number) {}
 
   /** Returns the time of the first pass that must be made in full. */
-  make(settled: Settled, evaluateAt: (timeMs: number) => readonly MetricOutcome[]): number {
+  make(settled: Settled, metrics: MetricsAhead): number {
     const { periodMs, recommendations } = this;
     const { replicas, decidingMetric, quietDipMs, foreseeableUntilMs } = settled;
     let confirmedAtMs = settled.atMs;
     let passMs = (this.firstPassMs = settled.atMs + periodMs);
     for (; recommendations.length < this.reach && passMs < foreseeableUntilMs; passMs += periodMs) {
-      const outcomes = evaluateAt(passMs);
+      if (metrics.isOnTargetAt(passMs)) {
+        confirmedAtMs = passMs;
+        recommendations.push(replicas);
+        continue;
+      }
+      const outcomes = metrics.evaluateAt(passMs);
       const proposal = plainProposal(outcomes);
       if (!proposal) break;
       if (proposal.replicas === replicas && proposal === outcomes[decidingMetric]) confirmedAtMs = passMs;

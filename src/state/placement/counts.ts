@@ -23,7 +23,10 @@ export class Counts {
   /** The smallest count above 0. */
   smallestOccupied(): number {
     let smallest = Infinity;
-    for (const value of this.values) if (value > 0 && value < smallest) smallest = value;
+    for (let id = 0; id < this.values.length; id++) {
+      const value = this.values[id]!;
+      if (value > 0 && value < smallest) smallest = value;
+    }
     return smallest;
   }
 }

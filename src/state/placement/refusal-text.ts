@@ -70,8 +70,5 @@ export function countRefusals(placement: Placement, shape: PodShape, chosen: (ho
 function failureKey(placement: Placement, shape: PodShape, host: Host): number {
   const refusal = placement.refusal(shape, host);
   if (refusal === Refusal.Taint) return refusal + REFUSAL_CODES * host.kind.id;
-  if (refusal !== Refusal.Resources) return refusal;
-  let shortfalls = 0;
-  for (const need of shape.needs) shortfalls = 2 * shortfalls + Number(placement.columns.lacks(host, need));
-  return refusal + REFUSAL_CODES * shortfalls;
+  return refusal === Refusal.Resources ? refusal + REFUSAL_CODES * placement.columns.shortfalls(host, shape) : refusal;
 }

@@ -85,6 +85,13 @@ export class ResourceColumns {
     return shape.extended === null || !shape.extended.some((need) => this.lacks(host, need));
   }
 
+  /** A bit for each of the pod's needs that the host cannot meet. */
+  shortfalls(host: Host, { needs }: PodShape): number {
+    let bits = 0;
+    for (let index = 0; index < needs.length; index++) if (this.lacks(host, needs[index]!)) bits |= 1 << index;
+    return bits;
+  }
+
   lacks(host: Host, { column, amount }: Need): boolean {
     return amount > this.free[host.id * this.stride + column]!;
   }

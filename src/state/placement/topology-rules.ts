@@ -36,6 +36,14 @@ export class TopologyRules {
     for (const rule of this.hardSpread) rule.ceiling = rule.maxSkew + rule.tally.minimum(rule.minDomains) - rule.self;
   }
 
+  filtersByAny(tallies: ReadonlySet<Tally>): boolean {
+    const isAmong = (tally: Tally): boolean => tallies.has(tally);
+    return (
+      this.hardSpread.some(({ tally }) => isAmong(tally)) ||
+      [this.needs, this.avoids, this.avoidedBy].some((own) => own.some(isAmong))
+    );
+  }
+
   refusal(host: Host): Refusal {
     const { hardSpread } = this;
     for (let index = 0; index < hardSpread.length; index++) {

@@ -5,6 +5,7 @@ import { hasUnlimitedCapacity, type Scenario } from "../../model/scenario.js";
 import type { Cluster } from "../../state/cluster.js";
 import type { Node } from "../../state/node.js";
 import type { Host } from "../../state/placement/host.js";
+import type { Tally } from "../../state/placement/topology.js";
 import { countByOwner, podId, type Pod, type PodChange } from "../../state/pod.js";
 import type { EvictionApi } from "../eviction/eviction-api.js";
 import type { PodLifecycle } from "../pods/pod-lifecycle.js";
@@ -31,9 +32,10 @@ export class Scheduler {
   private readonly markDirty: () => void;
   private readonly nominees: Set<Pod>;
   private readonly boundByPriority = new Map<number, number>();
-  /** Since the last pass: the hosts that may have gained room, and whether pods or nodes have changed at all. */
+  /** Since the last pass: the hosts that may have gained room, the counts that have moved, and whether nodes have. */
   private readonly freedHosts = new Set<Host>();
-  private topologyChanged = false;
+  private readonly changedTallies = new Set<Tally>();
+  private nodesChanged = false;
 
   constructor(
     scenario: Scenario,
@@ -48,7 +50,10 @@ export class Scheduler {
     this.preemptionView = { placement: cluster.placement, budgetsOf: (pod) => evictions.budgetsOf(pod), random };
     this.markDirty = clock.reconciler(Phase.Scheduler, () => this.pass());
     cluster.onPodChange((pod, change) => this.podChanged(pod, change));
-    cluster.onNodeChange((node) => this.noteChange(node));
+    cluster.onNodeChange((node, change) => {
+      this.nodesChanged ||= change !== "changed" || cluster.placement.topologies.readsTaints;
+      this.noteChange(node);
+    });
   }
 
   /** Undefined when the pod fits nowhere; null where capacity is unlimited. */
@@ -66,13 +71,13 @@ export class Scheduler {
     } else if (change === "bound") {
       this.leaveQueue(pod);
       this.countBound(pod, 1);
-      this.noteChange(null);
+      this.noteChange(null, pod);
     } else if (change === "terminating") {
-      this.noteChange(pod.boundAtMs === null ? pod.nominatedNode : null);
+      this.noteChange(pod.boundAtMs === null ? pod.nominatedNode : null, pod);
       this.leaveQueue(pod);
     } else if (change === "gone" && pod.boundAtMs !== null) {
       this.countBound(pod, -1);
-      this.noteChange(pod.node);
+      this.noteChange(pod.node, pod);
     }
   }
 
@@ -91,17 +96,18 @@ export class Scheduler {
     this.markDirty();
   }
 
-  private noteChange(freed: Node | null): void {
+  private noteChange(freed: Node | null, pod?: Pod): void {
     if (this.queue.isEmpty) return;
     if (freed) this.freedHosts.add(freed.host);
-    this.topologyChanged = true;
+    if (pod) for (const tally of pod.shape.tallies) this.changedTallies.add(tally);
     this.markDirty();
   }
 
   private pass(): void {
     for (const line of this.queue.lines()) if (line.stuck && this.mayFitNow(line)) line.stuck = false;
     if (this.freedHosts.size > 0) this.freedHosts.clear();
-    this.topologyChanged = false;
+    if (this.changedTallies.size > 0) this.changedTallies.clear();
+    this.nodesChanged = false;
     if (!this.queue.isEmpty) this.serveQueue();
     this.reports.flush();
   }
@@ -121,10 +127,11 @@ export class Scheduler {
   }
 
   private mayFitNow({ shape, pinnedTo }: Line): boolean {
-    if (shape.filteredByRules) return this.topologyChanged;
+    if (shape.filteredByRules && (this.nodesChanged || shape.rules.filtersByAny(this.changedTallies))) return true;
     if (pinnedTo) return this.freedHosts.has(pinnedTo);
     if (this.freedHosts.size > 0 && this.hasLowerPriority(shape.priority)) return true;
     const { placement } = this.services.cluster;
+    shape.refreshRules();
     for (const host of this.freedHosts) if (host.present && placement.fits(shape, host)) return true;
     return false;
   }
@@ -176,7 +183,7 @@ export class Scheduler {
   }
 
   private nominate(pod: Pod, node: Node | null): void {
-    this.noteChange(pod.nominatedNode);
+    this.noteChange(pod.nominatedNode, pod);
     this.queue.remove(pod);
     pod.nominatedNode = node;
     this.queue.add(pod);

@@ -48,7 +48,14 @@ export class ScoreSheet {
   /** The nodes with the highest total. */
   best(): Host[] {
     let highest = -Infinity;
-    for (let index = 0; index < this.hosts.length; index++) highest = Math.max(highest, this.totals[index] ?? 0);
-    return this.hosts.filter((_, index) => this.totals[index] === highest);
+    const best: Host[] = [];
+    this.hosts.forEach((host, index) => {
+      const total = this.totals[index] ?? 0;
+      if (total < highest) return;
+      if (total > highest) best.length = 0;
+      highest = total;
+      best.push(host);
+    });
+    return best;
   }
 }

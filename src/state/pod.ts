@@ -31,9 +31,18 @@ export interface PodOwner {
 
 /** Only the pod life cycle and the scheduler change a pod. */
 export class Pod {
+  // What each planned move reads comes first, to share a cache line.
+  readonly shape: PodShape;
+  /** Rises with each pod made, so a higher one is newer. */
+  readonly serial: number;
   /** Dense, for those who keep something for each pod. Another pod gets it after this one is gone. */
   slot = 0;
   phase: "pending" | "running" | "terminating" | "gone" = "pending";
+  deletedAtMs: number | null = null;
+
+  readonly name: string;
+  readonly owner: PodOwner;
+  createdAtMs: number;
   /** Null while pending, and always where capacity is unlimited. */
   node: Node | null = null;
   /** Its start-up time has passed, so it is ready unless its node has failed. */
@@ -43,7 +52,6 @@ export class Pod {
   boundAtMs: number | null = null;
   /** When it last turned ready or unready; when it was bound, if it has never been ready. */
   readyChangedAtMs = 0;
-  deletedAtMs: number | null = null;
   deletionCause: DeletionCause | null = null;
   /** The grace period of its deletion. */
   graceMs = 0;
@@ -55,14 +63,12 @@ export class Pod {
   revision = 0;
   readonly template: PodTemplate;
 
-  constructor(
-    /** Rises with each pod made, so a higher one is newer. */
-    readonly serial: number,
-    readonly name: string,
-    readonly owner: PodOwner,
-    readonly shape: PodShape,
-    public createdAtMs: number,
-  ) {
+  constructor(serial: number, name: string, shape: PodShape, createdAtMs: number) {
+    this.serial = serial;
+    this.name = name;
+    this.shape = shape;
+    this.createdAtMs = createdAtMs;
+    this.owner = shape.owner;
     this.template = shape.template;
   }
 }

@@ -5,19 +5,32 @@ import type { ResourceColumns } from "./resource-columns.js";
 /** Hosts in a fixed order, with their ids beside them so that a search can skip full ones without visiting them. */
 export class HostList {
   readonly hosts: Host[] = [];
-  private readonly ids: number[] = [];
+  readonly ids: number[] = [];
+  /**
+   * While no room is freed, hosts that were too full for a size of pod stay so. For each index at which a search has
+   * started: the `stamp` then, and the index to which it got.
+   */
+  private jumps = new Int32Array(0);
+  private stamp = 0;
+  private readonly stamped = { releases: -1, cpu: 0, memory: 0 };
 
   constructor(private readonly columns: ResourceColumns) {}
 
-  push(host: Host): void {
+  push(host: Host, id = host.id): void {
     this.hosts.push(host);
-    this.ids.push(host.id);
+    this.ids.push(id);
   }
 
   remove(host: Host): void {
     const index = this.ids.lastIndexOf(host.id);
     this.hosts.splice(index, 1);
     this.ids.splice(index, 1);
+    this.stamp++;
+  }
+
+  clear(): void {
+    this.hosts.length = this.ids.length = 0;
+    this.stamp++;
   }
 
   /**
@@ -25,15 +38,32 @@ export class HostList {
    * pod to `isLast`. Returns the index at which that said true, or -1.
    */
   circle(shape: PodShape, first: number, start: number, isLast: (host: Host) => boolean): number {
+    this.prepareJumps(shape);
     const found = this.search(shape, start, this.hosts.length, isLast);
     return found >= 0 ? found : this.search(shape, first, start, isLast);
   }
 
+  private prepareJumps({ cpu, memory }: PodShape): void {
+    const { stamped, columns } = this;
+    if (this.jumps.length < 2 * this.ids.length) this.jumps = new Int32Array(4 * this.ids.length);
+    if (stamped.releases === columns.releases && stamped.cpu === cpu && stamped.memory === memory) return;
+    stamped.releases = columns.releases;
+    stamped.cpu = cpu;
+    stamped.memory = memory;
+    this.stamp++;
+  }
+
   private search(shape: PodShape, start: number, end: number, isLast: (host: Host) => boolean): number {
-    for (let index = start; ; index++) {
-      index = this.columns.nextWithRoom(this.ids, index, end, shape);
-      if (index === end) return -1;
-      if (isLast(this.hosts[index]!)) return index;
+    const { jumps, stamp } = this;
+    for (let from = start; from < end;) {
+      const known = jumps[2 * from] === stamp ? jumps[2 * from + 1]! : from;
+      if (known >= end) break;
+      const index = this.columns.nextWithRoom(this.ids, known, end, shape);
+      jumps[2 * from] = stamp;
+      jumps[2 * from + 1] = index;
+      if (index < end && isLast(this.hosts[index]!)) return index;
+      from = index + 1;
     }
+    return -1;
   }
 }

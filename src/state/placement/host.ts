@@ -25,16 +25,16 @@ export interface HostSpec {
 
 /** A place for pods: a real node, or one that exists only in a trial. */
 export class Host {
-  readonly name: string;
-  readonly hostname: string;
   kind: HostKind;
-  pods: Pod[] = [];
-  terminatingPods = 0;
   /** False once removed, for good or for the rest of a trial. */
   present = true;
   node: Node | null = null;
+  pods: Pod[] = [];
   /** It is on the placement's list of touched hosts. */
   touched = false;
+  terminatingPods = 0;
+  readonly name: string;
+  readonly hostname: string;
 
   constructor(
     /** Dense, and given to another host after this one is gone. */

@@ -21,6 +21,8 @@ export class Placement {
   readonly list: HostList;
   readonly hosts: readonly Host[];
   readonly kinds = new HostKinds();
+  /** By host id, the id of its kind; -1 while it is not present. For passes over all hosts that need not visit them. */
+  readonly kindIds: number[] = [];
   readonly columns: ResourceColumns;
   readonly topologies: TopologyIndex;
   /** By template, and by its content too: equal pods share a shape, however they were written. */
@@ -235,6 +237,7 @@ export class Placement {
     this.touch(host);
     if (!this.topologies.readsTaints) {
       host.kind = kind;
+      this.kindIds[host.id] = kind.id;
       return;
     }
     for (const pod of host.pods) this.tallyPod(pod, host, -1);
@@ -245,6 +248,7 @@ export class Placement {
   }
 
   private countHost(host: Host, sign: number): void {
+    this.kindIds[host.id] = sign > 0 ? host.kind.id : -1;
     this.touch(host);
     for (const domains of this.topologies.domainSets) domains.count(host, sign);
   }

@@ -26,7 +26,7 @@ export function refusalTexts(placement: Placement, shape: PodShape, host: Host):
       return ["node(s) didn't have free ports for the requested pod ports"];
     case Refusal.Resources:
       return shape.needs
-        .filter((need) => placement.columns.lacks(host, need))
+        .filter((need) => placement.columns.lacks(host.id, need))
         .map(({ column }) => (column === PODS ? "Too many pods" : `Insufficient ${placement.columns.names[column]!}`));
     case Refusal.SpreadLabel:
       return [`${SPREAD_TEXT} (missing required label)`];
@@ -48,27 +48,39 @@ interface Alike {
   nodes: number;
 }
 
-/** How many of the chosen hosts give each reason, the commonest first. */
-export function countRefusals(placement: Placement, shape: PodShape, chosen: (host: Host) => boolean): RefusalCount[] {
+/** How many of the real nodes, `excluded` aside, give each reason; the commonest first. */
+export function countRefusals(placement: Placement, shape: PodShape, excluded: Iterable<Host> = []): RefusalCount[] {
   shape.refreshRules();
+  const { hosts } = placement;
   const alike = new Map<number, Alike>();
   let last: Alike | undefined;
-  for (const host of placement.hosts) {
-    if (!host.present || !chosen(host)) continue;
-    const key = failureKey(placement, shape, host);
-    if (key !== last?.key) alike.set(key, (last = alike.get(key) ?? { key, host, nodes: 0 }));
-    last.nodes++;
-  }
+  const count = (index: number, change: number): void => {
+    const key = failureKey(placement, shape, index);
+    if (key < 0) return;
+    if (key !== last?.key) alike.set(key, (last = alike.get(key) ?? { key, host: hosts[index]!, nodes: 0 }));
+    last.nodes += change;
+  };
+  // A trial's own hosts come last.
+  const realHosts = hosts.findLastIndex(({ node }) => node !== null) + 1;
+  for (let index = 0; index < realHosts; index++) count(index, 1);
+  for (const host of new Set(excluded)) count(placement.list.ids.indexOf(host.id), -1);
+
   const counts = new Map<string, number>();
   for (const { host, nodes } of alike.values()) {
+    if (nodes === 0) continue;
     for (const text of refusalTexts(placement, shape, host)) counts.set(text, (counts.get(text) ?? 0) + nodes);
   }
   return [...counts].map(([reason, nodes]) => ({ reason, nodes })).sort((a, b) => b.nodes - a.nodes);
 }
 
-/** Equal for two hosts that refuse the pod in the same words. */
-function failureKey(placement: Placement, shape: PodShape, host: Host): number {
-  const refusal = placement.refusal(shape, host);
-  if (refusal === Refusal.Taint) return refusal + REFUSAL_CODES * host.kind.id;
-  return refusal === Refusal.Resources ? refusal + REFUSAL_CODES * placement.columns.shortfalls(host, shape) : refusal;
+/** Equal for two hosts that refuse the pod in the same words; -1 for a host that is not present. */
+function failureKey(placement: Placement, shape: PodShape, index: number): number {
+  const hostId = placement.list.ids[index]!;
+  const kindId = placement.kindIds[hostId]!;
+  if (kindId < 0) return -1;
+  const shortfalls = placement.columns.shortfalls(hostId, shape);
+  const isJustFull = shortfalls > 0 && shape.fixedRefusals[kindId] === Refusal.None && !shape.usesHostPorts;
+  const refusal = isJustFull ? Refusal.Resources : placement.refusal(shape, placement.hosts[index]!);
+  if (refusal === Refusal.Taint) return refusal + REFUSAL_CODES * kindId;
+  return refusal === Refusal.Resources ? refusal + REFUSAL_CODES * shortfalls : refusal;
 }

@@ -23,6 +23,8 @@ function grown(column: Float64Array, length: number): Float64Array<ArrayBuffer> 
 /** What each host offers and what its pods leave of that: one row of `stride` numbers for each host id. */
 export class ResourceColumns {
   readonly names: readonly string[];
+  /** How often room has been freed on any host. */
+  releases = 0;
   private readonly stride: number;
   private allocatable = new Float64Array(0);
   /** Below 0 where a host is overcommitted. */
@@ -59,6 +61,7 @@ export class ResourceColumns {
   /** Adds (1) or takes off (-1) one pod. */
   charge(hostId: number, shape: PodShape, sign: number): void {
     const row = hostId * this.stride;
+    if (sign < 0) this.releases++;
     addRequests(this.free, row, shape, -sign);
     if (!shape.staysWithNode) return;
     addRequests(shape.daemon ? this.daemonRequested : this.mirrorRequested, row, shape, sign);
@@ -82,18 +85,18 @@ export class ResourceColumns {
     if (shape.cpu > free[row + CPU]! && shape.cpu > 0) return false;
     if (shape.memory > free[row + MEMORY]! && shape.memory > 0) return false;
     if (free[row + PODS]! < 1) return false;
-    return shape.extended === null || !shape.extended.some((need) => this.lacks(host, need));
+    return shape.extended === null || !shape.extended.some((need) => this.lacks(host.id, need));
   }
 
   /** A bit for each of the pod's needs that the host cannot meet. */
-  shortfalls(host: Host, { needs }: PodShape): number {
+  shortfalls(hostId: number, { needs }: PodShape): number {
     let bits = 0;
-    for (let index = 0; index < needs.length; index++) if (this.lacks(host, needs[index]!)) bits |= 1 << index;
+    for (let index = 0; index < needs.length; index++) if (this.lacks(hostId, needs[index]!)) bits |= 1 << index;
     return bits;
   }
 
-  lacks(host: Host, { column, amount }: Need): boolean {
-    return amount > this.free[host.id * this.stride + column]!;
+  lacks(hostId: number, { column, amount }: Need): boolean {
+    return amount > this.free[hostId * this.stride + column]!;
   }
 
   offered(host: Host, column: number): number {

@@ -109,7 +109,7 @@ export class PodLifecycle {
     { pinnedNode, revision = 0 }: PodOptions,
   ): Pod {
     checkPodLimit(owner.subject, ++this.living);
-    const pod = new Pod(this.serial++, name, owner, this.cluster.placement.shapeOf(owner, template), createdAtMs);
+    const pod = new Pod(this.serial++, name, this.cluster.placement.shapeOf(owner, template), createdAtMs);
     pod.slot = this.freeSlots.pop() ?? this.living - 1;
     pod.pinnedNode = pinnedNode ?? null;
     pod.revision = revision;

@@ -1,7 +1,7 @@
 import type { Reporter } from "../../model/reporter.js";
 import type { RefusalCount } from "../../model/world-decisions.js";
 import type { Cluster } from "../../state/cluster.js";
-import { countRefusals } from "../../state/placement/refusal-text.js";
+import { countRefusals, refusalTexts } from "../../state/placement/refusal-text.js";
 import type { Pod, PodOwner } from "../../state/pod.js";
 
 /** Tells why pods are pending: as a decision when an owner's pods start to wait, and on request. */
@@ -77,6 +77,8 @@ export class PendingReports {
 
   private refusals({ shape, pinnedNode }: Pod): RefusalCount[] {
     const { placement } = this.cluster;
-    return countRefusals(placement, shape, (host) => !pinnedNode || host.node === pinnedNode);
+    if (!pinnedNode) return countRefusals(placement, shape);
+    shape.refreshRules();
+    return refusalTexts(placement, shape, pinnedNode.host).map((reason) => ({ reason, nodes: 1 }));
   }
 }

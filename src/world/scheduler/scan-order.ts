@@ -1,6 +1,5 @@
 import { labelValue, ZONE_LABEL } from "../../model/labels.js";
 import type { Cluster } from "../../state/cluster.js";
-import type { Host } from "../../state/placement/host.js";
 import { HostList } from "../../state/placement/host-list.js";
 
 const ALWAYS_EXAMINED = 100;
@@ -14,34 +13,39 @@ export function nodesToFind(nodes: number): number {
 
 /** The order in which nodes are tried: one from each zone in turn, so that a scan that stops early has seen every zone. */
 export class ScanOrder {
-  private readonly zones = new Map<string | undefined, Host[]>();
-  private interleaved: HostList | null = null;
+  private readonly zones = new Map<string | undefined, HostList>();
+  private readonly interleaved: HostList;
+  private stale = false;
 
   constructor(private readonly cluster: Cluster) {
+    const { columns } = cluster.placement;
+    this.interleaved = new HostList(columns);
     cluster.onNodeChange(({ machine, host }, change) => {
       if (change === "changed") return;
       const name = labelValue(machine.labels, ZONE_LABEL);
-      const zone = this.zones.get(name) ?? [];
+      const zone = this.zones.get(name) ?? new HostList(columns);
       this.zones.set(name, zone);
       if (change === "added") zone.push(host);
-      else zone.splice(zone.indexOf(host), 1);
-      this.interleaved = null;
+      else zone.remove(host);
+      this.stale = true;
     });
   }
 
   get list(): HostList {
-    return (this.interleaved ??= this.interleave());
+    if (this.stale) this.interleave();
+    return this.interleaved;
   }
 
-  private interleave(): HostList {
-    const list = new HostList(this.cluster.placement.columns);
+  private interleave(): void {
+    const { interleaved } = this;
     const zones = [...this.zones.values()];
-    for (let turn = 0; list.hosts.length < this.cluster.nodes.length; turn++) {
-      for (const zone of zones) {
-        const host = turn < zone.length ? zone[turn] : undefined;
-        if (host) list.push(host);
+    interleaved.clear();
+    for (let turn = 0; interleaved.ids.length < this.cluster.nodes.length; turn++) {
+      for (const { hosts, ids } of zones) {
+        const host = turn < ids.length ? hosts[turn] : undefined;
+        if (host !== undefined) interleaved.push(host, ids[turn]);
       }
     }
-    return list;
+    this.stale = false;
   }
 }

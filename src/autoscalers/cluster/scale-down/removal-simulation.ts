@@ -91,7 +91,7 @@ export class RemovalSimulation {
         else placement.reserve(pod, host);
         continue;
       }
-      const refusals = countRefusals(placement, pod.shape, (host) => this.isDestination(host));
+      const refusals = countRefusals(placement, pod.shape, [source, ...this.closed]);
       placement.rollBack();
       return { reason: "NoPlaceToMovePods", recheckAtMs, pod: podId(pod), owner: pod.owner.subject, refusals };
     }

@@ -105,7 +105,7 @@ export class ScaleUp {
     return this.grow(choice.option, headroom, {
       pods: listByOwner(choice.option.pods),
       unschedulable: countPods(pods),
-      refusals: first ? countRefusals(placement, first.shape, (host) => host.node !== null) : [],
+      refusals: first ? countRefusals(placement, first.shape) : [],
       options: candidates.map(({ group, nodes, pods, scores }) => ({
         group: group.name,
         nodes,

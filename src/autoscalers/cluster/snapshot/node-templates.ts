@@ -107,7 +107,7 @@ export class NodeTemplates {
         !present.some(({ owner }) => owner === shape.owner) &&
         fixedRefusal(shape, host) === Refusal.None,
     );
-    const pods = [...present, ...missing].map((shape) => new Pod(-1, name, shape.owner, shape, 0));
+    const pods = [...present, ...missing].map((shape) => new Pod(-1, name, shape, 0));
     return { ...host, machine, pods };
   }
 }

@@ -13,6 +13,8 @@ import type { MapTree, Tree } from "./tree/tree.js";
 
 /** The parser that keeps every position needs about a second and 100 MB for this many characters. */
 const MOST_PARSED_WITH_POSITIONS = 1_000_000;
+/** Both parsers read JSON alike, so the fast one takes over as soon as it is worth loading. */
+const MOST_JSON_PARSED_WITH_POSITIONS = 50_000;
 const MOST_LAYERS = 1000;
 
 function refuse(file: string, message: string, tree?: Tree): never {
@@ -20,7 +22,8 @@ function refuse(file: string, message: string, tree?: Tree): never {
 }
 
 async function parseScenario(text: string, file: string): Promise<Tree | null> {
-  if (text.length <= MOST_PARSED_WITH_POSITIONS) return parseYaml(text, file);
+  const most = /^\{\s*"/.test(text) ? MOST_JSON_PARSED_WITH_POSITIONS : MOST_PARSED_WITH_POSITIONS;
+  if (text.length <= most) return parseYaml(text, file);
   return (await import("./tree/parse-large.js")).parseLarge(text, file);
 }
 

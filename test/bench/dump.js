@@ -1,17 +1,13 @@
-// Times the loading of a large cluster dump. After a build: node test/bench/dump.js
-import { spawnSync } from "node:child_process";
+// Times the loading of a large cluster dump.
 import { closeSync, mkdtempSync, openSync, rmSync, statSync, writeFileSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import yaml from "js-yaml";
 import { clusterObjects } from "./dump-objects.js";
+import { BIN, measure } from "./measure.js";
 
-const BIN = fileURLToPath(new URL("../../bin/simulate.js", import.meta.url));
 const FULL_NODES = 1000;
 const BUDGET_MEGABYTES = 1000;
-const REPORT_USAGE =
-  'data:text/javascript,import { writeSync } from "node:fs"; process.on("exit", () => writeSync(3, JSON.stringify(process.resourceUsage())));';
 
 /** As kubectl lays them out, with `kind` after the items. */
 const FORMATS = {
@@ -40,47 +36,32 @@ function writeDump(file, nodeCount, { head, entry, tail }) {
   closeSync(descriptor);
 }
 
-function measureLoad(folder, format, nodeCount) {
+async function measureLoad(folder, format, nodeCount) {
   const dump = join(folder, `cluster.${format}`);
   writeDump(dump, nodeCount, FORMATS[format]);
   writeFileSync(join(folder, "scenario.yaml"), `duration: 1h\nmanifests: [cluster.${format}]\n`);
-  const options = { cwd: folder, encoding: "utf8", stdio: ["ignore", "ignore", "pipe", "pipe"] };
-  const startedMs = performance.now();
-  const { status, output } = spawnSync(
-    process.execPath,
-    ["--import", REPORT_USAGE, BIN, "validate", "scenario.yaml"],
-    options,
-  );
-  const wallSeconds = (performance.now() - startedMs) / 1000;
-  if (status !== 0) throw new Error(`validate ended with status ${status}:\n${output[2]}`);
-  const usage = JSON.parse(output[3]);
-  const cpuSeconds = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
-  const peakMegabytes = (usage.maxRSS * 1024) / 1e6;
-  const budgetSeconds = (FORMATS[format].budgetSeconds * nodeCount) / FULL_NODES;
+  const { seconds, megabytes } = await measure([BIN, "validate", "scenario.yaml"], { cwd: folder });
+  const mostSeconds = (FORMATS[format].budgetSeconds * nodeCount) / FULL_NODES;
   return {
     name: `dump of ${nodeCount} nodes, ${format}`,
     fileMegabytes: Math.round(statSync(dump).size / 1e6),
-    cpuSeconds: Number(cpuSeconds.toFixed(1)),
-    wallSeconds: Number(wallSeconds.toFixed(1)),
-    budgetSeconds,
-    peakMegabytes: Math.round(peakMegabytes),
-    // Wall time counts a busy machine's waits and processor time every thread, so an idle machine takes at most the lesser.
-    withinBudget: Math.min(cpuSeconds, wallSeconds) <= budgetSeconds && peakMegabytes <= BUDGET_MEGABYTES,
+    seconds: Number(seconds.toFixed(1)),
+    mostSeconds,
+    megabytes: Math.round(megabytes),
+    withinBudget: seconds <= mostSeconds && megabytes <= BUDGET_MEGABYTES,
   };
 }
 
 /** One row for each format and size. */
-export function benchDump(nodeCounts = [FULL_NODES / 10, FULL_NODES]) {
+export async function benchDump() {
   const folder = mkdtempSync(join(tmpdir(), "autoscale-sim-dump-"));
   try {
-    return Object.keys(FORMATS).flatMap((format) => nodeCounts.map((count) => measureLoad(folder, format, count)));
+    const rows = [];
+    for (const format of Object.keys(FORMATS)) {
+      for (const nodes of [FULL_NODES / 10, FULL_NODES]) rows.push(await measureLoad(folder, format, nodes));
+    }
+    return rows;
   } finally {
     rmSync(folder, { recursive: true });
   }
-}
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const rows = benchDump();
-  console.table(rows);
-  process.exitCode = rows.every((row) => row.withinBudget) ? 0 : 1;
 }

@@ -63,18 +63,26 @@ function ratioRow(name, baseline, measured, mostRatio) {
   };
 }
 
-/** The first row needs two idle cores. The second shows what a second thread costs, however busy the machine is. */
+/** Needs two idle cores. */
 export async function benchSweep() {
   const folder = mkdtempSync(join(tmpdir(), "autoscale-sim-sweep-"));
   try {
-    // Each thread compiles the simulator for itself, which takes some seconds: short runs would measure only that.
-    const one = await measureSweep(folder, { duration: "72h", runs: RUNS, workers: 1 });
-    const two = await measureSweep(folder, { duration: "72h", runs: RUNS, workers: 2 });
+    const rows = [];
+    // Each thread compiles the simulator for itself, which takes some seconds, so the shorter sweep has no budget.
+    for (const [duration, mostRatio] of [
+      ["24h", null],
+      ["72h", MOST_TIME_RATIO],
+    ]) {
+      const one = await measureSweep(folder, { duration, runs: RUNS, workers: 1 });
+      const two = await measureSweep(folder, { duration, runs: RUNS, workers: 2 });
+      rows.push(
+        ratioRow(`${RUNS} runs of ${duration}, seconds on 1 and 2 workers`, one.seconds, two.seconds, mostRatio),
+      );
+    }
     const few = await measureSweep(folder, { duration: "2h", runs: RUNS, workers: 2 });
     const many = await measureSweep(folder, { duration: "2h", runs: 10 * RUNS, workers: 2 });
     return [
-      ratioRow(`sweep of ${RUNS} runs, seconds on 1 and 2 workers`, one.seconds, two.seconds, MOST_TIME_RATIO),
-      ratioRow(`sweep of ${RUNS} runs, processor seconds on 1 and 2 workers`, one.cpuSeconds, two.cpuSeconds, null),
+      ...rows,
       ratioRow(`sweep of ${RUNS} and ${10 * RUNS} runs, peak MB`, few.megabytes, many.megabytes, MOST_MEMORY_RATIO),
     ];
   } finally {

@@ -79,7 +79,7 @@ export default tseslint.config(
   AUTOSCALERS.map(keepApart),
   {
     // Dense ids index these typed arrays, and a check on each read would cost more than the read.
-    files: ["src/state/placement/**", "test/**"],
+    files: ["src/state/placement/**", "src/world/scheduler/score-sheet.ts", "test/**"],
     rules: { "@typescript-eslint/no-non-null-assertion": "off" },
   },
 );

@@ -1,14 +1,19 @@
-// A fixed amount of array and map work. Its time is the unit of the speed budgets, so they carry between machines.
-const SIEVE_SIZE = 200_000;
-const ROUNDS = 300;
+// A fixed amount of arithmetic on an array and a map. Its time is the unit of the speed budgets, so that they carry
+// between machines.
+const SIEVE_SIZE = 30_000;
+const ROUNDS = 2800;
 
+const composite = new Uint8Array(SIEVE_SIZE);
 const primesByLastDigits = new Map();
-for (let round = 0; round < ROUNDS; round++) {
-  const composite = new Uint8Array(SIEVE_SIZE);
+
+function sieve() {
+  composite.fill(0);
   for (let number = 2; number < SIEVE_SIZE; number++) {
     if (composite[number]) continue;
-    primesByLastDigits.set(number % 1000, (primesByLastDigits.get(number % 1000) ?? 0) + 1);
+    primesByLastDigits.set(number % 1000, number);
     for (let multiple = 2 * number; multiple < SIEVE_SIZE; multiple += number) composite[multiple] = 1;
   }
 }
+
+for (let round = 0; round < ROUNDS; round++) sieve();
 console.log(primesByLastDigits.size);

@@ -104,7 +104,7 @@ test("a trial leaves no trace", () =>
       placement.hosts
         .map(
           (host) =>
-            `${host.id} ${host.present} ${host.kind.id} ${placement.columns.taken(host, 0)} ${host.pods.map((pod) => pod.serial)}`,
+            `${host.id} ${host.present} ${host.kind.id} ${placement.columns.taken(host.id, 0)} ${host.pods.map((pod) => pod.serial)}`,
         )
         .join();
     const pictures = [];
@@ -123,11 +123,11 @@ function recountPlacement({ cluster: { placement } }) {
   for (const host of hosts) {
     const taken = ["cpu", "memory"].map((name) => sum(host.pods, ({ shape }) => shape[name]));
     assert.deepEqual(
-      [0, 1, 2].map((column) => columns.taken(host, column)),
+      [0, 1, 2].map((column) => columns.taken(host.id, column)),
       [...taken, host.pods.length],
     );
     assert.equal(
-      columns.takenByDaemons(host, 0),
+      columns.takenByDaemons(host.id, 0),
       sum(host.pods, ({ shape }) => (shape.daemon ? shape.cpu : 0)),
     );
     assert.equal(host.terminatingPods, host.pods.filter((pod) => pod.phase === "terminating").length);

@@ -10,7 +10,7 @@ export function copyHosts(placement) {
     taints: host.kind.taints,
     cordoned: host.kind.cordoned,
     allocatable: Object.fromEntries(
-      placement.columns.names.map((name, column) => [name, placement.columns.offered(host, column)]),
+      placement.columns.names.map((name, column) => [name, placement.columns.offered(host.id, column)]),
     ),
     pods: [...host.pods],
   }));

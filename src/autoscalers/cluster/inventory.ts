@@ -60,8 +60,8 @@ export class Inventory {
   }
 
   /** Call after asking the cloud to delete any of the group's machines. */
-  noteDeletions(group: Group): void {
-    for (const tracked of group.nodes) {
+  noteDeletions(group: Group, among: readonly TrackedNode[] = group.nodes): void {
+    for (const tracked of among) {
       if (tracked.deleted || !group.cloud.isDeleting(tracked.node)) continue;
       tracked.deleted = true;
       this.irregular.add(tracked);

@@ -2,6 +2,8 @@ import type { Host } from "./host.js";
 import type { PodShape } from "./pod-shape.js";
 import type { ResourceColumns } from "./resource-columns.js";
 
+type HostVisitor = (host: Host, hostId: number) => boolean;
+
 /** Hosts in a fixed order, with their ids beside them so that a search can skip full ones without visiting them. */
 export class HostList {
   readonly hosts: Host[] = [];
@@ -37,7 +39,7 @@ export class HostList {
    * Goes once round the hosts from `first` on, beginning at `start`, and offers each that has the cpu and memory for the
    * pod to `isLast`. Returns the index at which that said true, or -1.
    */
-  circle(shape: PodShape, first: number, start: number, isLast: (host: Host) => boolean): number {
+  circle(shape: PodShape, first: number, start: number, isLast: HostVisitor): number {
     this.prepareJumps(shape);
     const found = this.search(shape, start, this.hosts.length, isLast);
     return found >= 0 ? found : this.search(shape, first, start, isLast);
@@ -53,7 +55,7 @@ export class HostList {
     this.stamp++;
   }
 
-  private search(shape: PodShape, start: number, end: number, isLast: (host: Host) => boolean): number {
+  private search(shape: PodShape, start: number, end: number, isLast: HostVisitor): number {
     const { jumps, stamp } = this;
     for (let from = start; from < end;) {
       const known = jumps[2 * from] === stamp ? jumps[2 * from + 1]! : from;
@@ -61,7 +63,7 @@ export class HostList {
       const index = this.columns.nextWithRoom(this.ids, known, end, shape);
       jumps[2 * from] = stamp;
       jumps[2 * from + 1] = index;
-      if (index < end && isLast(this.hosts[index]!)) return index;
+      if (index < end && isLast(this.hosts[index]!, this.ids[index]!)) return index;
       from = index + 1;
     }
     return -1;

@@ -59,11 +59,11 @@ export class Placement {
     return shape;
   }
 
-  /** Needs `shape.refreshRules`. Cheaper than `refusal`, because it may stop at any failing filter. */
-  fits(shape: PodShape, host: Host): boolean {
+  /** Needs `shape.refreshRules`. Cheaper than `refusal`, because it may stop at any failing filter and, given the host's id, seldom visits the host. */
+  fits(shape: PodShape, host: Host, hostId = host.id): boolean {
     return (
-      this.columns.hasRoom(host, shape) &&
-      fixedRefusal(shape, host) === Refusal.None &&
+      this.columns.hasRoom(hostId, shape) &&
+      (shape.fixedRefusals[this.kindIds[hostId]!] ?? fixedRefusal(shape, host)) === Refusal.None &&
       !(shape.usesHostPorts && hasPortClash(shape, host)) &&
       (!shape.filteredByRules || shape.rules.refusal(host) === Refusal.None)
     );
@@ -74,7 +74,7 @@ export class Placement {
     const fixed = fixedRefusal(shape, host);
     if (fixed !== Refusal.None) return fixed;
     if (shape.usesHostPorts && hasPortClash(shape, host)) return Refusal.Ports;
-    return this.columns.hasRoom(host, shape) ? shape.rules.refusal(host) : Refusal.Resources;
+    return this.columns.hasRoom(host.id, shape) ? shape.rules.refusal(host) : Refusal.Resources;
   }
 
   fitsNow(shape: PodShape, host: Host): boolean {
@@ -86,7 +86,7 @@ export class Placement {
     // With no id free, the ids in use are exactly those below the number of hosts.
     const host = new Host(this.freeHostIds.pop() ?? this.hosts.length, spec);
     this.list.push(host);
-    this.columns.open(host, spec.allocatable);
+    this.columns.open(host.id, spec.allocatable);
     this.countHost(host, 1);
     this.log(Step.AddHost, host);
     return host;

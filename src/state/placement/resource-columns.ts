@@ -1,5 +1,4 @@
 import { amountOf, type Resources } from "../../model/resources.js";
-import type { Host } from "./host.js";
 import type { PodShape } from "./pod-shape.js";
 
 export const CPU = 0;
@@ -44,8 +43,8 @@ export class ResourceColumns {
     return this.names.indexOf(name);
   }
 
-  open(host: Host, allocatable: Resources): void {
-    const row = host.id * this.stride;
+  open(hostId: number, allocatable: Resources): void {
+    const row = hostId * this.stride;
     if (row >= this.allocatable.length) {
       const length = 2 * (row + this.stride);
       this.allocatable = grown(this.allocatable, length);
@@ -79,13 +78,13 @@ export class ResourceColumns {
     return end;
   }
 
-  hasRoom(host: Host, shape: PodShape): boolean {
+  hasRoom(hostId: number, shape: PodShape): boolean {
     const { free } = this;
-    const row = host.id * this.stride;
+    const row = hostId * this.stride;
     if (shape.cpu > free[row + CPU]! && shape.cpu > 0) return false;
     if (shape.memory > free[row + MEMORY]! && shape.memory > 0) return false;
     if (free[row + PODS]! < 1) return false;
-    return shape.extended === null || !shape.extended.some((need) => this.lacks(host.id, need));
+    return shape.extended === null || !shape.extended.some((need) => this.lacks(hostId, need));
   }
 
   /** A bit for each of the pod's needs that the host cannot meet. */
@@ -99,21 +98,21 @@ export class ResourceColumns {
     return amount > this.free[hostId * this.stride + column]!;
   }
 
-  offered(host: Host, column: number): number {
-    return this.allocatable[host.id * this.stride + column]!;
+  offered(hostId: number, column: number): number {
+    return this.allocatable[hostId * this.stride + column]!;
   }
 
-  taken(host: Host, column: number): number {
-    const cell = host.id * this.stride + column;
+  taken(hostId: number, column: number): number {
+    const cell = hostId * this.stride + column;
     return this.allocatable[cell]! - this.free[cell]!;
   }
 
-  takenByDaemons(host: Host, column: number): number {
-    return this.daemonRequested[host.id * this.stride + column]!;
+  takenByDaemons(hostId: number, column: number): number {
+    return this.daemonRequested[hostId * this.stride + column]!;
   }
 
-  takenByMirrors(host: Host, column: number): number {
-    return this.mirrorRequested[host.id * this.stride + column]!;
+  takenByMirrors(hostId: number, column: number): number {
+    return this.mirrorRequested[hostId * this.stride + column]!;
   }
 }
 

@@ -20,6 +20,11 @@ export class Topology {
     return (this.domainsByKind[host.kind.id] ??= this.idOf(labelValue(host.kind.labels, this.key)));
   }
 
+  /** The same, without visiting the host once its kind is known. Not for the hostname. */
+  domainOfKind(kindId: number, host: Host): number {
+    return this.domainsByKind[kindId] ?? this.domainOf(host);
+  }
+
   private idOf(value: string | undefined): number {
     if (value === undefined) return NO_DOMAIN;
     if (!this.idsByValue.has(value)) this.idsByValue.set(value, this.idsByValue.size);

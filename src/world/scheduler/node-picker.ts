@@ -14,7 +14,7 @@ import { scoreDefaultSpread, scoreOwnSpread } from "./spread-score.js";
 export class NodePicker {
   private readonly order: ScanOrder;
   private cursor = 0;
-  private readonly sheet = new ScoreSheet();
+  private readonly sheet: ScoreSheet;
   private readonly nodeScores = new NodeScores();
   private readonly siblings: SiblingCounts;
 
@@ -24,6 +24,7 @@ export class NodePicker {
     private readonly random: RandomStream,
   ) {
     this.siblings = new SiblingCounts(cluster.placement.topologies.topology(ZONE_LABEL));
+    this.sheet = new ScoreSheet(cluster.placement.kindIds);
     this.order = new ScanOrder(cluster);
     cluster.onPodChange((pod, change) => {
       if (change === "bound") this.siblings.count(pod, 1);
@@ -34,12 +35,13 @@ export class NodePicker {
   /** Finds the nodes among which `pickFeasible` will choose. Returns whether there are any. */
   findFeasible({ shape, pinnedNode, nominatedNode }: Pod): boolean {
     const { placement } = this.cluster;
-    const feasible = this.sheet.hosts;
-    feasible.length = 0;
+    const { sheet } = this;
+    sheet.size = 0;
     shape.refreshRules();
     const favourite = pinnedNode ?? nominatedNode;
-    if (favourite && !favourite.gone && placement.fits(shape, favourite.host)) feasible.push(favourite.host);
-    if (pinnedNode || feasible.length > 0) return feasible.length > 0;
+    if (favourite && !favourite.gone && placement.fits(shape, favourite.host))
+      sheet.push(favourite.host, favourite.host.id);
+    if (pinnedNode || sheet.size > 0) return sheet.size > 0;
 
     const { list } = this.order;
     const enough = nodesToFind(list.hosts.length);
@@ -48,10 +50,10 @@ export class NodePicker {
       shape,
       0,
       this.cursor,
-      (host) => placement.fits(shape, host) && feasible.push(host) === enough,
+      (host, id) => placement.fits(shape, host, id) && sheet.push(host, id) === enough,
     );
     if (last >= 0) this.cursor = (last + 1) % list.hosts.length;
-    return feasible.length > 0;
+    return sheet.size > 0;
   }
 
   pickFeasible(pod: Pod): Host | undefined {
@@ -62,8 +64,7 @@ export class NodePicker {
   private highestScoring(pod: Pod): Host[] {
     const { sheet } = this;
     const { shape } = pod;
-    if (sheet.hosts.length === 1) return sheet.hosts;
-    sheet.clearTotals();
+    if (sheet.size === 1) return sheet.best();
     scoreResources(sheet, shape, this.cluster.placement.columns, this.spec.scoringStrategy);
     this.nodeScores.scoreTaints(sheet, shape);
     this.nodeScores.scoreNodeAffinity(sheet, shape);

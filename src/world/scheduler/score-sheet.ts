@@ -2,35 +2,50 @@ import type { Host } from "../../state/placement/host.js";
 
 /** The feasible nodes for one pod and their running totals. One sheet serves every pod, so scoring allocates nothing. */
 export class ScoreSheet {
-  readonly hosts: Host[] = [];
+  /** How many nodes are on it. The lists may be longer, and hold older entries beyond that. */
+  size = 0;
   /** The range of the last `measure`. */
   min = 0;
   max = 0;
-  private totals = new Int32Array(0);
-  private raw = new Float64Array(0);
+  private readonly hosts: Host[] = [];
+  private readonly hostIds: number[] = [];
+  private readonly totals: number[] = [];
+  private readonly raw: number[] = [];
 
-  /** Call once `hosts` is filled. */
-  clearTotals(): void {
-    const { length } = this.hosts;
-    if (length > this.totals.length) {
-      this.totals = new Int32Array(2 * length);
-      this.raw = new Float64Array(2 * length);
-    }
-    this.totals.fill(0, 0, length);
+  constructor(private readonly kindIds: readonly number[]) {}
+
+  /** Returns the new size. */
+  push(host: Host, hostId: number): number {
+    const index = this.size++;
+    this.hosts[index] = host;
+    this.hostIds[index] = hostId;
+    this.totals[index] = this.raw[index] = 0;
+    return this.size;
+  }
+
+  hostAt(index: number): Host {
+    return this.hosts[index]!;
+  }
+
+  hostIdAt(index: number): number {
+    return this.hostIds[index]!;
+  }
+
+  kindIdAt(index: number): number {
+    return this.kindIds[this.hostIds[index]!]!;
   }
 
   add(index: number, score: number): void {
-    this.totals[index] = (this.totals[index] ?? 0) + score;
+    this.totals[index]! += score;
   }
 
-  /** Takes a raw figure for each node, to be normalised against their range. NaN leaves a node out. */
-  measure(figure: (host: Host) => number): void {
+  /** Takes a raw figure for each index, to be normalised against their range. NaN leaves a node out. */
+  measure(figure: (index: number) => number): void {
     let min = Infinity;
     let max = -Infinity;
-    let index = 0;
-    for (const host of this.hosts) {
-      const raw = figure(host);
-      this.raw[index++] = raw;
+    for (let index = 0; index < this.size; index++) {
+      const raw = figure(index);
+      this.raw[index] = raw;
       if (raw < min) min = raw;
       if (raw > max) max = raw;
     }
@@ -39,8 +54,8 @@ export class ScoreSheet {
   }
 
   addEach(score: (raw: number) => number): void {
-    for (let index = 0; index < this.hosts.length; index++) {
-      const raw = this.raw[index] ?? NaN;
+    for (let index = 0; index < this.size; index++) {
+      const raw = this.raw[index]!;
       if (!Number.isNaN(raw)) this.add(index, score(raw));
     }
   }
@@ -48,14 +63,9 @@ export class ScoreSheet {
   /** The nodes with the highest total. */
   best(): Host[] {
     let highest = -Infinity;
+    for (let index = 0; index < this.size; index++) highest = Math.max(highest, this.totals[index]!);
     const best: Host[] = [];
-    this.hosts.forEach((host, index) => {
-      const total = this.totals[index] ?? 0;
-      if (total < highest) return;
-      if (total > highest) best.length = 0;
-      highest = total;
-      best.push(host);
-    });
+    for (let index = 0; index < this.size; index++) if (this.totals[index] === highest) best.push(this.hostAt(index));
     return best;
   }
 }

@@ -30,21 +30,21 @@ export function scoreResources(
 ): void {
   const packs = strategy === "MostAllocated";
   const balances = shape.cpu > 0 || shape.memory > 0;
-  let index = 0;
-  for (const host of sheet.hosts) {
-    const cpu = columns.offered(host, CPU);
-    const memory = columns.offered(host, MEMORY);
-    const byCpu = cpu > 0 ? allocationScore(columns.taken(host, SCORED_CPU) + shape.scoredCpu, cpu, packs) : 0;
+  for (let index = 0; index < sheet.size; index++) {
+    const id = sheet.hostIdAt(index);
+    const cpu = columns.offered(id, CPU);
+    const memory = columns.offered(id, MEMORY);
+    const byCpu = cpu > 0 ? allocationScore(columns.taken(id, SCORED_CPU) + shape.scoredCpu, cpu, packs) : 0;
     const byMemory =
-      memory > 0 ? allocationScore(columns.taken(host, SCORED_MEMORY) + shape.scoredMemory, memory, packs) : 0;
+      memory > 0 ? allocationScore(columns.taken(id, SCORED_MEMORY) + shape.scoredMemory, memory, packs) : 0;
     const hasBoth = cpu > 0 && memory > 0;
     let score = hasBoth ? (byCpu + byMemory) >> 1 : byCpu + byMemory;
     if (balances) {
-      const cpuShare = Math.min(1, (columns.taken(host, CPU) + shape.cpu) / cpu);
-      const memoryShare = Math.min(1, (columns.taken(host, MEMORY) + shape.memory) / memory);
+      const cpuShare = Math.min(1, (columns.taken(id, CPU) + shape.cpu) / cpu);
+      const memoryShare = Math.min(1, (columns.taken(id, MEMORY) + shape.memory) / memory);
       score += hasBoth ? Math.floor((1 - Math.abs(cpuShare - memoryShare) / 2) * 100) : 100;
     }
-    sheet.add(index++, score);
+    sheet.add(index, score);
   }
 }
 
@@ -55,7 +55,7 @@ export class NodeScores {
 
   scoreTaints(sheet: ScoreSheet, shape: PodShape): void {
     const byKind = (this.softTaints[shape.id] ??= []);
-    sheet.measure((host) => (byKind[host.kind.id] ??= untoleratedSoftTaints(shape, host)));
+    sheet.measure((index) => (byKind[sheet.kindIdAt(index)] ??= untoleratedSoftTaints(shape, sheet.hostAt(index))));
     const { max } = sheet;
     if (max > 0) sheet.addEach((raw) => TAINT_WEIGHT * (100 - Math.floor((100 * raw) / max)));
   }
@@ -63,11 +63,11 @@ export class NodeScores {
   scoreNodeAffinity(sheet: ScoreSheet, shape: PodShape): void {
     const { preferred } = shape.template.nodeAffinity;
     if (preferred.length === 0) return;
-    const weightOn = (host: Host): number =>
-      preferred.reduce((sum, { term, weight }) => (matchesNodeTerm(term, host) ? sum + weight : sum), 0);
+    const weightAt = (index: number): number =>
+      preferred.reduce((sum, { term, weight }) => (matchesNodeTerm(term, sheet.hostAt(index)) ? sum + weight : sum), 0);
     const byKind = (this.preferences[shape.id] ??= []);
     const perHost = preferred.some(({ term }) => namesHost(term));
-    sheet.measure(perHost ? weightOn : (host) => (byKind[host.kind.id] ??= weightOn(host)));
+    sheet.measure(perHost ? weightAt : (index) => (byKind[sheet.kindIdAt(index)] ??= weightAt(index)));
     const { max } = sheet;
     if (max > 0) sheet.addEach((raw) => NODE_AFFINITY_WEIGHT * Math.floor((100 * raw) / max));
   }
@@ -80,7 +80,9 @@ function untoleratedSoftTaints({ tolerations }: PodShape, { kind }: Host): numbe
 export function scorePodAffinity(sheet: ScoreSheet, shape: PodShape): void {
   const { preferences } = shape.rules;
   if (preferences.length === 0) return;
-  sheet.measure((host) => preferences.reduce((sum, { tally, weight }) => sum + weight * tally.beside(host), 0));
+  sheet.measure((index) =>
+    preferences.reduce((sum, { tally, weight }) => sum + weight * tally.beside(sheet.hostAt(index)), 0),
+  );
   const { min, max } = sheet;
   if (max > min) sheet.addEach((raw) => POD_AFFINITY_WEIGHT * Math.floor(100 * ((raw - min) / (max - min))));
 }

@@ -9,18 +9,18 @@ const DEFAULT_HOST_SKEW = 3;
 const DEFAULT_ZONE_SKEW = 5;
 
 /** A pod in the same domain weighs more where there are more domains to choose from. */
-function podWeight(topology: Topology, hosts: readonly Host[]): number {
-  if (topology.perHost) return Math.log(hosts.length + 2);
-  const seen: boolean[] = [];
-  let domains = 0;
-  for (const host of hosts) {
-    // Nodes without the label count as one more domain.
-    const slot = topology.domainOf(host) + 1;
-    if (seen[slot] === true) continue;
-    seen[slot] = true;
-    domains++;
-  }
+function podWeight(domains: number): number {
   return Math.log(domains + 2);
+}
+
+/** Nodes without the label count as one more zone. */
+function countZones(sheet: ScoreSheet, zones: Topology): number {
+  const seen: number[] = [];
+  for (let index = 0; index < sheet.size; index++) {
+    const zone = zones.domainOfKind(sheet.kindIdAt(index), sheet.hostAt(index));
+    if (!seen.includes(zone)) seen.push(zone);
+  }
+  return seen.length;
 }
 
 function normalise(sheet: ScoreSheet): void {
@@ -31,22 +31,25 @@ function normalise(sheet: ScoreSheet): void {
 /** A pod's own `ScheduleAnyway` constraints. A node that lacks one of their labels scores 0. */
 export function scoreOwnSpread(sheet: ScoreSheet, rules: readonly SpreadRule[]): void {
   const labelled = (host: Host): boolean => rules.every(({ tally }) => tally.topology.domainOf(host) !== NO_DOMAIN);
-  const hosts = sheet.hosts.filter(labelled);
-  const terms = rules.map(({ tally, maxSkew }) => ({ tally, maxSkew, weight: podWeight(tally.topology, hosts) }));
+  const hosts = Array.from({ length: sheet.size }, (_, index) => sheet.hostAt(index)).filter(labelled);
+  const terms = rules.map(({ tally, maxSkew }) => {
+    const domains = new Set(hosts.map((host) => tally.topology.domainOf(host))).size;
+    return { tally, maxSkew, weight: podWeight(domains) };
+  });
   const crowding = (host: Host): number =>
     terms.reduce((sum, { tally, maxSkew, weight }) => sum + (tally.beside(host) * weight + (maxSkew - 1)), 0);
-  sheet.measure((host) => (labelled(host) ? Math.round(crowding(host)) : NaN));
+  sheet.measure((index) => (labelled(sheet.hostAt(index)) ? Math.round(crowding(sheet.hostAt(index))) : NaN));
   normalise(sheet);
 }
 
 /** The spread over hosts and zones that a pod gets when it states none. */
 export function scoreDefaultSpread(sheet: ScoreSheet, { byHost, byZone }: Siblings, zones: Topology): void {
-  const hostWeight = Math.log(sheet.hosts.length + 2);
-  const zoneWeight = podWeight(zones, sheet.hosts);
-  sheet.measure((host) => {
-    const zone = zones.domainOf(host);
+  const hostWeight = podWeight(sheet.size);
+  const zoneWeight = podWeight(countZones(sheet, zones));
+  sheet.measure((index) => {
+    const zone = zones.domainOfKind(sheet.kindIdAt(index), sheet.hostAt(index));
     const inZone = zone === NO_DOMAIN ? 0 : byZone.get(zone) * zoneWeight + (DEFAULT_ZONE_SKEW - 1);
-    return Math.round(byHost.get(host.id) * hostWeight + (DEFAULT_HOST_SKEW - 1) + inZone);
+    return Math.round(byHost.get(sheet.hostIdAt(index)) * hostWeight + (DEFAULT_HOST_SKEW - 1) + inZone);
   });
   normalise(sheet);
 }

@@ -113,7 +113,7 @@ export class NodeDeleter {
       else this.abort(tracked, { cause: "min-size" });
     }
     if (group.cloud.target === from) return;
-    view.inventory.noteDeletions(group);
+    view.inventory.noteDeletions(group, batch);
     nodes.forEach(() => registry.scaledDown(group));
     view.reporter.report({
       controller: "cluster",

@@ -17,9 +17,9 @@ function requestedShare({ host, group }: TrackedNode, column: number, { cluster,
   const ignoresDaemons = group ? group.options.ignoreDaemonSetsUtilization : flags["ignore-daemonsets-utilization"];
   const ignoresMirrors = flags["ignore-mirror-pods-utilization"];
   const ignored =
-    (ignoresDaemons ? columns.takenByDaemons(host, column) : 0) +
-    (ignoresMirrors ? columns.takenByMirrors(host, column) : 0);
-  let counted = columns.taken(host, column) - ignored;
+    (ignoresDaemons ? columns.takenByDaemons(host.id, column) : 0) +
+    (ignoresMirrors ? columns.takenByMirrors(host.id, column) : 0);
+  let counted = columns.taken(host.id, column) - ignored;
   if (host.terminatingPods > 0) {
     for (const pod of host.pods) {
       const isIgnored = pod.shape.daemon ? ignoresDaemons : pod.template.mirror && ignoresMirrors;
@@ -27,7 +27,7 @@ function requestedShare({ host, group }: TrackedNode, column: number, { cluster,
         counted -= amountOf(pod.shape.requests, columns.names[column] ?? "");
     }
   }
-  return counted > 0 ? counted / (columns.offered(host, column) - ignored) : 0;
+  return counted > 0 ? counted / (columns.offered(host.id, column) - ignored) : 0;
 }
 
 /** Sets the node's `utilization` from the requests in the snapshot. Real usage plays no part. */
@@ -38,7 +38,7 @@ export function measureUtilization(tracked: TrackedNode, view: View): void {
     const column = columns.columnOf(gpuResource);
     tracked.fullestResource = gpuResource;
     tracked.utilization = column < 0 ? 0 : requestedShare(tracked, column, view);
-  } else if (columns.offered(host, CPU) > 0 && columns.offered(host, MEMORY) > 0) {
+  } else if (columns.offered(host.id, CPU) > 0 && columns.offered(host.id, MEMORY) > 0) {
     const cpu = requestedShare(tracked, CPU, view);
     const memory = requestedShare(tracked, MEMORY, view);
     tracked.fullestResource = memory > cpu ? "memory" : "cpu";
@@ -58,5 +58,5 @@ export function isEmpty({ host }: TrackedNode, { cluster, clock }: View): boolea
   if (host.terminatingPods > 0)
     return host.pods.every((pod) => pod.shape.staysWithNode || isLongTerminating(pod, clock.nowMs));
   const { columns } = cluster.placement;
-  return host.pods.length === columns.takenByDaemons(host, PODS) + columns.takenByMirrors(host, PODS);
+  return host.pods.length === columns.takenByDaemons(host.id, PODS) + columns.takenByMirrors(host.id, PODS);
 }

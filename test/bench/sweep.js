@@ -59,7 +59,7 @@ function ratioRow(name, baseline, measured, mostRatio) {
     measured: figures[1],
     ratio,
     mostRatio,
-    withinBudget: ratio <= (mostRatio ?? Infinity),
+    withinBudget: ratio <= mostRatio,
   };
 }
 
@@ -68,15 +68,11 @@ export async function benchSweep() {
   const folder = mkdtempSync(join(tmpdir(), "autoscale-sim-sweep-"));
   try {
     const rows = [];
-    // Each thread compiles the simulator for itself, which takes some seconds, so the shorter sweep has no budget.
-    for (const [duration, mostRatio] of [
-      ["24h", null],
-      ["72h", MOST_TIME_RATIO],
-    ]) {
+    for (const duration of ["24h", "72h"]) {
       const one = await measureSweep(folder, { duration, runs: RUNS, workers: 1 });
       const two = await measureSweep(folder, { duration, runs: RUNS, workers: 2 });
       rows.push(
-        ratioRow(`${RUNS} runs of ${duration}, seconds on 1 and 2 workers`, one.seconds, two.seconds, mostRatio),
+        ratioRow(`${RUNS} runs of ${duration}, seconds on 1 and 2 workers`, one.seconds, two.seconds, MOST_TIME_RATIO),
       );
     }
     const few = await measureSweep(folder, { duration: "2h", runs: RUNS, workers: 2 });

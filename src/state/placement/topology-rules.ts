@@ -36,6 +36,13 @@ export class TopologyRules {
     for (const rule of this.hardSpread) rule.ceiling = rule.maxSkew + rule.tally.minimum(rule.minDomains) - rule.self;
   }
 
+  /** An upper bound, from its anti-affinity by hostname alone, on the hosts that could take it. */
+  mostHostsAllowed(): number {
+    const unoccupied = ({ topology, domains, pods }: Tally): number =>
+      topology.perHost ? domains.hosts.occupied - pods.occupied : Infinity;
+    return Math.min(...this.avoids.map(unoccupied));
+  }
+
   filtersByAny(tallies: ReadonlySet<Tally>): boolean {
     const isAmong = (tally: Tally): boolean => tallies.has(tally);
     return (

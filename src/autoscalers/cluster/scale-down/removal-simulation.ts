@@ -1,3 +1,4 @@
+import type { RefusalCount } from "../../../model/world-decisions.js";
 import type { Host } from "../../../state/placement/host.js";
 import { countRefusals } from "../../../state/placement/refusal-text.js";
 import { podId, type Pod } from "../../../state/pod.js";
@@ -59,7 +60,7 @@ export class RemovalSimulation {
     const recheckAtMs = clock.nowMs + flags["unremovable-node-recheck-timeout"];
     const pods = this.drainability.podsToMove(tracked.host.pods, this.budgetLeft);
     if (!Array.isArray(pods)) return { reason: "BlockedByPod", recheckAtMs, ...pods };
-    return this.move(pods, tracked.host, recheckAtMs) ?? { tracked, group, pods, risky: this.chargeBudgets(pods) };
+    return this.move(pods, tracked, recheckAtMs) ?? { tracked, group, pods, risky: this.chargeBudgets(pods) };
   }
 
   private readonly budgetLeft: BudgetLeft = (budget) => {
@@ -71,8 +72,9 @@ export class RemovalSimulation {
   private readonly isDestination: HostFilter = (host) =>
     host !== this.source && host.node !== null && !this.closed.has(host);
 
-  private move(pods: readonly Pod[], source: Host, recheckAtMs: number): Failure | null {
+  private move(pods: readonly Pod[], tracked: TrackedNode, recheckAtMs: number): Failure | null {
     const { placement } = this.view.cluster;
+    const source = tracked.host;
     this.source = source;
     placement.beginTrial();
     placement.evacuate(source);
@@ -84,20 +86,30 @@ export class RemovalSimulation {
       );
     }
     for (const pod of pods) {
-      const host = this.search.find(pod, this.hints, this.isDestination);
+      // With a pod like it on every node, the one host left is the source.
+      const shutOut = pod.shape.filteredByRules && pod.shape.rules.mostHostsAllowed() <= 1;
+      const host = shutOut ? null : this.search.find(pod, this.hints, this.isDestination);
       if (host) {
         // A candidate must move on the pods that it is given.
         if (this.candidates.has(host)) placement.place(pod, host);
         else placement.reserve(pod, host);
         continue;
       }
-      const refusals = countRefusals(placement, pod.shape, [source, ...this.closed]);
+      const refusals = this.refusalsOf(pod, tracked);
       placement.rollBack();
       return { reason: "NoPlaceToMovePods", recheckAtMs, pod: podId(pod), owner: pod.owner.subject, refusals };
     }
     placement.removeHost(source);
     placement.keepTrial();
     return null;
+  }
+
+  /** A failure that only repeats the last makes no new decision, so it is counted again only for whoever traces the node. */
+  private refusalsOf(pod: Pod, { keep, subject, host }: TrackedNode): RefusalCount[] {
+    const { cluster, reporter } = this.view;
+    if (keep?.reason === "NoPlaceToMovePods" && keep.pod === podId(pod) && !reporter.traces(subject))
+      return keep.refusals;
+    return countRefusals(cluster.placement, pod.shape, [host, ...this.closed]);
   }
 
   /** Returns whether any budget is overdrawn. */

@@ -4,11 +4,15 @@ import { fileURLToPath } from "node:url";
 import { Script } from "node:vm";
 
 const BUNDLE = new URL("../dist/cli.cjs", import.meta.url);
-export const CODE_CACHE = new URL("../dist/cli.cache", import.meta.url);
+// V8 checks only its own version, and bytecode from another platform could crash it.
+export const CODE_CACHE = new URL(
+  `../dist/cli-${process.version}-${process.platform}-${process.arch}.cache`,
+  import.meta.url,
+);
 
 /**
  * Loads the command line's bundle with the bytecode that the build saved, since compiling it would take longer than a
- * small run. Another version of Node ignores the cache and compiles as usual.
+ * small run. Any other Node than the one that built it compiles as usual.
  */
 export function loadCli() {
   const cachedData = existsSync(CODE_CACHE) ? readFileSync(CODE_CACHE) : undefined;

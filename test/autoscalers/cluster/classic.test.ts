@@ -1,7 +1,12 @@
 // Each difference between the classic registry and planner and those of 1.34, under both rule sets.
 import { describe, expect, test } from "vitest";
+import { Inventory } from "../../../src/autoscalers/cluster/inventory.js";
+import { ClassicRegistry } from "../../../src/autoscalers/cluster/registry/classic-registry.js";
+import { CurrentRegistry } from "../../../src/autoscalers/cluster/registry/current-registry.js";
+import { startSimulation } from "../../../src/simulation/simulate.js";
 import { group, placed, timesOf, workload } from "../../support/cluster.js";
 import { play } from "../../support/play.js";
+import { scenarioFrom } from "../../support/scenario.js";
 
 async function underBoth(scenario, options = {}) {
   return { classic: await play({ ...scenario, rules: "classic" }, options), current: await play(scenario, options) };
@@ -115,18 +120,22 @@ describe("requests", () => {
   });
 
   test("the range is worked out once in each update, not again after a scale-up", async () => {
-    // A group without nodes is raised to its minimum only if it is healthy, which under classic it never is.
-    const scenario = {
-      duration: "20s",
-      clusterAutoscaler: { "enforce-node-group-min-size": true },
-      nodeGroups: [group("g", { size: 1, minSize: 6 })],
+    const targetsAfterScaleUp = async (Registry) => {
+      const scenario = await scenarioFrom({ duration: "1m", nodeGroups: [group("g", { size: 1 })] });
+      const { world } = startSimulation(scenario);
+      const flags = scenario.clusterAutoscaler;
+      const inventory = new Inventory(world.cloud.groups.values(), world.cluster, world.clock, flags);
+      const registry = new Registry({ ...world, flags, inventory });
+      const [tracked] = inventory.groups;
+      registry.update();
+      tracked.cloud.increase(2);
+      registry.scaledUp(tracked, 2);
+      const before = registry.statusOf(registry.recordOf(tracked)).acceptable.max;
+      registry.update();
+      return [before, registry.statusOf(registry.recordOf(tracked)).acceptable.max];
     };
-    const { classic, current } = await underBoth(scenario, { traced: true });
-    for (const run of [classic, current])
-      expect([0, 10].map((seconds) => statusAt(run, seconds).acceptable)).toEqual([
-        { min: 1, max: 1 },
-        { min: 1, max: 6 },
-      ]);
+    expect(await targetsAfterScaleUp(ClassicRegistry)).toEqual([1, 3]);
+    expect(await targetsAfterScaleUp(CurrentRegistry)).toEqual([3, 3]);
   });
 });
 

@@ -1,9 +1,8 @@
-import { ScenarioProblem } from "../model/diagnostics.js";
 import type { ScenarioEvent } from "../model/events.js";
 import type { WorldDecision } from "../model/world-decisions.js";
 import type { Node } from "../state/node.js";
 import { chooseNodes } from "../world/cloud/node-choice.js";
-import { RevisionedWorkload } from "../world/workloads/revisioned-workload.js";
+import { Deployment } from "../world/workloads/deployment.js";
 import type { World } from "./world.js";
 
 type Setting = Extract<WorldDecision, { reason: "SettingChanged" }>["details"];
@@ -65,9 +64,8 @@ function wireSettings({ onEvent, reporter, cloud }: World): void {
 export function wireEvents(world: World): void {
   wireFaults(world);
   wireSettings(world);
-  world.onEvent("rollout", ({ workload: id, path }) => {
+  world.onEvent("rollout", ({ workload: id }) => {
     const workload = world.workloads.get(id);
-    if (workload instanceof RevisionedWorkload) return workload.rollOut();
-    throw new ScenarioProblem(path, `a rollout of "${id}" is not simulated. Name a Deployment or a StatefulSet.`);
+    if (workload instanceof Deployment) workload.rollOut();
   });
 }

@@ -47,7 +47,7 @@ test("no pod is lost or doubled", () =>
       assert.ok(pods.every((pod) => living.has(pod)) && new Set(pods).size === pods.length);
       assert.ok(world.cluster.nodes.every((node) => node.host.pods.every((pod) => pod.node === node)));
       for (const workload of world.workloads.values()) {
-        if (workload.spec.kind !== "Deployment" || workload.rollingOut) continue;
+        if (workload.spec.kind !== "Deployment" || workload.rolloutStartMs !== null) continue;
         assert.equal(
           pods.filter((pod) => pod.owner === workload && pod.phase !== "terminating").length,
           workload.replicas,

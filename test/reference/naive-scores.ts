@@ -48,9 +48,7 @@ function spreadTerms(pod, nodes) {
   const { controllerKind } = pod.owner;
   if (controllerKind !== "ReplicaSet" && controllerKind !== "StatefulSet") return [];
   const isSibling = (other) =>
-    other.owner === pod.owner &&
-    other.phase === "running" &&
-    (controllerKind === "StatefulSet" || other.revision === pod.revision);
+    other.owner === pod.owner && other.phase === "running" && other.revision === pod.revision;
   return [
     { topologyKey: HOSTNAME, maxSkew: 3, countAt: (node) => node.pods.filter(isSibling).length },
     { topologyKey: ZONE, maxSkew: 5, countAt: (node) => podsInDomain(nodes, node, ZONE).filter(isSibling).length },

@@ -21,11 +21,10 @@ export class SiblingCounts {
     if (template.spread.length > 0 || !SPREAD_KINDS.includes(owner.controllerKind)) return null;
     const revisions = this.byOwner.get(owner) ?? new Map<number, Siblings>();
     // Each revision of a Deployment is a ReplicaSet of its own.
-    const set = owner.controllerKind === "StatefulSet" ? 0 : revision;
-    let siblings = revisions.get(set);
+    let siblings = revisions.get(revision);
     if (!siblings) {
       siblings = { byHost: new Counts(), byZone: new Counts() };
-      this.byOwner.set(owner, revisions.set(set, siblings));
+      this.byOwner.set(owner, revisions.set(revision, siblings));
     }
     return siblings;
   }

@@ -1,8 +1,8 @@
 import type { PodTemplate } from "../../model/pod-template.js";
 import type { Pod, PodChange } from "../../state/pod.js";
-import { RevisionedWorkload } from "./revisioned-workload.js";
 import { resizeInProportion, rolloutBounds, stepRollout } from "./rolling-update.js";
 import { firstToDelete } from "./scale-in-order.js";
+import { Workload } from "./workload.js";
 
 interface ReplicaSet {
   readonly revision: number;
@@ -18,23 +18,37 @@ function replicaSet(revision: number, template: PodTemplate): ReplicaSet {
 }
 
 /** A Deployment together with its ReplicaSets. */
-export class Deployment extends RevisionedWorkload {
-  protected readonly revisionLabel = "pod-template-hash";
-  private newest = replicaSet(0, this.template);
+export class Deployment extends Workload {
+  private newest = replicaSet(0, this.spec.template);
   /** Oldest first; a set is dropped once it has nothing left. */
   private old: ReplicaSet[] = [];
   /** The count for which the sets were last sized. */
   private sizedFor = 0;
+  /** Null outside a rollout. */
+  private rolloutStartMs: number | null = null;
 
   override start(replicas: number): void {
     super.start(replicas);
     this.newest.wanted = this.sizedFor = replicas;
   }
 
-  override rollOut(): void {
-    super.rollOut();
+  rollOut(): void {
+    const { clock, reporter } = this.services;
+    const { subject, spec } = this;
+    const revision = this.newest.revision + 1;
+    // `matchLabelKeys` tells revisions apart by this label.
+    const labels = { ...spec.template.labels, "pod-template-hash": `revision-${revision}` };
     this.old.push(this.newest);
-    this.newest = replicaSet(this.revision, this.template);
+    this.newest = replicaSet(revision, { ...spec.template, labels });
+    this.rolloutStartMs = clock.nowMs;
+    reporter.report({
+      controller: "workload",
+      subject,
+      action: "rollout",
+      reason: "RolloutStarted",
+      details: { revision },
+    });
+    this.markDirty();
     for (const pod of this.active) if (!this.isAvailable(pod)) this.awaitAvailability(pod);
   }
 
@@ -44,7 +58,7 @@ export class Deployment extends RevisionedWorkload {
     if (change === "created") set.pods.add(pod);
     else if (change === "terminating") set.terminating += Number(set.pods.delete(pod));
     else if (change === "gone") set.terminating--;
-    if (!this.rollingOut) return;
+    if (this.rolloutStartMs === null) return;
     if (change === "ready") this.awaitAvailability(pod);
     else if (change === "gone" || change === "unready") this.markDirty();
   }
@@ -85,6 +99,16 @@ export class Deployment extends RevisionedWorkload {
     }
     const bounds = rolloutBounds(this.spec.strategy, this.replicas);
     if (stepRollout(this.old, this.newest, this.replicas, bounds)) this.markDirty();
+  }
+
+  private reportIfRolledOut(): void {
+    const { clock, reporter } = this.services;
+    const { subject, newest, replicas } = this;
+    if (this.rolloutStartMs === null || this.active.size !== replicas || newest.pods.size !== replicas) return;
+    for (const pod of newest.pods) if (!this.isAvailable(pod)) return;
+    const details = { revision: newest.revision, tookMs: clock.nowMs - this.rolloutStartMs };
+    reporter.report({ controller: "workload", subject, action: "rollout", reason: "RolloutComplete", details });
+    this.rolloutStartMs = null;
   }
 
   private matchPods({ pods: own, wanted, template, revision }: ReplicaSet): void {

@@ -1,9 +1,8 @@
 import type { Pod, PodChange } from "../../state/pod.js";
-import { RevisionedWorkload } from "./revisioned-workload.js";
+import { Workload } from "./workload.js";
 
 /** Pods with fixed names. A name is used again only once its last pod is gone. */
-export class StatefulSet extends RevisionedWorkload {
-  protected readonly revisionLabel = "controller-revision-hash";
+export class StatefulSet extends Workload {
   /** Terminating pods included. */
   private readonly byOrdinal = new Map<number, Pod>();
   private readonly ordinals = new Map<Pod, number>();
@@ -29,8 +28,6 @@ export class StatefulSet extends RevisionedWorkload {
     const highestFirst = surplus.map(([, pod]) => pod);
     for (const pod of ordered ? this.nextToLeave(highestFirst) : highestFirst)
       this.services.pods.delete(pod, "scaled-in");
-    if (this.rollingOut && !(ordered && surplus.length > 0)) this.updateOne();
-    this.reportIfRolledOut();
   }
 
   /** Returns whether every wanted pod exists and is available. */
@@ -39,7 +36,7 @@ export class StatefulSet extends RevisionedWorkload {
     for (let ordinal = 0; ordinal < this.replicas && (allAvailable || !ordered); ordinal++) {
       const pod =
         this.byOrdinal.get(ordinal) ??
-        this.services.pods.create(this, this.template, `${this.spec.name}-${ordinal}`, { revision: this.revision });
+        this.services.pods.create(this, this.spec.template, `${this.spec.name}-${ordinal}`);
       allAvailable &&= this.isAvailable(pod);
     }
     return allAvailable;
@@ -49,14 +46,6 @@ export class StatefulSet extends RevisionedWorkload {
   private nextToLeave([highest, ...lower]: Pod[]): Pod[] {
     if (!highest || highest.phase === "terminating") return [];
     return this.isAvailable(highest) || lower.every((pod) => this.isAvailable(pod)) ? [highest] : [];
-  }
-
-  private updateOne(): void {
-    for (let ordinal = this.replicas - 1; ordinal >= 0; ordinal--) {
-      const pod = this.byOrdinal.get(ordinal);
-      if (pod && pod.revision !== this.revision) return this.services.pods.delete(pod, "scaled-in");
-      if (!pod || !this.isAvailable(pod)) return;
-    }
   }
 
   private lowestFreeOrdinal(): number {

@@ -102,6 +102,17 @@ export abstract class Workload implements PodOwner {
     }
   }
 
+  protected isAvailable(pod: Pod): boolean {
+    return pod.ready && pod.readyChangedAtMs + this.spec.minReadyMs <= this.services.clock.nowMs;
+  }
+
+  /** Has the workload reconciled when a ready pod becomes available. */
+  protected awaitAvailability(pod: Pod): void {
+    const { clock } = this.services;
+    if (!pod.ready) return;
+    clock.at(Math.max(clock.nowMs, pod.readyChangedAtMs + this.spec.minReadyMs), Phase.Completion, this.markDirty);
+  }
+
   protected nextName(): string {
     for (;;) {
       const name = `${this.spec.name}-${++this.lastNumber}`;

@@ -5,6 +5,17 @@ import { scenarioFrom } from "./scenario.js";
 export const QUEUE = { type: "TotalNumberOfQueuedAndInProgressWorkflowRuns" };
 export const BUSY = { type: "PercentageRunnersBusy" };
 
+/** A resolved metric spec with none of its optional fields given. */
+export const UNSET_METRIC = {
+  repositoryNames: [],
+  scaleUpThreshold: null,
+  scaleDownThreshold: null,
+  scaleUpFactor: null,
+  scaleDownFactor: null,
+  scaleUpAdjustment: 0,
+  scaleDownAdjustment: 0,
+};
+
 export function webhookTrigger(duration = "30m") {
   return [{ githubEvent: { workflowJob: {} }, duration }];
 }

@@ -5,19 +5,11 @@ import { CURRENT_RULES } from "../../../src/autoscalers/runners/evaluation.js";
 import { Reservations } from "../../../src/autoscalers/runners/reservations.js";
 import { scaleSetTarget } from "../../../src/autoscalers/runners/scale-set-listener.js";
 import { Activity } from "../../../src/world/github/activity.js";
+import { UNSET_METRIC } from "../../support/runner-pool.js";
 
 const { examples } = JSON.parse(readFileSync(new URL("fixtures/examples.json", import.meta.url), "utf8"));
 const NOW_MS = 3_600_000;
 const RULES = { current: CURRENT_RULES, classic: classicRules({ syncPeriodMs: 600_000, cacheDurationMs: null }) };
-const UNSET_METRIC = {
-  repositoryNames: [],
-  scaleUpThreshold: null,
-  scaleDownThreshold: null,
-  scaleUpFactor: null,
-  scaleDownFactor: null,
-  scaleUpAdjustment: 0,
-  scaleDownAdjustment: 0,
-};
 
 function githubOf({ workflowRuns = [], busyRunners = 0, terminatingBusyRunners = 0 }) {
   const listed = workflowRuns.filter((run) => run.hasId && !run.jobListingFails && run.jobs.length > 0);

@@ -1,18 +1,9 @@
 import { expect, test } from "vitest";
 import { autoscalerRejection } from "../../../src/model/runners/rejection.js";
+import { UNSET_METRIC } from "../../support/runner-pool.js";
 
 const HOUR_MS = 3_600_000;
-const metric = (type, fields) => ({
-  type,
-  repositoryNames: [],
-  scaleUpThreshold: null,
-  scaleDownThreshold: null,
-  scaleUpFactor: null,
-  scaleDownFactor: null,
-  scaleUpAdjustment: 0,
-  scaleDownAdjustment: 0,
-  ...fields,
-});
+const metric = (type, fields) => ({ type, ...UNSET_METRIC, ...fields });
 const busy = (fields = {}) => metric("PercentageRunnersBusy", fields);
 const queue = (fields = {}) => metric("TotalNumberOfQueuedAndInProgressWorkflowRuns", fields);
 const daily = (hours) => [{ startEpochMs: 0, endEpochMs: hours * HOUR_MS, frequency: "Daily" }];

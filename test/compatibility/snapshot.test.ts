@@ -1,4 +1,7 @@
+import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
+import { parseSnapshot } from "../../src/analysis/snapshots/format.js";
+import { findMismatch } from "../../src/analysis/snapshots/mismatch.js";
 import { runCli } from "../support/cli.js";
 
 const FIXTURE = "test/compatibility/fixtures/snapshot-1";
@@ -21,4 +24,15 @@ it("still notices a change against that snapshot", async () => {
     at: 300,
     snapshot: [{ from: 3, to: 6 }],
   });
+});
+
+it.each([
+  ["summary.laterFigure", false],
+  ["summary.workloads.shop/web.laterFigure", false],
+  ["summary.laterScope.jobs.waitP95", false],
+  ["summary.workloads.another.podHours", true],
+])("takes the added figure %s for a change: %s", (name, isChange) => {
+  const snapshot = parseSnapshot(readFileSync(`${FIXTURE}/__snapshots__/shop.snap`, "utf8"), "shop.snap");
+  const figures = [...snapshot.figures, { name, unit: "count", value: 1 }];
+  expect(findMismatch(snapshot, snapshot.decisions, figures) !== null).toBe(isChange);
 });

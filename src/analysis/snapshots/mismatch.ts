@@ -1,7 +1,7 @@
 import type { Decision } from "../../model/decision.js";
 import type { Unit } from "../../model/signals.js";
-import { type DecisionOutline, type Divergence, firstDivergence, unmatched } from "../divergence.js";
-import type { SummaryFigure } from "../summary-figures.js";
+import { firstDivergence, unmatched, type DecisionOutline, type Divergence } from "../divergence.js";
+import { partsOf, type SummaryFigure } from "../summary-figures.js";
 import { SIGNIFICANT_DIGITS, type Snapshot } from "./format.js";
 
 /** A side is undefined where it has no such figure. */
@@ -34,14 +34,19 @@ function ownerOf(name: string): string {
   return name.slice(0, name.lastIndexOf("."));
 }
 
-/** A figure that a later release adds is no change, but a workload, group or pool that the snapshot lacks is one. */
+/** Release 1.0 stored figures for every entry of these. */
+const FIRST_SCOPES = ["nodeGroups", "workloads", "runners", "observed"];
+
+/** A figure or a scope that a later release adds is no change, but a new workload, group or pool is one. */
 function figureChanges(stored: Snapshot["figures"], figures: readonly SummaryFigure[]): FigureChange[] {
   const before = new Map(stored.map(({ name, value }) => [name, value]));
   const knownOwners = new Set(stored.map(({ name }) => ownerOf(name)));
+  const knownScopes = new Set([...FIRST_SCOPES, ...stored.map(({ name }) => partsOf(name).scope)]);
+  const isNewEntry = (name: string): boolean => knownScopes.has(partsOf(name).scope) && !knownOwners.has(ownerOf(name));
   const current = new Set(figures.map(({ name }) => name));
   const changes: FigureChange[] = [
     ...figures
-      .filter(({ name }) => before.has(name) || !knownOwners.has(ownerOf(name)))
+      .filter(({ name }) => before.has(name) || isNewEntry(name))
       .map(({ name, unit, value }) => ({ name, unit, before: before.get(name), after: value })),
     ...stored
       .filter(({ name }) => !current.has(name))

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
-import { loadCli } from "./load-cli.js";
+import module from "node:module";
 
-await loadCli().main(process.argv.slice(2));
+module.enableCompileCache?.();
+await import("../dist/cli.js");

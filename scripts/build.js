@@ -25,32 +25,21 @@ function hashOfSources() {
 
 async function bundle() {
   const common = { outdir: "dist", bundle: true, metafile: true, logLevel: "warning" };
-  const forNode = { ...common, platform: "node", target: "node20", external: ["piscina"], minifySyntax: true };
+  const forNode = { ...common, platform: "node", target: "node20", format: "esm", minifySyntax: true };
   const results = await Promise.all([
+    // The command line and its worker carry their libraries, since loading those file by file outlasts a small run.
     build({
       ...forNode,
-      entryPoints: { cli: "src/cli/main.ts" },
-      // Only a script can be given cached bytecode; bin/load-cli.js supplies bundleUrl.
-      format: "cjs",
-      outExtension: { ".js": ".cjs" },
-      define: { "import.meta.url": "bundleUrl" },
-      supported: { "dynamic-import": false },
-    }),
-    build({
-      ...forNode,
-      entryPoints: { index: "src/index.ts", worker: "src/experiments/worker.ts" },
-      format: "esm",
+      entryPoints: { cli: "src/cli/main.ts", worker: "src/experiments/worker.ts" },
+      external: ["piscina"],
+      splitting: true,
       // Bundled CommonJS packages call require() for Node's own modules.
       banner: {
         js: 'import{createRequire as requireFrom}from"node:module";const require=requireFrom(import.meta.url);',
       },
     }),
-    build({
-      ...common,
-      entryPoints: { report: "src/output/report/browser/main.ts" },
-      minify: true,
-      target: "es2022",
-    }),
+    build({ ...forNode, entryPoints: { index: "src/index.ts" }, packages: "external" }),
+    build({ ...common, entryPoints: { report: "src/output/report/browser/main.ts" }, minify: true, target: "es2022" }),
   ]);
   return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 }
@@ -64,7 +53,7 @@ const sources = hashOfSources();
 if (!existsSync(STAMP) || readFileSync(STAMP, "utf8") !== sources) {
   rmSync("dist", { recursive: true, force: true });
   writeFileSync("dist/THIRD-PARTY-NOTICES.txt", licenceNotices(await bundle()));
-  run("scripts/cache-code.js");
+
   if (process.argv.includes("--package")) {
     writeFileSync("dist/scenario.schema.json", run("bin/simulate.js", "schema"));
     run(createRequire(import.meta.url).resolve("typescript/bin/tsc"), "--project", "tsconfig.types.json");

@@ -5,7 +5,7 @@ import { simulate } from "../simulation/simulate.js";
 import { checkExpectation } from "./expectations/check.js";
 import { checkCloseness, measureError, type ObservedPair, observedTrack } from "./expectations/observed.js";
 import type { ExpectationResult } from "./expectations/result.js";
-import { trackOf } from "./tracks.js";
+import { trackOf } from "../wording/tracks.js";
 
 export interface Evaluation {
   /** Its summary includes the `observed` figures. */

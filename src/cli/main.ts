@@ -3,4 +3,4 @@ import { endQuietlyOnClosedPipe } from "./streams.js";
 
 endQuietlyOnClosedPipe();
 
-export const main = runProgram;
+await runProgram(process.argv.slice(2));

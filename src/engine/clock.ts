@@ -1,4 +1,4 @@
-import { Heap } from "./heap.js";
+import TinyQueue from "tinyqueue";
 
 /** The order of work within one instant. Work for an earlier phase always runs before what is left of later ones. */
 export const Phase = {
@@ -45,7 +45,7 @@ const MAX_STEPS_PER_INSTANT = 50_000_000;
 export class Clock {
   nowMs = 0;
   private sequence = 0;
-  private readonly later = new Heap<Appointment>((a, b) => a.timeMs - b.timeMs || a.sequence - b.sequence);
+  private readonly later = new TinyQueue<Appointment>([], (a, b) => a.timeMs - b.timeMs || a.sequence - b.sequence);
   /** What is due in this instant: a line for each phase, and a bit for each line that is not empty. */
   private readonly firsts: (Appointment | null)[] = Object.values(Phase).map(() => null);
   private readonly lasts: (Appointment | null)[] = Object.values(Phase).map(() => null);

@@ -2,7 +2,7 @@ import { partsOf } from "../analysis/summary-figures.js";
 import { InputError } from "../model/diagnostics.js";
 import { hasUnlimitedCapacity, type Scenario } from "../model/scenario.js";
 import { listSignals } from "../model/signals.js";
-import { nearestName } from "../model/suggestion.js";
+import { nearestName } from "../model/names.js";
 import type { Axis } from "./axis.js";
 import { overAllIds } from "./measure.js";
 

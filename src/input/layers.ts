@@ -1,15 +1,24 @@
 import { realpath } from "node:fs/promises";
 import { InputError } from "../model/diagnostics.js";
 import { LIMITS } from "../model/limits.js";
-import { readText } from "./data/text.js";
+import { readText } from "./data/chunks.js";
 import { Findings, Place } from "./place.js";
 import { topLevelFields } from "./schema/scenario.js";
 import { anchored, fileNamed } from "./sources.js";
 import { normalizeFlags } from "./tree/flag-list.js";
 import { foldShorthand } from "./tree/lay-over.js";
 import { parseYaml } from "./tree/parse-yaml.js";
-import { child, itemsAt, listTree, positionOf, scalarTree, textAt, withEntries } from "./tree/tree.js";
-import type { MapTree, Tree } from "./tree/tree.js";
+import {
+  child,
+  itemsAt,
+  listTree,
+  positionOf,
+  scalarTree,
+  textAt,
+  withEntries,
+  type MapTree,
+  type Tree,
+} from "./tree/tree.js";
 
 /** The parser that keeps every position needs about a second and 100 MB for this many characters. */
 const MOST_PARSED_WITH_POSITIONS = 1_000_000;

@@ -17,12 +17,25 @@ export function formatDiagnostic({ position, message }: Diagnostic): string {
   return `${place.join(":")}: ${message}`;
 }
 
+const ENCODING_HINT = " \uFFFD stands for bytes that are not UTF-8, as in Windows-1252. Save the file as UTF-8.";
+
+function withEncodingHint(diagnostic: Diagnostic): Diagnostic {
+  const { message } = diagnostic;
+  return message.includes("\uFFFD") && !message.endsWith(ENCODING_HINT)
+    ? { ...diagnostic, message: message + ENCODING_HINT }
+    : diagnostic;
+}
+
 /** Bad input, with everything that is wrong with it. */
 export class InputError extends Error {
   override readonly name = "InputError";
 
-  constructor(readonly diagnostics: readonly Diagnostic[]) {
-    super(diagnostics.map(formatDiagnostic).join("\n"));
+  readonly diagnostics: readonly Diagnostic[];
+
+  constructor(diagnostics: readonly Diagnostic[]) {
+    const explained = diagnostics.map(withEncodingHint);
+    super(explained.map(formatDiagnostic).join("\n"));
+    this.diagnostics = explained;
   }
 }
 

@@ -1,3 +1,7 @@
+export const MINUTE_MS = 60_000;
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 86_400_000;
+
 const UNIT_MS = new Map([
   ["ns", 1e-6],
   ["us", 1e-3],

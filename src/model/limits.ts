@@ -1,3 +1,5 @@
+import { DAY_MS } from "./duration.js";
+
 /** The most that a scenario may hold. Passing one is bad input: nothing is cut short in silence. */
 export const LIMITS = {
   documentBytes: 64 * 2 ** 20,
@@ -10,7 +12,7 @@ export const LIMITS = {
   jobs: 10_000_000,
   seriesPoints: 20_000_000,
   eventFirings: 1_000_000,
-  durationMs: 3650 * 86_400_000,
+  durationMs: 3650 * DAY_MS,
   ticks: 100_000_000,
   sweepRuns: 1_000_000,
 } as const;

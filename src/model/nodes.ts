@@ -1,4 +1,5 @@
 import type { GroupOptions } from "./cluster/flags.js";
+import { DAY_MS } from "./duration.js";
 import type { Labels } from "./labels.js";
 import type { Resources } from "./resources.js";
 import type { Series } from "./series.js";
@@ -44,3 +45,5 @@ export interface NodeSpec {
   ageMs: number;
   pricePerHour: Series | null;
 }
+
+export const DEFAULT_AGE_MS = DAY_MS;

@@ -92,3 +92,8 @@ export interface PodTemplate {
   /** The API server's copy of a static pod. */
   mirror: boolean;
 }
+
+/** The containers that run for as long as the pod does. */
+export function runningContainers({ containers, initContainers }: PodTemplate): Container[] {
+  return [...containers, ...initContainers.filter(({ sidecar }) => sidecar)];
+}

@@ -1,4 +1,4 @@
-import { instantsOf } from "../analysis/tracks.js";
+import { instantsOf } from "../wording/tracks.js";
 import { type Track, trackValueAt } from "../engine/track.js";
 import { csvRow } from "./escape.js";
 import { sampleTimes, type Sampling } from "./sampling.js";

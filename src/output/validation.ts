@@ -1,13 +1,14 @@
 import { Document, isScalar, visit } from "yaml";
+import { addTo } from "../engine/collections.js";
 import type { Default } from "../input/defaults.js";
 import type { Inspection } from "../input/inspect.js";
-import { addTo } from "../input/multimap.js";
 import { formatDiagnostic } from "../model/diagnostics.js";
 import { formatDuration } from "../model/duration.js";
 import { hasUnlimitedCapacity, type Scenario } from "../model/scenario.js";
+import { listed } from "../model/names.js";
 import { terminalText } from "./escape.js";
 import { hanging } from "./terminal/columns.js";
-import { counted, listed } from "./wording/numbers.js";
+import { counted } from "../wording/numbers.js";
 
 function describeContents(scenario: Scenario): string {
   const { nodeGroups, nodes, workloads, hpas, pdbs, metrics, runners, jobs, events, expectations } = scenario;

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { nameMatcher } from "../../src/analysis/name-glob.js";
 import { summaryFigure } from "../../src/analysis/summary-figures.js";
-import { subjectOf } from "../../src/analysis/tracks.js";
+import { nameMatcher } from "../../src/model/names.js";
+import { subjectOf } from "../../src/wording/tracks.js";
 
 it.each([
   ["*", "workloads.shop/web.ready", true],

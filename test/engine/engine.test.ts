@@ -1,23 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Clock, Phase } from "../../src/engine/clock.js";
+import { percentile } from "../../src/engine/collections.js";
 import { Gauge } from "../../src/engine/gauge.js";
-import { Heap } from "../../src/engine/heap.js";
-import { percentile } from "../../src/engine/percentile.js";
 import { hashedUniform, randomKey, randomStream } from "../../src/engine/random.js";
 import { formatDuration, parseDuration } from "../../src/model/duration.js";
 
 const SEEDED = { seed: 1 };
 const ignore = () => undefined;
-
-test("a heap gives its items back in order", () => {
-  const sortsAnyList = fc.property(fc.array(fc.integer()), (items) => {
-    const heap = new Heap<number>((a, b) => a - b);
-    for (const item of items) heap.push(item);
-    expect(items.map(() => heap.pop())).toEqual(items.toSorted((a, b) => a - b));
-  });
-  fc.assert(sortsAnyList, SEEDED);
-});
 
 test("an instant runs by phase, goes back for earlier phases, and includes the last millisecond", () => {
   const clock = new Clock();

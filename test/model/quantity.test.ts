@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parseQuantity } from "../../src/model/quantity.js";
-import { nearestName, suggestion } from "../../src/model/suggestion.js";
+import { nearestName, suggestion } from "../../src/model/names.js";
 
 test.each([
   ["500m", 0, 0.5],

@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { csvRow, markdownText, terminalLines, terminalText, xmlText } from "../../src/output/escape.js";
 import { detailsJson } from "../../src/output/json/decision.js";
-import { alignColumns, wrap } from "../../src/output/terminal/columns.js";
+import { drawTable, wrap } from "../../src/output/terminal/columns.js";
 import { sparkline } from "../../src/output/terminal/sparkline.js";
-import { formatValue } from "../../src/output/wording/units.js";
+import { formatValue } from "../../src/wording/numbers.js";
 
 describe("users' text", () => {
   it("cannot steer a terminal or a CI log", () => {
@@ -43,7 +43,7 @@ it("aligns by what shows on screen", () => {
     ["日本", "1"],
     ["\u001b[1mabc\u001b[22m", "100"],
   ];
-  expect(alignColumns(rows, (column) => column > 0)).toEqual(["日本    1", "\u001b[1mabc\u001b[22m   100"]);
+  expect(drawTable(rows, (column) => column > 0)).toEqual(["日本    1", "\u001b[1mabc\u001b[22m   100"]);
 });
 
 it("keeps a one-second spike in a sparkline, and the lowest bar for zero", () => {

@@ -1,12 +1,11 @@
-import { type Track, trackValueAt } from "../../engine/track.js";
+import { highest } from "../../engine/collections.js";
+import { trackValueAt, type Track } from "../../engine/track.js";
 import type { Expectation, Matcher } from "../../model/expectations.js";
 import type { Run } from "../../model/run.js";
 import type { Unit } from "../../model/signals.js";
-import { highest } from "../highest.js";
-import type { Span } from "../spans.js";
+import { findLapses, lengthMs, type Span } from "../../wording/spans.js";
+import { instantsOf, trackOf } from "../../wording/tracks.js";
 import { summaryFigure } from "../summary-figures.js";
-import { instantsOf, trackOf } from "../tracks.js";
-import { findLapses, firstForbiddenLapse } from "./lapses.js";
 import { matches, shortfall } from "./matcher.js";
 import type { ExpectationResult } from "./result.js";
 
@@ -92,5 +91,15 @@ export function checkExpectation(
     const verdict = verdictOn(check);
     const actual = trackValueAt(check.track, verdict.atMs);
     return { ...about, when, except, together: others.map((other) => other.signal), ...verdict, actual };
+  });
+}
+
+/** The first lapse that is too long, or that takes the total past what is allowed. */
+export function firstForbiddenLapse(lapses: readonly Span[], except: Expectation["except"]): Span | undefined {
+  if (!except) return lapses[0];
+  let totalMs = 0;
+  return lapses.find((lapse) => {
+    totalMs += lengthMs(lapse);
+    return lengthMs(lapse) > except.longestMs || totalMs > except.totalMs;
   });
 }

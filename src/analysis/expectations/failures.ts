@@ -3,7 +3,7 @@ import type { Position } from "../../model/diagnostics.js";
 import type { Scenario } from "../../model/scenario.js";
 import { startSimulation } from "../../simulation/simulate.js";
 import type { Locate } from "../located.js";
-import { subjectOf } from "../tracks.js";
+import { subjectOf } from "../../wording/tracks.js";
 import type { ExpectationResult } from "./result.js";
 
 /** Kept of the failing subject's own decisions, and as many again of those around it. */

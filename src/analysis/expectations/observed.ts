@@ -1,12 +1,11 @@
-import { extendTrack, type SignalValue, type Track, trackValueAt } from "../../engine/track.js";
+import { extendTrack, trackValueAt, type SignalValue, type Track } from "../../engine/track.js";
 import type { Observation } from "../../model/expectations.js";
 import type { Figures } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
 import { readSeries } from "../../model/series-reader.js";
 import type { Unit } from "../../model/signals.js";
-import { measuredSpan } from "../spans.js";
-import { instantsOf } from "../tracks.js";
-import { findLapses } from "./lapses.js";
+import { findLapses, measuredSpan } from "../../wording/spans.js";
+import { instantsOf } from "../../wording/tracks.js";
 import { isAtMost } from "./matcher.js";
 import type { Closeness, ExpectationResult } from "./result.js";
 import { slidingMaximum } from "./sliding-maximum.js";

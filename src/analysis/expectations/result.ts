@@ -1,7 +1,7 @@
 import type { SignalValue } from "../../engine/track.js";
 import type { Expectation, ExpectationTime, Matcher, Observation } from "../../model/expectations.js";
 import type { Unit } from "../../model/signals.js";
-import type { Span } from "../spans.js";
+import type { Span } from "../../wording/spans.js";
 
 /** What an `observed` entry asks. `observed` is what the real cluster had at the result's time. */
 export interface Closeness {

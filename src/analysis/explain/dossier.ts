@@ -4,7 +4,7 @@ import type { Scenario } from "../../model/scenario.js";
 import { subjectName } from "../../model/subject.js";
 import { startSimulation } from "../../simulation/simulate.js";
 import type { World } from "../../simulation/world.js";
-import { subjectOf } from "../tracks.js";
+import { subjectOf } from "../../wording/tracks.js";
 import { LastWords } from "./last-words.js";
 import { groupOfNode, type Subject } from "./subject.js";
 

@@ -1,4 +1,4 @@
-import { addTo } from "../../input/multimap.js";
+import { addTo } from "../../engine/collections.js";
 import type { RecordingPlan, Run } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
 import { detectFlapping } from "./flapping.js";

@@ -1,5 +1,5 @@
 import type { Scenario } from "../../model/scenario.js";
-import { lengthMs, measuredSpan, overlap, type Span } from "../spans.js";
+import { lengthMs, measuredSpan, overlap, type Span } from "../../wording/spans.js";
 
 export interface Tally<Cause> {
   subject: string;

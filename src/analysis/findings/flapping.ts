@@ -1,6 +1,6 @@
 import type { Decision } from "../../model/decision.js";
+import { MINUTE_MS } from "../../model/duration.js";
 import type { Scenario } from "../../model/scenario.js";
-import { MINUTE_MS } from "./lasting.js";
 import type { Detector, Swing, Symptom } from "./symptom.js";
 
 /** A swing sheds at least this share of the count, and has half of it back within `REGRET_MS` of its last step down. */

@@ -1,10 +1,10 @@
+import { hasPoolState, type DecisionFor, type PoolDecision } from "../../model/decision-kinds.js";
+import { MINUTE_MS } from "../../model/duration.js";
 import type { Run } from "../../model/run.js";
 import type { RunnerDecision } from "../../model/runners/decisions.js";
 import type { Scenario } from "../../model/scenario.js";
 import { Episodes, headingOf } from "./episodes.js";
 import { figuresOf } from "./figures.js";
-import { hasPoolState, type DecisionFor, type PoolDecision } from "../../model/decision-kinds.js";
-import { MINUTE_MS } from "./lasting.js";
 import type { Detector, Symptom } from "./symptom.js";
 
 /** A job that waits this long has waited for more than a pass of the autoscaler and a runner's start. */

@@ -1,13 +1,13 @@
+import { highest } from "../../engine/collections.js";
 import { lastIndexAtOrBefore } from "../../engine/track.js";
+import { MINUTE_MS } from "../../model/duration.js";
 import { amountOf } from "../../model/resources.js";
 import type { PodStart, Run } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
 import { subjectName } from "../../model/subject.js";
-import { highest } from "../highest.js";
-import { isPositive, lengthMs, measuredSpan, overlap, type Span, spansWhere } from "../spans.js";
-import { trackOf } from "../tracks.js";
+import { isPositive, lengthMs, measuredSpan, overlap, spansWhere, type Span } from "../../wording/spans.js";
+import { trackOf } from "../../wording/tracks.js";
 import { figuresOf } from "./figures.js";
-import { MINUTE_MS } from "./lasting.js";
 import type { Detector, Symptom } from "./symptom.js";
 
 /** A scale-up is slow if demand goes unmet for this long meanwhile, or if a pod waits `NODE_WAIT_MS` for a new node. */

@@ -4,7 +4,7 @@ import type { DecisionFor, MetricsDecision, PoolDecision, ScalingDecision } from
 import type { HpaDecision } from "../../model/hpa/decisions.js";
 import type { Run } from "../../model/run.js";
 import type { PdbSpec } from "../../model/workloads.js";
-import type { Span } from "../spans.js";
+import type { Span } from "../../wording/spans.js";
 import type { FindingKind } from "./kinds.js";
 
 export type Backoff = Extract<ClusterDecision, { action: "backoff" }>;

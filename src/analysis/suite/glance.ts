@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { loadAll } from "js-yaml";
-import { readText } from "../../input/data/text.js";
-import { parseDuration } from "../../model/duration.js";
+import { readText } from "../../input/data/chunks.js";
+import { HOUR_MS, parseDuration } from "../../model/duration.js";
 import { LIMITS } from "../../model/limits.js";
 
 /** Only a scenario has one of the first; any of the second marks one too, unless the file is plainly data. */
@@ -11,7 +11,7 @@ const CHECKING_KEYS = ["expect", "observed"];
 const DESCRIBING_KEYS = ["duration", "manifests", "workloads", "nodeGroups", "runners"];
 /** Of a Kubernetes object, or of what `--format json` prints for a run. */
 const DATA_KEYS = ["apiVersion", "kind", "decisions"];
-const QUICK = { characters: 20_000, durationMs: 6 * 3_600_000 };
+const QUICK = { characters: 20_000, durationMs: 6 * HOUR_MS };
 
 /** What a file's top level tells, without reading what it refers to. */
 export interface Glance {

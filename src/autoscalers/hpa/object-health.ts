@@ -1,5 +1,6 @@
-import { HEALTH_RULES, type Condition, type Health } from "./health.js";
+import { valueIn } from "../../engine/collections.js";
 import type { RuleSet } from "../../model/scenario.js";
+import { HEALTH_RULES, type Condition, type Health } from "./health.js";
 
 const CONDITIONS_ANNOTATION = "autoscaling.alpha.kubernetes.io/conditions";
 
@@ -7,10 +8,6 @@ class Unreadable extends Error {}
 
 function entriesOf(value: unknown): [string, unknown][] {
   return typeof value === "object" && value !== null ? Object.entries(value) : [];
-}
-
-function fieldAt(value: unknown, ...path: string[]): unknown {
-  return path.reduce((parent, key) => entriesOf(parent).find(([name]) => name === key)?.[1], value);
 }
 
 /** Like Go's decoders, it takes null for an empty value and refuses any other wrong type. */
@@ -32,7 +29,7 @@ function conditionsIn(list: unknown, spell: (key: string) => string, failure: st
 /** `autoscaling/v1` has no field for them. */
 function annotatedConditions(object: unknown): Condition[] {
   const failure = "failed to convert conditions annotation to typed";
-  const json = fieldAt(object, "metadata", "annotations", CONDITIONS_ANNOTATION) ?? "";
+  const json = valueIn(object, "metadata", "annotations", CONDITIONS_ANNOTATION) ?? "";
   if (typeof json !== "string") throw new Unreadable(`${failure}: the annotation is not a string`);
   try {
     return conditionsIn(json === "" ? null : JSON.parse(json), (key) => key.toLowerCase(), failure);
@@ -43,19 +40,19 @@ function annotatedConditions(object: unknown): Condition[] {
 }
 
 function conditionsOf(object: unknown, versions: readonly string[]): Condition[] {
-  const apiVersion = String(fieldAt(object, "apiVersion") ?? "");
-  const kind = String(fieldAt(object, "kind") ?? "");
+  const apiVersion = String(valueIn(object, "apiVersion") ?? "");
+  const kind = String(valueIn(object, "kind") ?? "");
   if (kind !== "HorizontalPodAutoscaler" || !versions.some((version) => apiVersion === `autoscaling/${version}`)) {
     throw new Unreadable(`unsupported HPA GVK: ${apiVersion}, Kind=${kind}`);
   }
   if (apiVersion === "autoscaling/v1") return annotatedConditions(object);
   const failure = "failed to convert unstructured HPA to typed";
-  return conditionsIn(fieldAt(object, "status", "conditions"), (key) => key, failure);
+  return conditionsIn(valueIn(object, "status", "conditions"), (key) => key, failure);
 }
 
 /** Argo CD's verdict on a HorizontalPodAutoscaler as `kubectl get -o json` prints it. What it cannot read is Unknown. */
 export function healthOfObject(object: unknown, ruleSet: RuleSet): Health {
-  if (fieldAt(object, "metadata", "deletionTimestamp")) return { status: "Progressing", message: "Pending deletion" };
+  if (valueIn(object, "metadata", "deletionTimestamp")) return { status: "Progressing", message: "Pending deletion" };
   const rules = HEALTH_RULES[ruleSet];
   try {
     return rules.judge(conditionsOf(object, rules.versions));

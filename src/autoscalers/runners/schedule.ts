@@ -1,5 +1,6 @@
-import { type Frequency, overlongOverride } from "../../model/runners/rejection.js";
+import { DAY_MS } from "../../model/duration.js";
 import type { Rejection } from "../../model/runners/metric-settings.js";
+import { overlongOverride, type Frequency } from "../../model/runners/rejection.js";
 import type { ScheduledOverride } from "../../model/runners/spec.js";
 
 export interface ActiveOverride {
@@ -14,7 +15,6 @@ const PERIODS = {
   Monthly: { days: 0, months: 1 },
   Yearly: { days: 0, months: 12 },
 };
-const DAY_MS = 86_400_000;
 
 /** By the UTC calendar, which the controller's container keeps. A date past its month's end spills into the next. */
 function periodsLater(epochMs: number, frequency: Frequency, periods: number): Date {

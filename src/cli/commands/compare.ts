@@ -12,7 +12,7 @@ import { LIMITS } from "../../model/limits.js";
 import type { Scenario } from "../../model/scenario.js";
 import { comparisonJson } from "../../output/experiments/comparison-json.js";
 import { comparisonDocument, describeVariant, letterOf } from "../../output/experiments/comparison.js";
-import { renderDocument } from "../../output/experiments/document.js";
+import { renderDocument } from "../../output/document.js";
 import { ONE_SEED_NOTE, seedsNote } from "../../output/experiments/phrases.js";
 import type { ReportedRun } from "../../output/report/inputs.js";
 import { usageError } from "../errors.js";

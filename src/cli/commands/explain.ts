@@ -3,9 +3,8 @@ import { compileDossier, type Dossier } from "../../analysis/explain/dossier.js"
 import { findSubjects, listedSubjects, type Subject } from "../../analysis/explain/subject.js";
 import { formatDuration } from "../../model/duration.js";
 import type { Scenario } from "../../model/scenario.js";
-import { nearestName, suggestion } from "../../model/suggestion.js";
+import { listed, nearestName, suggestion } from "../../model/names.js";
 import { explanationJson, explanationLines } from "../../output/explain/formats.js";
-import { listed } from "../../output/wording/numbers.js";
 import { usageError } from "../errors.js";
 import { formatOption, helpExample, parseTimeMs, setOption, type SetOptions } from "../options.js";
 import { startProgress } from "../progress.js";

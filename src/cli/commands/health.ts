@@ -3,7 +3,7 @@ import { HEALTH_RULES } from "../../autoscalers/hpa/health.js";
 import { healthOfObject } from "../../autoscalers/hpa/object-health.js";
 import { readHpaObjects } from "../../input/manifests/hpa-objects.js";
 import type { RuleSet } from "../../model/scenario.js";
-import { JSON_VERSION } from "../../output/json/version.js";
+import { JSON_VERSION } from "../../output/json/writer.js";
 import { healthLines } from "../../output/terminal/health.js";
 import { formatOption, helpExample } from "../options.js";
 import { printJson, printLines } from "../streams.js";

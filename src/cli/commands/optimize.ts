@@ -8,7 +8,7 @@ import { chooseStrategy, DEFAULT_BUDGET, optimize, type Question } from "../../e
 import { dependsOnSeed } from "../../experiments/randomness.js";
 import { hasExpectations, openStudy, type Study, trialsOf } from "../../experiments/study.js";
 import type { TrialResult } from "../../experiments/trial.js";
-import { renderDocument } from "../../output/experiments/document.js";
+import { renderDocument } from "../../output/document.js";
 import { optimizationJson } from "../../output/experiments/optimization-json.js";
 import { optimizationDocument } from "../../output/experiments/optimization.js";
 import { usageError } from "../errors.js";

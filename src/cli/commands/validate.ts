@@ -5,7 +5,7 @@ import { load, type Override } from "../../input/load.js";
 import { formatDiagnostic, InputError } from "../../model/diagnostics.js";
 import { terminalText } from "../../output/escape.js";
 import { scenarioYaml, validationJson, validationLines } from "../../output/validation.js";
-import { counted } from "../../output/wording/numbers.js";
+import { counted } from "../../wording/numbers.js";
 import { startSimulation } from "../../simulation/simulate.js";
 import { reportError } from "../errors.js";
 import { formatOption, helpExample, setOption, type SetOptions } from "../options.js";

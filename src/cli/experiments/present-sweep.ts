@@ -2,7 +2,7 @@ import { countRuns, type Slot, type SweepRun } from "../../experiments/sweep/pla
 import { RowTally } from "../../experiments/sweep/rows.js";
 import { csvPrinter, jsonPrinter, type SweepPrinter, tablePrinter } from "../../output/experiments/sweep-printers.js";
 import { reportedSweep, type SweepHeading } from "../../output/experiments/sweep-table.js";
-import { counted } from "../../output/wording/numbers.js";
+import { counted } from "../../wording/numbers.js";
 import { writeSweepReport } from "../report-file.js";
 import { print, printAll, printError } from "../streams.js";
 import { styleFor } from "./options.js";

@@ -3,7 +3,7 @@ import type { Labels } from "../../model/labels.js";
 import type { Scenario } from "../../model/scenario.js";
 import { readSeries } from "../../model/series-reader.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
-import { bytes, counted } from "../../output/wording/numbers.js";
+import { bytes, counted } from "../../wording/numbers.js";
 import { Meter } from "../../world/demand/meter.js";
 import type { LoadSource } from "./load-source.js";
 import { comment, flow, significant } from "./yaml-lines.js";

@@ -2,7 +2,7 @@ import { selectSamples, type Samples } from "../../input/data/samples.js";
 import { readSeriesFile } from "../../input/data/series-file.js";
 import { InputError } from "../../model/diagnostics.js";
 import { formatDuration } from "../../model/duration.js";
-import { percent, rounded } from "../../output/wording/numbers.js";
+import { percent, rounded } from "../../wording/numbers.js";
 import { usageError } from "../errors.js";
 import { printWarnings } from "../streams.js";
 import { fitCpu, mean, pairSamples, type CpuFit } from "./cpu-fit.js";

@@ -4,7 +4,7 @@ import type { PodTemplate } from "../../model/pod-template.js";
 import { amountOf, type Resources } from "../../model/resources.js";
 import { hasUnlimitedCapacity, type Scenario } from "../../model/scenario.js";
 import { readSeries } from "../../model/series-reader.js";
-import { bytes } from "../../output/wording/numbers.js";
+import { bytes } from "../../wording/numbers.js";
 import { effectiveRequest, requestedResourceNames } from "../../state/placement/pod-requests.js";
 import { comment, flow } from "./yaml-lines.js";
 

@@ -1,6 +1,6 @@
 import type { Scenario } from "../../model/scenario.js";
+import { listed } from "../../model/names.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
-import { listed } from "../../output/wording/numbers.js";
 import { usageError } from "../errors.js";
 import { demandLines } from "./demand.js";
 import { jobLines } from "./job-burst.js";

@@ -1,14 +1,14 @@
-import { nameMatcher } from "../../analysis/name-glob.js";
-import { subjectOf, trackOf } from "../../analysis/tracks.js";
 import type { Track } from "../../engine/track.js";
 import type { Decision } from "../../model/decision.js";
 import { formatDuration } from "../../model/duration.js";
+import { nameMatcher } from "../../model/names.js";
 import type { Scenario } from "../../model/scenario.js";
 import { listSignals, signalFinder, SIGNALS } from "../../model/signals.js";
+import { subjectName } from "../../model/subject.js";
 import { signalPicker } from "../../output/json/run.js";
 import type { Sampling } from "../../output/sampling.js";
 import { isStateSignal } from "../../output/terminal/timeline.js";
-import { subjectName } from "../../model/subject.js";
+import { subjectOf, trackOf } from "../../wording/tracks.js";
 import { usageError } from "../errors.js";
 
 export interface SelectionOptions {

@@ -1,6 +1,6 @@
 import { shortfall } from "../../analysis/expectations/matcher.js";
 import type { ExpectationResult } from "../../analysis/expectations/result.js";
-import { totalMs } from "../../analysis/spans.js";
+import { totalMs } from "../../wording/spans.js";
 import type { Grid } from "../grid.js";
 import { distance } from "../spread.js";
 import { estimateOf } from "../sweep/rows.js";

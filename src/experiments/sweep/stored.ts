@@ -1,8 +1,9 @@
 import * as z from "zod";
+import { isRecord } from "../../engine/collections.js";
 import { displayName, readChunks } from "../../input/data/chunks.js";
-import { type Diagnostic, InputError } from "../../model/diagnostics.js";
+import { InputError, type Diagnostic } from "../../model/diagnostics.js";
 import type { Summary } from "../../model/run.js";
-import { type Shard, SWEEP_FORMAT_VERSION, type SweepPlan, type SweepRun } from "./plan.js";
+import { SWEEP_FORMAT_VERSION, type Shard, type SweepPlan, type SweepRun } from "./plan.js";
 
 /** The JSON of one shard, read back. */
 export interface StoredSweep {
@@ -17,14 +18,10 @@ export interface StoredSweep {
 const MOST_BYTES = 500 * 2 ** 20;
 const MAKE_AGAIN = "Make it again with simulate sweep --shard I/N --format json.";
 
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 /** Figures are read by name, and one that is missing counts as null, so a summary of any release will do. */
 function isSummary(value: unknown): boolean {
-  const byId = (scope: unknown): boolean => isObject(scope) && Object.values(scope).every(isObject);
-  return isObject(value) && [value.nodeGroups, value.workloads, value.runners, value.observed ?? {}].every(byId);
+  const byId = (scope: unknown): boolean => isRecord(scope) && Object.values(scope).every(isRecord);
+  return isRecord(value) && [value.nodeGroups, value.workloads, value.runners, value.observed ?? {}].every(byId);
 }
 
 function storedSchema(): z.ZodType<Omit<StoredSweep, "file">> {
@@ -42,7 +39,7 @@ function storedSchema(): z.ZodType<Omit<StoredSweep, "file">> {
     shard: z.object({ index: z.int().min(0), count: z.int().min(1) }).refine(({ index, count }) => index < count),
     runs: z.array(
       z.object({
-        values: z.custom<Record<string, unknown>>(isObject),
+        values: z.custom<Record<string, unknown>>(isRecord),
         seed: z.number().nullable(),
         passed: z.boolean(),
         summary: z.custom<Summary>(isSummary).nullable(),
@@ -69,11 +66,11 @@ function parseStoredSweep(text: string, file: string): StoredSweep {
   if (data === undefined) {
     throw refusal(`this is not JSON: it may be cut off, a table, or mixed with standard error. ${MAKE_AGAIN}`);
   }
-  if (isObject(data) && typeof data.version === "number" && data.version > SWEEP_FORMAT_VERSION) {
+  if (isRecord(data) && typeof data.version === "number" && data.version > SWEEP_FORMAT_VERSION) {
     const versions = `version ${data.version}, and this release reads up to ${SWEEP_FORMAT_VERSION}`;
     throw refusal(`this result has format ${versions}. Upgrade autoscale-sim.`);
   }
-  if (!isObject(data) || data.version !== SWEEP_FORMAT_VERSION || !("sweep" in data)) {
+  if (!isRecord(data) || data.version !== SWEEP_FORMAT_VERSION || !("sweep" in data)) {
     throw refusal(`this is not the result of a sweep. ${MAKE_AGAIN}`);
   }
   const parsed = storedSchema().safeParse(data);

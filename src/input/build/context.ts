@@ -1,14 +1,12 @@
 import type * as z from "zod";
 import type { RuleSet } from "../../model/scenario.js";
 import type { Series } from "../../model/series.js";
-import { suggestion } from "../../model/suggestion.js";
+import { suggestion } from "../../model/names.js";
 import type { Imported } from "../manifests/import.js";
 import { describePosition, type Place } from "../place.js";
 import type { SeriesInput } from "../schema/series.js";
 import { idOf } from "../tree/layout.js";
 import type { Timeline } from "./timeline.js";
-
-export const DEFAULT_AGE_MS = 86_400_000;
 
 /** What every part of a scenario is built with. */
 export interface Context {

@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import { CLUSTER_FLAGS, type ClusterFlags } from "../../model/cluster/flags.js";
-import { nearestName } from "../../model/suggestion.js";
+import { nearestName } from "../../model/names.js";
 import type { Place } from "../place.js";
 import { flagKinds, groupBounds } from "../schema/flags.js";
 import { INERT_FLAGS, REMOVED_FLAGS, UNSIMULATED_FLAGS } from "../schema/other-flags.js";

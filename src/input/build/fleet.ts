@@ -1,6 +1,6 @@
+import { addTo } from "../../engine/collections.js";
 import { LIMITS } from "../../model/limits.js";
 import type { NodeGroupSpec, NodeSpec } from "../../model/nodes.js";
-import { addTo } from "../multimap.js";
 import type { Place } from "../place.js";
 import { node, nodeGroup, type NodeInput } from "../schema/nodes.js";
 import { entriesOf, refersTo, type Context, type Entry } from "./context.js";

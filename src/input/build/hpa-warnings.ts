@@ -1,12 +1,11 @@
-import type { HpaMetric, HpaSpec } from "../../model/hpa/spec.js";
+import { addTo } from "../../engine/collections.js";
 import { feeds } from "../../model/hpa/feeds.js";
+import type { HpaMetric, HpaSpec } from "../../model/hpa/spec.js";
 import type { MetricSpec } from "../../model/metrics.js";
-import type { PodTemplate } from "../../model/pod-template.js";
-import { nearestName } from "../../model/suggestion.js";
+import { runningContainers, type PodTemplate } from "../../model/pod-template.js";
+import { nearestName } from "../../model/names.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
-import { addTo } from "../multimap.js";
 import type { Place } from "../place.js";
-import { runningContainers } from "./pod-template.js";
 
 function missingRequest({ type, name, container, target }: HpaMetric, template: PodTemplate): string | null {
   if (type !== "Resource" && type !== "ContainerResource") return null;

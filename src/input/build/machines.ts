@@ -1,7 +1,7 @@
 import { HOSTNAME_LABEL, labelValue, ZONE_LABEL, type Labels } from "../../model/labels.js";
 import type { Machine } from "../../model/nodes.js";
 import { amountOf } from "../../model/resources.js";
-import { nearestName } from "../../model/suggestion.js";
+import { nearestName } from "../../model/names.js";
 import { findInstanceType, instanceTypeNames } from "../data/instance-types.js";
 import type { Place } from "../place.js";
 import type { NodeInput } from "../schema/nodes.js";

@@ -1,7 +1,8 @@
 import type { SignalValue } from "../../engine/track.js";
+import { HOUR_MS } from "../../model/duration.js";
 import type { Matcher } from "../../model/expectations.js";
+import { suggestion } from "../../model/names.js";
 import type { SignalDeclaration } from "../../model/signals.js";
-import { suggestion } from "../../model/suggestion.js";
 import type { Place } from "../place.js";
 import { matcher } from "../schema/expectations.js";
 import { mismatch, readDurationMs, readQuantity } from "../schema/values.js";
@@ -11,7 +12,7 @@ import { given } from "./context.js";
 const TIME_UNITS_MS = new Map([
   ["seconds", 1000],
   ["minutes", 60_000],
-  ["hours", 3_600_000],
+  ["hours", HOUR_MS],
 ]);
 
 /** The signal's unit decides whether `5m` is minutes or thousandths. A bare number is already in that unit. */

@@ -1,9 +1,9 @@
 import type { MetricSpec, PodMetricSpec } from "../../model/metrics.js";
+import { runningContainers } from "../../model/pod-template.js";
 import type { Series } from "../../model/series.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
 import { metric, type MetricInput } from "../schema/metrics.js";
 import { entriesOf, given, refersTo, refuseKeys, type Context, type Entry } from "./context.js";
-import { runningContainers } from "./pod-template.js";
 
 const POD_KEYS = ["total", "perPod", "warmup", "missingPods"] as const;
 

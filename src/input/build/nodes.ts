@@ -1,10 +1,10 @@
 import type { GroupOptions } from "../../model/cluster/flags.js";
 import { HOSTNAME_LABEL, labelValue, ZONE_LABEL } from "../../model/labels.js";
-import type { Machine, NodeGroupSpec, NodeSpec } from "../../model/nodes.js";
+import { DEFAULT_AGE_MS, type Machine, type NodeGroupSpec, type NodeSpec } from "../../model/nodes.js";
 import { constantSeries, type Series } from "../../model/series.js";
 import type { Place } from "../place.js";
 import type { NodeGroupInput, NodeInput } from "../schema/nodes.js";
-import { DEFAULT_AGE_MS, type Context, type Entry } from "./context.js";
+import type { Context, Entry } from "./context.js";
 import { believedMachine, cataloguePrice, instanceTypeOf, machineLike, NO_MACHINE, overMachine } from "./machines.js";
 
 function buildOptions({ options = {} }: NodeGroupInput): Partial<GroupOptions> {

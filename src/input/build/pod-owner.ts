@@ -1,8 +1,9 @@
 import type { Labels } from "../../model/labels.js";
+import { DEFAULT_AGE_MS } from "../../model/nodes.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
 import type { Place } from "../place.js";
 import type { ContainerInput, PodOwnerInput } from "../schema/pod.js";
-import { DEFAULT_AGE_MS, given, refersTo, refuseKeys, type ClusterContext, type Entry } from "./context.js";
+import { given, refersTo, refuseKeys, type ClusterContext, type Entry } from "./context.js";
 import { checkPodSpec, checkRequirements } from "./pod-checks.js";
 import { buildPodTemplate } from "./pod-template.js";
 

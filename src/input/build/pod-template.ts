@@ -1,9 +1,15 @@
+import { isRecord } from "../../engine/collections.js";
 import { labelValue, type Labels, type Requirement } from "../../model/labels.js";
-import type { Affinity, Container, HostPort, PodAffinityTerm, PodTemplate } from "../../model/pod-template.js";
-import type { SpreadConstraint } from "../../model/pod-template.js";
+import type {
+  Affinity,
+  Container,
+  HostPort,
+  PodAffinityTerm,
+  PodTemplate,
+  SpreadConstraint,
+} from "../../model/pod-template.js";
 import type { PodAffinityInput, PodTermInput } from "../schema/affinity.js";
 import type { ContainerInput, PodSpecInput } from "../schema/pod.js";
-import { isRecord } from "../record.js";
 
 export interface PriorityClass {
   value: number;
@@ -118,9 +124,4 @@ export function buildPodTemplate(spec: PodSpecInput, namespace: string, classes:
     gated: (spec.schedulingGates ?? []).length > 0,
     mirror: labelValue(annotations, "kubernetes.io/config.mirror") !== undefined,
   };
-}
-
-/** The containers that run for as long as the pod does. */
-export function runningContainers({ containers, initContainers }: PodTemplate): Container[] {
-  return [...containers, ...initContainers.filter(({ sidecar }) => sidecar)];
 }

@@ -1,6 +1,6 @@
 import type { Scenario } from "../../model/scenario.js";
 import { listSignals, signalFinder, SIGNALS, type SignalDeclaration } from "../../model/signals.js";
-import { suggestion } from "../../model/suggestion.js";
+import { suggestion } from "../../model/names.js";
 import type { Place } from "../place.js";
 import { once } from "../schema/values.js";
 

@@ -1,11 +1,14 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
+import { pipeline } from "node:stream";
+import { DecodeStream } from "encoding-sniffer";
 import { InputError, type Position } from "../../model/diagnostics.js";
-import { decoderFor, type Decoder } from "./encoding.js";
+import { LIMITS } from "../../model/limits.js";
 import { errorAt } from "./file-error.js";
 
 const STANDARD_INPUT = "-";
-const SIGNATURE_BYTES = 4;
+const NOT_TEXT =
+  "the file is binary (gzip, zip or an Excel workbook), UTF-32, or UTF-16 without a byte-order mark. Unpack it, or save it as UTF-8 text or CSV.";
 const CHUNK_BYTES = 2 ** 19;
 
 const CAUSES = new Map([
@@ -25,26 +28,20 @@ export function tooLarge(position: Position, thing: string, limitBytes: number):
   return errorAt(position, `this ${thing} is larger than the limit of ${limit}. Split it, or export less.`);
 }
 
-/** The text of a file, or of standard input for `-`, in pieces. For `legacy` see `decoderFor`. */
-export async function* readChunks(file: string, limitBytes: number, legacy = false): AsyncGenerator<string> {
-  const name = displayName(file);
-  let decode: Decoder | null = null;
-  let start: Buffer = Buffer.alloc(0);
-  for await (const bytes of readBytes(file, limitBytes)) {
-    if (decode) {
-      yield decode(bytes);
-      continue;
-    }
-    start = Buffer.concat([start, bytes]);
-    if (start.length < SIGNATURE_BYTES) continue;
-    decode = decoderFor(start, name, legacy);
-    yield decode(start);
+/** The text of a file, or of standard input for `-`, in pieces. It is UTF-8 unless a byte-order mark says otherwise. */
+export async function* readChunks(file: string, limitBytes: number): AsyncGenerator<string> {
+  const decoder = new DecodeStream({ transportLayerEncodingLabel: "utf-8" });
+  // An error destroys the decoder, and so reaches the loop.
+  const chunks: AsyncIterable<string> = pipeline(readBytes(file, limitBytes), decoder, () => undefined);
+  let lineEnd: string | undefined;
+  for await (const chunk of chunks) {
+    if (chunk.includes("\0")) throw errorAt({ file: displayName(file) }, NOT_TEXT);
+    // Excel for Mac can still end lines with a carriage return alone.
+    lineEnd ??= /\n|\r(?=[^\n])/.exec(chunk)?.[0];
+    const text = lineEnd === "\r" && !chunk.includes("\n") ? chunk.replaceAll("\r", "\n") : chunk;
+    // Files joined with `cat` keep each part's mark.
+    yield text.includes("\uFEFF") ? text.replace(/^\uFEFF+/gm, "") : text;
   }
-  if (!decode) {
-    decode = decoderFor(start, name, legacy);
-    yield decode(start);
-  }
-  yield decode(null);
 }
 
 async function* readBytes(file: string, limitBytes: number): AsyncGenerator<Buffer> {
@@ -89,4 +86,23 @@ async function* prepend(start: string, rest: AsyncGenerator<string>): AsyncGener
   } finally {
     await rest.return(undefined);
   }
+}
+
+export function countLineEnds(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}
+
+/** The whole text of a document. Throws an InputError if it is missing, binary, too large or not valid UTF-8. */
+export async function readText(file: string): Promise<string> {
+  let text = "";
+  for await (const chunk of readChunks(file, LIMITS.documentBytes)) text += chunk;
+  // A comment is never read, so it may hold anything.
+  const bad = text.includes("\uFFFD")
+    ? text.replace(/(?<=^|\s)#.*/gm, (comment) => " ".repeat(comment.length)).indexOf("\uFFFD")
+    : -1;
+  if (bad < 0) return text;
+  const line = countLineEnds(text.slice(0, bad)) + 1;
+  throw errorAt({ file: displayName(file), line }, "this line is not valid UTF-8. Save the file as UTF-8.");
 }

@@ -1,8 +1,8 @@
+import { isRecord } from "../../engine/collections.js";
 import { LIMITS } from "../../model/limits.js";
 import { displayName, peek, readChunks } from "./chunks.js";
 import { JsonSplitter, startsAsJson, type JsonPiece } from "./json-splitter.js";
 import { locateInItem, type ItemSource } from "./locate.js";
-import { isRecord } from "../record.js";
 import { newAliasScope, parseJsonPiece, parseYamlPiece, type AliasScope } from "./parse-piece.js";
 import { YamlSplitter, type YamlPiece } from "./yaml-splitter.js";
 

@@ -1,4 +1,5 @@
 import { InputError, type Position } from "../../model/diagnostics.js";
+import { listed } from "../../model/names.js";
 
 export function errorAt(position: Position, message: string): InputError {
   return new InputError([{ position, message }]);
@@ -14,6 +15,5 @@ export function quote(text: string): string {
 const LONGEST_LIST = 12;
 
 export function quoteAll(texts: readonly string[]): string {
-  const shown = texts.slice(0, LONGEST_LIST).map(quote).join(", ");
-  return texts.length > LONGEST_LIST ? `${shown} and ${texts.length - LONGEST_LIST} more` : shown;
+  return listed(texts.map(quote), LONGEST_LIST);
 }

@@ -1,9 +1,9 @@
+import { isRecord } from "../../engine/collections.js";
 import type { Diagnostic } from "../../model/diagnostics.js";
 import { errorAt, quote } from "./file-error.js";
 import { JOB_FORMAT, JobCollector } from "./jobs/job-collector.js";
 import { checkFields, type JobColumns } from "./jobs/job-fields.js";
 import { buildHistory, type DroppedJobs, type ReadHistory } from "./jobs/job-history.js";
-import { isRecord } from "../record.js";
 import type { CellOptions } from "./table/column-values.js";
 import { columnNames, readCsvRows } from "./table/csv-rows.js";
 import { cellOf, openDataFile, readJsonValues, type DataFile } from "./table/data-file.js";

@@ -1,8 +1,8 @@
 import yaml from "js-yaml";
+import { isRecord } from "../../engine/collections.js";
 import { LIMITS } from "../../model/limits.js";
 import { describeLeftover } from "../pasted-text.js";
-import { isRecord } from "../record.js";
-import { countLineEnds } from "./encoding.js";
+import { countLineEnds } from "./chunks.js";
 import { errorAt } from "./file-error.js";
 import { positionWithin, type ItemSource } from "./locate.js";
 

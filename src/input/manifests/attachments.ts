@@ -1,6 +1,6 @@
+import { addTo } from "../../engine/collections.js";
 import { selects } from "../../model/labels.js";
-import { suggestion } from "../../model/suggestion.js";
-import { addTo } from "../multimap.js";
+import { suggestion } from "../../model/names.js";
 import { describePosition, Findings, Place } from "../place.js";
 import { anySelector } from "../schema/selectors.js";
 import { mismatch, name } from "../schema/values.js";

@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import type { RE2JS } from "re2js";
 import { InputError } from "../../model/diagnostics.js";
 import type { Place } from "../place.js";
@@ -36,9 +37,8 @@ export function importFlags(objects: KubeObjects): MapTree | undefined {
 }
 
 function compile(pattern: string, place: Place): RE2JS[] {
-  // Required here, so that the bundle sets this engine up only for a scenario that has priorities.
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
-  const engine: { RE2JS: typeof RE2JS } = require("re2js");
+  // Loaded here, so that only a scenario with priorities waits for it.
+  const engine: { RE2JS: typeof RE2JS } = createRequire(import.meta.url)("re2js");
   try {
     return [engine.RE2JS.compile(pattern)];
   } catch (error) {

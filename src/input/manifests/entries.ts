@@ -1,4 +1,4 @@
-import { isRecord } from "../record.js";
+import { isRecord } from "../../engine/collections.js";
 import type { Place } from "../place.js";
 import { manifestFile } from "../schema/scenario.js";
 import { mismatch } from "../schema/values.js";

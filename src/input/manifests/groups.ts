@@ -1,8 +1,17 @@
-import { addTo } from "../multimap.js";
+import { addTo } from "../../engine/collections.js";
 import { Place, type Findings } from "../place.js";
 import { readGroupBounds } from "../schema/flags.js";
-import { assumedTree, child, itemsAt, mapTree, scalarTree, textAt, withEntries } from "../tree/tree.js";
-import type { MapTree, Tree } from "../tree/tree.js";
+import {
+  assumedTree,
+  child,
+  itemsAt,
+  mapTree,
+  scalarTree,
+  textAt,
+  withEntries,
+  type MapTree,
+  type Tree,
+} from "../tree/tree.js";
 
 interface GroupSources {
   /** From eksctl's files. */

@@ -1,5 +1,5 @@
 import { parseQuantity } from "../../model/quantity.js";
-import { suggestion } from "../../model/suggestion.js";
+import { suggestion } from "../../model/names.js";
 import { describePosition, type Place } from "../place.js";
 import { readDurationMs } from "../schema/values.js";
 import { idOf } from "../tree/layout.js";

@@ -1,5 +1,6 @@
-import { nearestName } from "../../model/suggestion.js";
-import { textIn, valueIn } from "./plain.js";
+import { valueIn } from "../../engine/collections.js";
+import { nearestName } from "../../model/names.js";
+import { textIn } from "./plain.js";
 
 const APPS = ["apps", "extensions", "apps.kruise.io"];
 const ARC = ["actions.summerwind.dev"];

@@ -1,10 +1,11 @@
+import { valueIn } from "../../engine/collections.js";
 import { HOSTNAME_LABEL } from "../../model/labels.js";
 import { setAt } from "../tree/paths.js";
 import { assumedTree, entriesAt, fromPlain, textAt, type Tree } from "../tree/tree.js";
 import { poolLabelOf } from "./nodes.js";
 import type { KubeObject, KubeObjects } from "./objects.js";
 import { newest, type Family } from "./owners.js";
-import { textIn, valueIn } from "./plain.js";
+import { textIn } from "./plain.js";
 import { podFields, type Fields } from "./pod-fields.js";
 
 /** Controllers add these to tell their pods, or their revisions, apart. */

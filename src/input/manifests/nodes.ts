@@ -1,11 +1,22 @@
+import { valueIn } from "../../engine/collections.js";
 import { selects, type Selector } from "../../model/labels.js";
 import type { Place } from "../place.js";
 import { anySelector } from "../schema/selectors.js";
 import { isResourceName } from "../schema/structures.js";
-import { assumedTree, child, entriesAt, itemsAt, listTree, mapTree, scalarTree, textAt } from "../tree/tree.js";
-import type { MapTree, Tree } from "../tree/tree.js";
+import {
+  assumedTree,
+  child,
+  entriesAt,
+  itemsAt,
+  listTree,
+  mapTree,
+  scalarTree,
+  textAt,
+  type MapTree,
+  type Tree,
+} from "../tree/tree.js";
 import type { KubeObject, KubeObjects } from "./objects.js";
-import { textIn, valueIn } from "./plain.js";
+import { textIn } from "./plain.js";
 
 const POOL_LABELS = [
   "eks.amazonaws.com/nodegroup",

@@ -1,9 +1,9 @@
+import { addTo } from "../../engine/collections.js";
 import { describePosition, Place, type Findings } from "../place.js";
 import { topLevelFields } from "../schema/scenario.js";
 import { readingAt, type Sources } from "../sources.js";
 import { qualifiedName } from "../tree/layout.js";
 import { child, fromPlain, itemsAt, mapTree, positionOf, textAt, toPlain, type Tree } from "../tree/tree.js";
-import { addTo } from "../multimap.js";
 import { manifestEntries } from "./entries.js";
 import { DOUBTFUL_KINDS, UNSIMULATED_KINDS } from "./kinds.js";
 import { Reducer, type ManifestFile, type ManifestObject } from "./reduce.js";

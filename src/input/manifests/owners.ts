@@ -1,4 +1,4 @@
-import { addTo } from "../multimap.js";
+import { addTo } from "../../engine/collections.js";
 import { qualifiedName } from "../tree/layout.js";
 import type { KubeObject, KubeObjects } from "./objects.js";
 import { textIn } from "./plain.js";

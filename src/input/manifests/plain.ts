@@ -1,13 +1,4 @@
-import { isRecord } from "../record.js";
-
-// Objects come as parsed, of any shape: these read them without trusting it.
-
-export function valueIn(value: unknown, ...path: string[]): unknown {
-  return path.reduce(
-    (found, key) => (isRecord(found) && Object.hasOwn(found, key) ? (found[key] ?? undefined) : undefined),
-    value,
-  );
-}
+import { isRecord, valueIn } from "../../engine/collections.js";
 
 export function textIn(value: unknown, ...path: string[]): string | undefined {
   const found = valueIn(value, ...path);

@@ -1,14 +1,19 @@
+import { valueIn } from "../../engine/collections.js";
+import { DEFAULT_AGE_MS } from "../../model/nodes.js";
 import type { PodTemplate } from "../../model/pod-template.js";
 import type { InitialPod } from "../../model/workloads.js";
-import { DEFAULT_AGE_MS } from "../build/context.js";
-import { buildPodTemplate, BUILT_IN_PRIORITY_CLASSES } from "../build/pod-template.js";
-import type { PriorityClass, PriorityClasses } from "../build/pod-template.js";
+import {
+  buildPodTemplate,
+  BUILT_IN_PRIORITY_CLASSES,
+  type PriorityClass,
+  type PriorityClasses,
+} from "../build/pod-template.js";
 import { podSpec } from "../schema/pod.js";
 import { integer, once } from "../schema/values.js";
 import { mapTree, textAt } from "../tree/tree.js";
 import type { KubeObject, KubeObjects } from "./objects.js";
 import type { Family } from "./owners.js";
-import { textIn, valueIn } from "./plain.js";
+import { textIn } from "./plain.js";
 import { podFields } from "./pod-fields.js";
 
 const priorityValue = once(() => integer());

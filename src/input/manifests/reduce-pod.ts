@@ -1,9 +1,9 @@
-import { nearestName } from "../../model/suggestion.js";
+import { isRecord, valueIn } from "../../engine/collections.js";
+import { nearestName } from "../../model/names.js";
 import { isLocalVolume } from "../build/pod-template.js";
-import { isRecord } from "../record.js";
 import { podSpecFields } from "../schema/pod.js";
 import { once } from "../schema/values.js";
-import { changing, each, keeping, listIn, textIn, valueIn } from "./plain.js";
+import { changing, each, keeping, listIn, textIn } from "./plain.js";
 
 const CONTAINER_KEYS = ["name", "resources", "ports", "restartPolicy"];
 const podSpecKeys = once(() => Object.keys(podSpecFields()).filter((key) => key !== "annotations"));

@@ -1,8 +1,8 @@
-import { isRecord } from "../record.js";
+import { isRecord, valueIn } from "../../engine/collections.js";
 import { readEpochMs } from "../schema/values.js";
 import type { Origin } from "../tree/tree.js";
 import { bearsOnScaling, DOUBTFUL_KINDS, guessKind, kindMeant, UNSIMULATED_KINDS } from "./kinds.js";
-import { changing, keeping, listIn, textIn, valueIn } from "./plain.js";
+import { changing, keeping, listIn, textIn } from "./plain.js";
 import { reduceAnnotations, reducePod, reduceTemplate } from "./reduce-pod.js";
 
 export interface Owner {

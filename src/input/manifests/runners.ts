@@ -1,4 +1,4 @@
-import { suggestion } from "../../model/suggestion.js";
+import { suggestion } from "../../model/names.js";
 import { describePosition, type Place } from "../place.js";
 import { name } from "../schema/values.js";
 import { qualifiedName } from "../tree/layout.js";

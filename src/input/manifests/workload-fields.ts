@@ -1,11 +1,22 @@
-import { nearestName } from "../../model/suggestion.js";
+import { valueIn } from "../../engine/collections.js";
+import { nearestName } from "../../model/names.js";
 import { VOLUMES_WARNING } from "../build/pod-checks.js";
 import type { Place } from "../place.js";
-import { assumedTree, child, entriesAt, itemsAt, listTree, mapTree, picked, textAt, type Tree } from "../tree/tree.js";
-import { withEntries } from "../tree/tree.js";
+import {
+  assumedTree,
+  child,
+  entriesAt,
+  itemsAt,
+  listTree,
+  mapTree,
+  picked,
+  textAt,
+  withEntries,
+  type Tree,
+} from "../tree/tree.js";
 import type { KubeObject, KubeObjects } from "./objects.js";
 import { newest, type Family } from "./owners.js";
-import { listIn, textIn, valueIn } from "./plain.js";
+import { listIn, textIn } from "./plain.js";
 import { podFields, reduced, type Fields } from "./pod-fields.js";
 import { runsClusterAutoscaler } from "./reduce.js";
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { isRecord } from "../record.js";
+import { isRecord } from "../../engine/collections.js";
 import { series } from "./series.js";
 import { checkedBy, list, object, optional, required } from "./structures.js";
 import { amount, duration, name, once, quantity, text, type Parsed } from "./values.js";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { addTo } from "../multimap.js";
+import { addTo } from "../../engine/collections.js";
 import { topLevel } from "./scenario.js";
 import { editorViews } from "./structures.js";
 

@@ -1,10 +1,22 @@
 import * as z from "zod";
-import { isRecord } from "../record.js";
+import { isRecord } from "../../engine/collections.js";
 import { podOwnerFields } from "./pod.js";
 import { fileOptions, series } from "./series.js";
 import { checkedBy, labels, list, object, oneOrMore, optional, passedOver, required } from "./structures.js";
-import { amount, boolean, count, duration, integer, name, once, oneOf, period, text } from "./values.js";
-import { timestamp, type Parsed } from "./values.js";
+import {
+  amount,
+  boolean,
+  count,
+  duration,
+  integer,
+  name,
+  once,
+  oneOf,
+  period,
+  text,
+  timestamp,
+  type Parsed,
+} from "./values.js";
 import { countOrSeries } from "./workloads.js";
 
 const runnerMetric = once(() =>

@@ -1,6 +1,6 @@
 import * as z from "zod";
+import { isRecord } from "../../engine/collections.js";
 import { selectorOf, type Requirement, type Selector } from "../../model/labels.js";
-import { isRecord } from "../record.js";
 import { checkedBy, labels, list, object, optional, required } from "./structures.js";
 import { name, once, oneOf, text } from "./values.js";
 

@@ -1,9 +1,22 @@
 import * as z from "zod";
+import { isRecord } from "../../engine/collections.js";
 import { isTimeKey, SERIES_SOURCES } from "../tree/layout.js";
-import { isRecord } from "../record.js";
 import { checkedBy, labels, object, optional, required, type PartParser } from "./structures.js";
-import { A_DURATION, amount, duration, mismatch, name, once, oneOf, period, quantity } from "./values.js";
-import { readDurationMs, signedQuantity, text, type Parsed } from "./values.js";
+import {
+  A_DURATION,
+  amount,
+  duration,
+  mismatch,
+  name,
+  once,
+  oneOf,
+  period,
+  quantity,
+  readDurationMs,
+  signedQuantity,
+  text,
+  type Parsed,
+} from "./values.js";
 
 export interface Points {
   timesMs: Float64Array;

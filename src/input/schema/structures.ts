@@ -1,8 +1,8 @@
 import * as z from "zod";
+import { isRecord } from "../../engine/collections.js";
 import { labelValue } from "../../model/labels.js";
 import type { Resources } from "../../model/resources.js";
-import { nearestName } from "../../model/suggestion.js";
-import { isRecord } from "../record.js";
+import { nearestName } from "../../model/names.js";
 import type { Key } from "../tree/tree.js";
 import { A_QUANTITY, mismatch, once, QUANTITY, readQuantity, scalar, text } from "./values.js";
 

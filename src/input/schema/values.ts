@@ -1,8 +1,8 @@
 import * as z from "zod";
+import { isRecord } from "../../engine/collections.js";
 import { parseDuration } from "../../model/duration.js";
 import { parseQuantity } from "../../model/quantity.js";
-import { nearestName } from "../../model/suggestion.js";
-import { isRecord } from "../record.js";
+import { nearestName } from "../../model/names.js";
 
 /** Schemas are built on first use, so that a command pays only for those that its input needs. */
 export function once<Value>(make: () => Value): () => Value {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { isRecord } from "../record.js";
+import { isRecord } from "../../engine/collections.js";
 import { hpa } from "./hpa.js";
 import { podOwnerFields } from "./pod.js";
 import { anySelector } from "./selectors.js";

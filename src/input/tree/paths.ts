@@ -1,4 +1,4 @@
-import { suggestion } from "../../model/suggestion.js";
+import { suggestion } from "../../model/names.js";
 import { readDurationMs } from "../schema/values.js";
 import { asNamedSeries, foldShorthand, withOwnContainer, layOver, statesSource } from "./lay-over.js";
 import { idOf, isSeriesRoute, isTimeKey, type Route } from "./layout.js";

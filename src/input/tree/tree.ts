@@ -1,6 +1,6 @@
+import { isRecord } from "../../engine/collections.js";
 import type { Position } from "../../model/diagnostics.js";
 import { locateInItem, type ItemSource } from "../data/locate.js";
-import { isRecord } from "../record.js";
 
 export type Key = string | number;
 export type Scalar = string | number | boolean | null;

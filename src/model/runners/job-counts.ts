@@ -1,3 +1,4 @@
+import { HOUR_MS } from "../duration.js";
 import { readSeries } from "../series-reader.js";
 import type { JobSourceSpec } from "./spec.js";
 
@@ -8,8 +9,6 @@ export interface Horizon {
 }
 
 export type Source<Kind> = Extract<JobSourceSpec, { kind: Kind }>;
-
-const MS_PER_HOUR = 3_600_000;
 
 export function burstSize({ atMs, count, scale }: Source<"burst">, horizon: Horizon): number {
   return atMs <= horizon.durationMs ? Math.round(count * scale) : 0;
@@ -23,7 +22,7 @@ export function* steadySpans(
   const rate = readSeries(perHour, seed);
   for (let fromMs = 0, toMs = 0; fromMs < durationMs; fromMs = toMs) {
     toMs = Math.min(durationMs, rate.nextChangeAfter(fromMs));
-    yield { fromMs, toMs, perMs: (rate.heldValueAt(fromMs) * scale) / MS_PER_HOUR };
+    yield { fromMs, toMs, perMs: (rate.heldValueAt(fromMs) * scale) / HOUR_MS };
   }
 }
 

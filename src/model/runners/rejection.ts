@@ -1,10 +1,11 @@
+import { DAY_MS, HOUR_MS } from "../duration.js";
 import type { RuleSet } from "../scenario.js";
 import {
   BUSY_METRIC,
   metricSettings,
-  type MetricSettings,
   QUEUE_METRIC,
   queueSettings,
+  type MetricSettings,
   type Rejection,
 } from "./metric-settings.js";
 import type { RunnerAutoscalerSpec, RunnerMetricSpec, RunnerPoolSpec, ScheduledOverride } from "./spec.js";
@@ -20,7 +21,6 @@ export interface CheckedAutoscaler {
 
 export type Frequency = NonNullable<ScheduledOverride["frequency"]>;
 
-const DAY_MS = 86_400_000;
 const LONGEST_PERIOD_DAYS = { Daily: 1, Weekly: 7, Monthly: 31, Yearly: 366 };
 
 function checkBounds(
@@ -80,7 +80,7 @@ export function checkClassicAutoscaler(
 
 /** As Go prints an hour or more: `25h0m0s`. */
 function goDuration(durationMs: number): string {
-  return `${Math.floor(durationMs / 3_600_000)}h${Math.floor(durationMs / 60_000) % 60}m${(durationMs % 60_000) / 1000}s`;
+  return `${Math.floor(durationMs / HOUR_MS)}h${Math.floor(durationMs / 60_000) % 60}m${(durationMs % 60_000) / 1000}s`;
 }
 
 /** The first recurring override that outlasts one period of its recurrence. */

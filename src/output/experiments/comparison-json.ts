@@ -1,7 +1,7 @@
 import type { Comparison } from "../../experiments/compare.js";
 import { decisionJson } from "../json/decision.js";
 import { expectationJson } from "../json/expectation.js";
-import { JSON_VERSION } from "../json/version.js";
+import { JSON_VERSION } from "../json/writer.js";
 
 /** What `simulate compare --format json` prints. */
 export function comparisonJson({ variants, seeds, figures, divergences }: Comparison): object {

@@ -6,8 +6,8 @@ import type { Decision } from "../../model/decision.js";
 import { formatDuration } from "../../model/duration.js";
 import { describeDecision } from "../wording/decision.js";
 import { describeOutcome, describeSubject, describeWanted } from "../wording/expectations.js";
-import { counted } from "../wording/numbers.js";
-import { type Block, type Cell, paragraph } from "./document.js";
+import { counted } from "../../wording/numbers.js";
+import { type Block, type Cell, paragraph } from "../document.js";
 import { figureTable } from "./figure-table.js";
 import { setFlags } from "./phrases.js";
 

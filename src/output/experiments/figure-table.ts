@@ -1,5 +1,5 @@
 import type { FigureComparison } from "../../experiments/compare.js";
-import type { Block, Cell } from "./document.js";
+import type { Block, Cell } from "../document.js";
 import { figureName, formatChange, formatEstimate } from "./phrases.js";
 
 function changeCells({ values: [from], changes, unit }: FigureComparison): Cell[] {

@@ -4,7 +4,7 @@ import { signOf } from "../../experiments/optimize/objective.js";
 import { sweepRunOf } from "../../experiments/sweep/plan.js";
 import { estimateOf } from "../../experiments/sweep/rows.js";
 import { expectationJson } from "../json/expectation.js";
-import { JSON_VERSION } from "../json/version.js";
+import { JSON_VERSION } from "../json/writer.js";
 import { setFlags } from "./phrases.js";
 
 function candidateJson({ question: { grid, objective }, set }: Answer, candidate: Candidate): object {

@@ -4,9 +4,9 @@ import { allRunsOf, type Candidate, rank } from "../../experiments/optimize/cand
 import { difference } from "../../experiments/spread.js";
 import { estimateOf } from "../../experiments/sweep/rows.js";
 import { describeExpectation } from "../wording/expectations.js";
-import { counted } from "../wording/numbers.js";
+import { counted } from "../../wording/numbers.js";
 
-import { type Block, paragraph } from "./document.js";
+import { type Block, paragraph } from "../document.js";
 import { figureTable } from "./figure-table.js";
 import { describeMeasure, figureName, formatChange, seedsNote, setFlags } from "./phrases.js";
 

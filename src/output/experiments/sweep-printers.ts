@@ -1,9 +1,10 @@
 import { listFigures, summaryFigure } from "../../analysis/summary-figures.js";
-import { type Slot, SWEEP_FORMAT_VERSION, type SweepRun } from "../../experiments/sweep/plan.js";
+import { SWEEP_FORMAT_VERSION, type Slot, type SweepRun } from "../../experiments/sweep/plan.js";
 import { hasPassed } from "../../experiments/sweep/rows.js";
+import { renderDocument } from "../document.js";
 import { csvRow } from "../escape.js";
+import { JsonWriter } from "../json/writer.js";
 import type { TerminalStyle } from "../terminal/style.js";
-import { renderDocument } from "./document.js";
 import { sweepDocument, type SweepEnding, type SweepHeading } from "./sweep-table.js";
 
 /** Turns a sweep into text while it runs. */
@@ -14,23 +15,27 @@ export interface SweepPrinter {
 
 /** A run to a line. */
 export function jsonPrinter({ plan, grid, shard }: SweepHeading): SweepPrinter {
-  const head = `{\n  "version": ${SWEEP_FORMAT_VERSION},\n  "sweep": ${JSON.stringify(plan)},\n  "shard": ${JSON.stringify(shard)},\n  "runs": [`;
-  let isStarted = false;
+  const json = new JsonWriter();
+  let head = json.fields({ version: SWEEP_FORMAT_VERSION, sweep: plan, shard }) + json.open("runs", "[");
   return {
     add(_slot, run) {
-      const lead = isStarted ? "," : head;
-      isStarted = true;
-      return `${lead}\n    ${JSON.stringify(run)}`;
+      const text = head + json.entry(run);
+      head = "";
+      return text;
     },
     *finish({ rows, interrupted }) {
-      yield `${isStarted ? "" : head}\n  ],\n  "combinations": [`;
+      yield head + json.open("combinations", "[");
       // A shard has seen only some of each combination's seeds, and only some of the front's rivals.
-      for (const [place, row] of (shard.count > 1 ? [] : rows).entries()) {
+      for (const row of shard.count > 1 ? [] : rows) {
         const figures = Object.fromEntries(plan.columns.map((name, column) => [name, row.figures[column]]));
-        const json = { values: grid.valuesAt(row.combination), passed: hasPassed(row), front: row.onFront, figures };
-        yield `${place > 0 ? "," : ""}\n    ${JSON.stringify(json)}`;
+        yield json.entry({
+          values: grid.valuesAt(row.combination),
+          passed: hasPassed(row),
+          front: row.onFront,
+          figures,
+        });
       }
-      yield `\n  ],\n  "interrupted": ${interrupted}\n}\n`;
+      yield json.fields({ interrupted }) + json.end();
     },
   };
 }

@@ -3,12 +3,12 @@ import type { Subject } from "../../analysis/explain/subject.js";
 import { formatDuration } from "../../model/duration.js";
 import { terminalText } from "../escape.js";
 import { decisionJson } from "../json/decision.js";
-import { JSON_VERSION } from "../json/version.js";
+import { JSON_VERSION } from "../json/writer.js";
 import { alignLeft, hanging, widest, wrap } from "../terminal/columns.js";
 import type { TerminalStyle } from "../terminal/style.js";
 import type { Explanation } from "./explanation.js";
-import { explainNode } from "./node.js";
 import { explainNodeGroup } from "./node-group.js";
+import { explainNode } from "./node.js";
 import { explainRunnerPool } from "./runner-pool.js";
 import { explainWorkload } from "./workload.js";
 

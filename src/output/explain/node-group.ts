@@ -2,10 +2,11 @@ import type { Dossier, Reading } from "../../analysis/explain/dossier.js";
 import type { BlockingReason, GroupStatus, UnremovableReason } from "../../model/cluster/decisions.js";
 import { formatDuration } from "../../model/duration.js";
 import { subjectName } from "../../model/subject.js";
+import { listed } from "../../model/names.js";
 import { describeGroupRefusals } from "../wording/cluster-scale-up.js";
 import { describeDecision } from "../wording/decision.js";
-import { counted, listed } from "../wording/numbers.js";
-import { activeFault, countOf, type Explanation, type Note, present, quote, standstill } from "./explanation.js";
+import { counted } from "../../wording/numbers.js";
+import { activeFault, countOf, present, quote, standstill, type Explanation, type Note } from "./explanation.js";
 
 const OWNERS_LISTED = 3;
 

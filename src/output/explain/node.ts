@@ -5,7 +5,7 @@ import { formatDuration } from "../../model/duration.js";
 import { subjectName } from "../../model/subject.js";
 import { describeDecision } from "../wording/decision.js";
 import { blockerMend } from "../wording/mends.js";
-import { counted, percent } from "../wording/numbers.js";
+import { counted, percent } from "../../wording/numbers.js";
 import { activeFault, countOf, type Explanation, type Note, present, quote, standstill } from "./explanation.js";
 
 function mendFor(decision: Decision): string | null {

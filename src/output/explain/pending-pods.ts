@@ -3,7 +3,7 @@ import type { Decision } from "../../model/decision.js";
 import { subjectName } from "../../model/subject.js";
 import { describeGroupRefusals } from "../wording/cluster-scale-up.js";
 import { describeDecision } from "../wording/decision.js";
-import { counted } from "../wording/numbers.js";
+import { counted } from "../../wording/numbers.js";
 import { type Note, present, quote, standstill } from "./explanation.js";
 
 const GROUPS_LISTED = 10;

@@ -2,10 +2,11 @@ import type { Dossier } from "../../analysis/explain/dossier.js";
 import { hasPoolState, type PoolDecision } from "../../model/decision-kinds.js";
 import { formatDuration } from "../../model/duration.js";
 import type { UncountedJobs } from "../../model/runners/decisions.js";
+import { listed } from "../../model/names.js";
 import { blindSpotMend } from "../wording/mends.js";
-import { counted, listed } from "../wording/numbers.js";
+import { counted } from "../../wording/numbers.js";
 import { describeArithmetic, describeBlindSpot, describeScaleSet } from "../wording/runners.js";
-import { activeFault, countOf, type Explanation, type Note, present, quote } from "./explanation.js";
+import { activeFault, countOf, present, quote, type Explanation, type Note } from "./explanation.js";
 import { explainPending } from "./pending-pods.js";
 
 function arithmetic(pass: PoolDecision): string {

@@ -5,7 +5,7 @@ import { formatDuration } from "../../model/duration.js";
 import type { Proposal, RateLimit, WindowHold } from "../../model/hpa/decisions.js";
 import { describeDecision } from "../wording/decision.js";
 import { describeHpaMetric } from "../wording/hpa.js";
-import { counted, percent, rounded } from "../wording/numbers.js";
+import { counted, percent, rounded } from "../../wording/numbers.js";
 import { activeFault, countOf, type Explanation, type Note, present, quote } from "./explanation.js";
 import { explainPending } from "./pending-pods.js";
 

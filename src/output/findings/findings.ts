@@ -1,13 +1,13 @@
-import { type Diagnosis, ownerOf, watchForSymptoms } from "../../analysis/findings/diagnosis.js";
+import { ownerOf, watchForSymptoms, type Diagnosis } from "../../analysis/findings/diagnosis.js";
 import type { FindingKind } from "../../analysis/findings/kinds.js";
 import type { Symptom } from "../../analysis/findings/symptom.js";
-import { subjectName } from "../../model/subject.js";
 import type { Finding } from "../../model/finding.js";
 import type { RecordingPlan, Run } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
-import { listed } from "../wording/numbers.js";
+import { subjectName } from "../../model/subject.js";
+import { listed } from "../../model/names.js";
 import { NODE_WORDING } from "./nodes.js";
-import { type Setting, type Wording, type Words } from "./phrases.js";
+import type { Setting, Wording, Words } from "./phrases.js";
 import { RUNNER_WORDING } from "./runners.js";
 import { WORKLOAD_WORDING } from "./workloads.js";
 

@@ -1,15 +1,16 @@
 import { figuresOf } from "../../analysis/findings/figures.js";
 import { isCountedExactly } from "../../analysis/findings/nodes/pending-track.js";
 import type { Backoff, KeptNodes, PodWait } from "../../analysis/findings/symptom.js";
-import { subjectName } from "../../model/subject.js";
 import type { Blocker } from "../../model/cluster/decisions.js";
 import { formatDuration } from "../../model/duration.js";
 import type { Run } from "../../model/run.js";
+import { subjectName } from "../../model/subject.js";
+import { listed } from "../../model/names.js";
 import type { CountOrPercent } from "../../model/workloads.js";
 import { describeBlocker } from "../wording/cluster-nodes.js";
 import { describeGroupRefusals } from "../wording/cluster-scale-up.js";
 import { blockerMend, drainMend } from "../wording/mends.js";
-import { counted, listed, percent } from "../wording/numbers.js";
+import { counted, percent } from "../../wording/numbers.js";
 import { jobWaits, lasting, nodeWaste, quoted, sentences, unmetDemand, usedTime, type Wording } from "./phrases.js";
 
 const FAILURE_MENDS: Record<Backoff["reason"], string> = {

@@ -2,14 +2,13 @@ import { figuresOf } from "../../analysis/findings/figures.js";
 import type { FindingKind } from "../../analysis/findings/kinds.js";
 import type { NodeWaste, Symptom } from "../../analysis/findings/symptom.js";
 import type { Decision } from "../../model/decision.js";
-import { formatDuration } from "../../model/duration.js";
-import { subjectName } from "../../model/subject.js";
+import { formatDuration, HOUR_MS } from "../../model/duration.js";
 import type { Finding } from "../../model/finding.js";
 import type { Run } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
+import { subjectName } from "../../model/subject.js";
+import { counted, formatValue } from "../../wording/numbers.js";
 import { describeDecision } from "../wording/decision.js";
-import { counted } from "../wording/numbers.js";
-import { formatValue } from "../wording/units.js";
 
 export type Words = Pick<Finding, "title" | "evidence" | "cost" | "suggestion">;
 
@@ -24,12 +23,12 @@ export type Wording<Kinds extends FindingKind> = {
 
 /** To the second below an hour, and to the minute above. */
 export function lasting(durationMs: number): string {
-  return formatValue(durationMs < 3_600_000 ? durationMs / 1000 : Math.round(durationMs / 60_000) * 60, "seconds");
+  return formatValue(durationMs < HOUR_MS ? durationMs / 1000 : Math.round(durationMs / 60_000) * 60, "seconds");
 }
 
 /** `12 pod-minutes`, `3.5 node-hours`. */
 export function usedTime(durationMs: number, what: "pod" | "node"): string {
-  if (durationMs >= 2 * 3_600_000) return `${formatValue(durationMs / 3_600_000, "hours")} ${what}-hours`;
+  if (durationMs >= 2 * HOUR_MS) return `${formatValue(durationMs / HOUR_MS, "hours")} ${what}-hours`;
   return counted(Math.round(durationMs / 60_000), `${what}-minute`);
 }
 

@@ -1,6 +1,6 @@
 import { subjectName } from "../../model/subject.js";
 import { blindSpotMend } from "../wording/mends.js";
-import { counted } from "../wording/numbers.js";
+import { counted } from "../../wording/numbers.js";
 import { jobWaits, lasting, quoted, type Wording } from "./phrases.js";
 
 const LOSS_MENDS = new Map([

@@ -1,24 +1,25 @@
 import { figuresOf } from "../../analysis/findings/figures.js";
 import { decidingReport } from "../../analysis/findings/hpa/deciding-metric.js";
 import { peakNeed } from "../../analysis/findings/hpa/peak-need.js";
-import { highest } from "../../analysis/highest.js";
-import type { MetricsDecision } from "../../model/decision-kinds.js";
 import type { ScaleUpStage, Symptom } from "../../analysis/findings/symptom.js";
-import type { Scenario } from "../../model/scenario.js";
-import { subjectName } from "../../model/subject.js";
+import { highest } from "../../engine/collections.js";
+import type { MetricsDecision } from "../../model/decision-kinds.js";
 import { formatDuration } from "../../model/duration.js";
 import type { HpaDecision, MetricFailure, MetricProblem, MetricReport } from "../../model/hpa/decisions.js";
+import type { Scenario } from "../../model/scenario.js";
+import { subjectName } from "../../model/subject.js";
+import { listed } from "../../model/names.js";
 import { describeDecision } from "../wording/decision.js";
 import { describeHpaMetric } from "../wording/hpa.js";
-import { counted, listed } from "../wording/numbers.js";
+import { counted } from "../../wording/numbers.js";
 import {
   jobWaits,
   lasting,
   quoted,
   sentences,
-  type Setting,
   unmetDemand,
   usedTime,
+  type Setting,
   type Wording,
   type Words,
 } from "./phrases.js";

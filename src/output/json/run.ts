@@ -1,14 +1,14 @@
 import type { Evaluation } from "../../analysis/evaluate.js";
-import { nameMatcher } from "../../analysis/name-glob.js";
 import type { SignalValue, Track } from "../../engine/track.js";
 import type { Decision } from "../../model/decision.js";
-import { type Diagnostic, formatDiagnostic } from "../../model/diagnostics.js";
+import { formatDiagnostic, type Diagnostic } from "../../model/diagnostics.js";
 import type { Finding } from "../../model/finding.js";
+import { nameMatcher } from "../../model/names.js";
 import type { Summary } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
-import { type DecisionJson, decisionJson } from "./decision.js";
-import { type ExpectationJson, expectationJson } from "./expectation.js";
-import { JSON_VERSION } from "./version.js";
+import { decisionJson, type DecisionJson } from "./decision.js";
+import { expectationJson, type ExpectationJson } from "./expectation.js";
+import { JSON_VERSION, JsonWriter } from "./writer.js";
 
 type ChangePoints = [at: number, value: SignalValue][];
 
@@ -71,28 +71,17 @@ export function runJson(scenario: Scenario, decisions: readonly Decision[], outc
   };
 }
 
-function* entryLines<Entry>(entries: Iterable<Entry>, textOf: (entry: Entry) => string): Generator<string> {
-  let separator = "";
-  for (const entry of entries) {
-    yield `${separator}\n    ${textOf(entry)}`;
-    separator = ",";
-  }
-  if (separator) yield "\n  ";
-}
-
 /** `runJson` as text in pieces, a decision or a signal to a line. `finish` is called once the decisions have run out. */
 export function* runJsonPieces(
   scenario: Scenario,
   decisions: Iterable<Decision>,
   finish: () => RunOutcome,
 ): Generator<string> {
-  yield `${JSON.stringify(headJson(scenario), null, 2).slice(0, -"\n}".length)},\n  "decisions": [`;
-  yield* entryLines(decisions, (decision) => JSON.stringify(decisionJson(decision)));
+  const json = new JsonWriter();
+  yield json.fields(headJson(scenario)) + json.open("decisions", "[");
+  for (const decision of decisions) yield json.entry(decisionJson(decision));
   const outcome = finish();
-  yield `],\n  "signals": {`;
-  yield* entryLines(
-    outcome.signals,
-    ([name, track]) => `${JSON.stringify(name)}: ${JSON.stringify(changePoints(track))}`,
-  );
-  yield `},${JSON.stringify(tailJson(outcome), null, 2).slice("{".length)}\n`;
+  yield json.open("signals", "{");
+  for (const [name, track] of outcome.signals) yield json.entry(changePoints(track), name);
+  yield json.fields(tailJson(outcome), 2) + json.end();
 }

@@ -1,5 +1,5 @@
 import type { SignalValue, Track } from "../../engine/track.js";
-import { changeTimes, trackOf, valuesAt } from "../../analysis/tracks.js";
+import { changeTimes, trackOf, valuesAt } from "../../wording/tracks.js";
 import type { BlockingReason, UnremovableReason } from "../../model/cluster/decisions.js";
 import type { Run } from "../../model/run.js";
 import { BUDGET, fairShare } from "./budget.js";

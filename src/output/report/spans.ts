@@ -1,13 +1,14 @@
-import { findLapses } from "../../analysis/expectations/lapses.js";
 import type { ExpectationResult } from "../../analysis/expectations/result.js";
-import { subjectOf } from "../../analysis/tracks.js";
+import { addTo } from "../../engine/collections.js";
 import { trackValueAt } from "../../engine/track.js";
-import { addTo } from "../../input/multimap.js";
 import type { NodeChoice, ScenarioEvent } from "../../model/events.js";
 import type { MetricSpec } from "../../model/metrics.js";
+import { listed } from "../../model/names.js";
+import { counted } from "../../wording/numbers.js";
+import { findLapses } from "../../wording/spans.js";
+import { subjectOf } from "../../wording/tracks.js";
 import { letterOf } from "../experiments/comparison.js";
 import { describeSubject, describeWanted } from "../wording/expectations.js";
-import { counted, listed } from "../wording/numbers.js";
 import { BUDGET, evenSample, fairShare } from "./budget.js";
 import type { ReportedRun } from "./inputs.js";
 import type { Span } from "./page-data.js";

@@ -1,4 +1,5 @@
 import type { ScenarioTest } from "../../analysis/suite/test-scenario.js";
+import { renderDocument, type Cell } from "../document.js";
 import { markdownText, printable, xmlText } from "../escape.js";
 import type { Problem } from "../terminal/expectations.js";
 import { describeChecks, describeSuite, isPassed, ORPHAN_ADVICE, type SuiteOutcome } from "./outcome.js";
@@ -32,14 +33,8 @@ export function annotationLines({ tests, orphans }: SuiteOutcome, inRepository: 
   ];
 }
 
-function tableRow(test: ScenarioTest): string {
-  const cells = [
-    isPassed(test) ? "passed" : "**failed**",
-    markdownText(test.name),
-    markdownText(test.file),
-    describeChecks(test),
-  ];
-  return `| ${cells.join(" | ")} |`;
+function tableRow(test: ScenarioTest): Cell[] {
+  return [isPassed(test) ? "passed" : { text: "failed", tone: "bold" }, test.name, test.file, describeChecks(test)];
 }
 
 function failureSection(test: ScenarioTest): string[] {
@@ -54,9 +49,17 @@ export function jobSummary(outcome: SuiteOutcome): string {
   return [
     `## Autoscaling scenarios: ${describeSuite(outcome)}`,
     "",
-    "| Result | Scenario | File | Checks |",
-    "| --- | --- | --- | --- |",
-    ...rows.slice(0, MOST_ROWS).map(tableRow),
+    ...renderDocument(
+      [
+        {
+          kind: "table",
+          head: ["Result", "Scenario", "File", "Checks"],
+          rows: rows.slice(0, MOST_ROWS).map(tableRow),
+          numeric: null,
+        },
+      ],
+      null,
+    ),
     "",
     ...failed.slice(0, MOST_DETAILED).flatMap(failureSection),
     ...outcome.orphans.map((file) => `- ${markdownText(file)}: ${ORPHAN_ADVICE}`),

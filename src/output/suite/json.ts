@@ -1,11 +1,11 @@
+import type { DecisionOutline } from "../../analysis/divergence.js";
 import { snapshotFileOf } from "../../analysis/snapshots/location.js";
 import type { SnapshotMismatch } from "../../analysis/snapshots/mismatch.js";
-import type { DecisionOutline } from "../../analysis/divergence.js";
 import type { ScenarioTest } from "../../analysis/suite/test-scenario.js";
 import { formatDiagnostic } from "../../model/diagnostics.js";
 import { decisionJson } from "../json/decision.js";
 import { expectationJson } from "../json/expectation.js";
-import { JSON_VERSION } from "../json/version.js";
+import { JSON_VERSION } from "../json/writer.js";
 import { hasPassed, isPassed, type SuiteOutcome } from "./outcome.js";
 
 function outlineJson({ atMs, subject, action, from, to, reason }: DecisionOutline): object {

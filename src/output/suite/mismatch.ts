@@ -1,12 +1,11 @@
 import { decisionLine } from "../../analysis/snapshots/format.js";
 import type { FigureChange, SnapshotMismatch } from "../../analysis/snapshots/mismatch.js";
 import { formatDuration } from "../../model/duration.js";
+import { counted, formatValue, percent } from "../../wording/numbers.js";
 import { terminalText } from "../escape.js";
-import { alignColumns, hanging, wrap } from "../terminal/columns.js";
+import { drawTable, hanging, wrap } from "../terminal/columns.js";
 import { indented, type TerminalStyle } from "../terminal/style.js";
 import { describeDecision } from "../wording/decision.js";
-import { counted, percent } from "../wording/numbers.js";
-import { formatValue } from "../wording/units.js";
 
 const MOST_DECISIONS = 4;
 const MOST_FIGURES = 14;
@@ -57,7 +56,7 @@ function figureLines(figures: readonly FigureChange[]): string[] {
   const rows = figures.filter((change) => shown.has(change)).map(figureRow);
   return [
     "Changes in the summary:",
-    ...indented(alignColumns(rows, (column) => column > 0)),
+    ...indented(drawTable(rows, (column) => column > 0)),
     ...andMore(figures, MOST_FIGURES),
   ];
 }

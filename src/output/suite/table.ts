@@ -1,15 +1,16 @@
 import type { ScenarioTest } from "../../analysis/suite/test-scenario.js";
+import { listed } from "../../model/names.js";
+import { counted } from "../../wording/numbers.js";
 import { terminalText } from "../escape.js";
-import { hanging, wrap } from "../terminal/columns.js";
+import { drawTable, hanging, wrap } from "../terminal/columns.js";
 import { problemLines } from "../terminal/expectations.js";
 import { indented, narrowed, type TerminalStyle } from "../terminal/style.js";
-import { counted, listed } from "../wording/numbers.js";
 import { describeChecks, describeSuite, hasPassed, isPassed, type SuiteOutcome } from "./outcome.js";
 import { problemsOf } from "./problems.js";
 
-function verdictLine(test: ScenarioTest, { paint }: TerminalStyle): string {
+function verdictRow(test: ScenarioTest, { paint }: TerminalStyle): string[] {
   const mark = isPassed(test) ? paint.green("✓") : paint.red("✗");
-  return `${mark} ${terminalText(test.file)}  ${paint.dim(describeChecks(test))}`.trimEnd();
+  return [`${mark} ${terminalText(test.file)}`, paint.dim(describeChecks(test))];
 }
 
 function failedLines(test: ScenarioTest, style: TerminalStyle): string[] {
@@ -31,7 +32,10 @@ export function suiteLines(outcome: SuiteOutcome, style: TerminalStyle): string[
   const tally = describeSuite(outcome) + (written > 0 ? `; ${counted(written, "snapshot")} written` : "");
   const notRun = terminalText(`Not run, being bases, manifests or data: ${listed(skipped)}`);
   return [
-    ...tests.map((test) => verdictLine(test, style)),
+    ...drawTable(
+      tests.map((test) => verdictRow(test, style)),
+      () => false,
+    ),
     ...tests.filter((test) => !isPassed(test)).flatMap((test) => failedLines(test, style)),
     ...(tests.length > 0 ? [""] : []),
     ...(skipped.length > 0 ? wrap(notRun, columns).map((line) => paint.dim(line)) : []),

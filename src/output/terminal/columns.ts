@@ -1,14 +1,12 @@
-// eslint-disable-next-line no-control-regex -- colour codes start with the escape character
-const COLOUR_CODE = /\u001b\[[\d;]*m/g;
+import Table from "cli-table3";
+import stringWidth from "string-width";
+
 const NARROW_ONLY = /^[ -\u02ff\u2010-\u22ff\u2500-\u259f]*$/;
-const ZERO_WIDTH = /[\p{Mn}\p{Me}\p{Cf}]/gu;
-const DOUBLE_WIDTH = /[\p{Emoji_Presentation}\p{sc=Han}\p{sc=Hangul}\u3000-\u30ff\uff01-\uff60]/gu;
 const GAP = "  ";
 
 /** The cells that text takes on screen. */
 export function widthOf(text: string): number {
-  if (NARROW_ONLY.test(text)) return text.length;
-  return [...text.replace(COLOUR_CODE, "").replace(ZERO_WIDTH, "").replace(DOUBLE_WIDTH, "  ")].length;
+  return NARROW_ONLY.test(text) ? text.length : stringWidth(text);
 }
 
 export function alignLeft(text: string, width: number): string {
@@ -23,11 +21,27 @@ export function widest(texts: readonly string[]): number {
   return texts.reduce((most, text) => Math.max(most, widthOf(text)), 0);
 }
 
-/** A line for each row, in columns. Cells are already escaped, and may be coloured. Fast enough for any length. */
-export function alignColumns(
-  rows: readonly (readonly string[])[],
-  isRightAligned: (column: number) => boolean,
-): string[] {
+/** cli-table3 takes about 1 ms a row, so a longer table is padded plainly, to the same look. */
+const MOST_ROWS_DRAWN = 200;
+const BORDERS =
+  "top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid";
+
+/** A line for each row, in columns without borders. Cells are already escaped, and may be coloured. */
+export function drawTable(rows: readonly (readonly string[])[], isRightAligned: (column: number) => boolean): string[] {
+  if (rows.length === 0 || rows.length > MOST_ROWS_DRAWN) return alignColumns(rows, isRightAligned);
+  const table = new Table({
+    chars: { ...Object.fromEntries(BORDERS.split(" ").map((name) => [name, ""])), middle: GAP },
+    colAligns: (rows[0] ?? []).map((_, column) => (isRightAligned(column) ? "right" : "left")),
+    style: { head: [], border: [], "padding-left": 0, "padding-right": 0 },
+  });
+  table.push(...rows.map((row) => [...row]));
+  return table
+    .toString()
+    .split("\n")
+    .map((line) => line.trimEnd());
+}
+
+function alignColumns(rows: readonly (readonly string[])[], isRightAligned: (column: number) => boolean): string[] {
   const widths = (rows[0] ?? []).map((_, column) => widest(rows.map((row) => row[column] ?? "")));
   const align = (cell: string, column: number): string =>
     (isRightAligned(column) ? alignRight : alignLeft)(cell, widths[column] ?? 0);

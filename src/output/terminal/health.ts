@@ -1,6 +1,6 @@
 import type { Health } from "../../autoscalers/hpa/health.js";
 import { terminalText } from "../escape.js";
-import { alignColumns, hanging } from "./columns.js";
+import { drawTable, hanging } from "./columns.js";
 import type { TerminalStyle } from "./style.js";
 
 export interface HealthRow extends Health {
@@ -13,7 +13,7 @@ const COLOURS = { Healthy: "green", Progressing: "blue", Degraded: "red", Unknow
 export function healthLines(rows: readonly HealthRow[], { paint, columns }: TerminalStyle): string[] {
   // The mark keeps the padding of the last real column, so that the messages line up.
   const mark = "|";
-  const [heading = "", ...leads] = alignColumns(
+  const [heading = "", ...leads] = drawTable(
     [
       ["namespace", "name", "health", mark],
       ...rows.map(({ namespace, name, status }) => [

@@ -1,10 +1,10 @@
-import { trackOf } from "../../analysis/tracks.js";
 import type { Figures, RecordingPlan, Run } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
-import { type SignalDeclaration, SUMMARY_FIGURES } from "../../model/signals.js";
+import { SUMMARY_FIGURES, type SignalDeclaration } from "../../model/signals.js";
+import { formatValue } from "../../wording/numbers.js";
+import { trackOf } from "../../wording/tracks.js";
 import { terminalText } from "../escape.js";
-import { formatValue } from "../wording/units.js";
-import { alignColumns, alignLeft, widest } from "./columns.js";
+import { drawTable, alignLeft, widest } from "./columns.js";
 import { sparkline } from "./sparkline.js";
 import type { TerminalStyle } from "./style.js";
 
@@ -82,7 +82,7 @@ function sectionOf(scope: Scope, { run, showsSubject }: SummaryView): Section {
     ...entries.map(([, values]) => figureCells(fields, values, SUMMARY_FIGURES[scope])),
   ];
   const ids = entries.map(([id]) => id);
-  return { scope, ids, names: ["", title, ...ids.map(terminalText)], figures: alignColumns(cells, () => true) };
+  return { scope, ids, names: ["", title, ...ids.map(terminalText)], figures: drawTable(cells, () => true) };
 }
 
 /** A block of lines each for workloads, pools and groups. All sparklines share one time axis. */

@@ -1,13 +1,13 @@
 import Table from "cli-table3";
-import { subjectOf } from "../../analysis/tracks.js";
 import { formatDuration } from "../../model/duration.js";
 import { hasUnlimitedCapacity } from "../../model/scenario.js";
 import { signalFinder, SUMMARY_FIGURES } from "../../model/signals.js";
+import { formatValue } from "../../wording/numbers.js";
+import { subjectOf } from "../../wording/tracks.js";
 import { terminalText } from "../escape.js";
-import { formatValue } from "../wording/units.js";
-import { alignColumns } from "./columns.js";
+import { drawTable } from "./columns.js";
 import { indented, narrowed, type TerminalStyle } from "./style.js";
-import { figureCells, type Labels, sectionBlocks, type SummaryView } from "./summary-sections.js";
+import { figureCells, sectionBlocks, type Labels, type SummaryView } from "./summary-sections.js";
 
 const HEADLINE: Labels<"cluster"> = {
   cost: "\ncost",
@@ -36,7 +36,7 @@ function observedLines({ scenario, run, showsSubject }: SummaryView, { paint }: 
     ...[meanError, maxError].map((error) => formatValue(error, findSignal(signal)?.unit ?? "number")),
   ]);
   const header = ["observed", "mean error", "max error"].map((label) => paint.dim(label));
-  return alignColumns([header, ...rows], (column) => column > 0);
+  return drawTable([header, ...rows], (column) => column > 0);
 }
 
 export function summaryLines(view: SummaryView, style: TerminalStyle): string[] {

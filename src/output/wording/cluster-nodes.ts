@@ -1,7 +1,8 @@
 import type { Blocker, ClusterDecision, Cooldown, DrainFailure, Usage } from "../../model/cluster/decisions.js";
 import { formatDuration } from "../../model/duration.js";
-import { counted, listed, percent } from "./numbers.js";
-import { describePods, describeRefusals } from "./world.js";
+import { listed } from "../../model/names.js";
+import { counted, percent } from "../../wording/numbers.js";
+import { describePods, describeRefusals } from "../../wording/world.js";
 
 type NodeDecision = Extract<ClusterDecision, { action: "keep" | "unneeded" | "drain" | "evict" | "abort" }>;
 

@@ -1,7 +1,8 @@
 import type { GroupRefusal, ScaleUpDetails } from "../../model/cluster/decisions.js";
 import { formatDuration } from "../../model/duration.js";
-import { counted, listed, rounded } from "./numbers.js";
-import { describePods, describeRefusals, shortRefusal } from "./world.js";
+import { listed } from "../../model/names.js";
+import { counted, rounded } from "../../wording/numbers.js";
+import { describePods, describeRefusals, shortRefusal } from "../../wording/world.js";
 
 function describeCause(refusal: GroupRefusal): string {
   switch (refusal.cause) {

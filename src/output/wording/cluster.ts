@@ -1,8 +1,9 @@
 import type { ClusterDecision, GroupStatus } from "../../model/cluster/decisions.js";
 import { formatDuration } from "../../model/duration.js";
+import { listed } from "../../model/names.js";
 import { describeNodeDecision } from "./cluster-nodes.js";
 import { describeGroupRefusals, describeScaleUp } from "./cluster-scale-up.js";
-import { counted, listed } from "./numbers.js";
+import { counted } from "../../wording/numbers.js";
 
 function describeGroupStatus(status: GroupStatus): string {
   const counts: [number, string][] = [

@@ -1,10 +1,9 @@
 import type { Closeness, ExpectationResult } from "../../analysis/expectations/result.js";
-import { lengthMs, totalMs } from "../../analysis/spans.js";
 import type { SignalValue } from "../../engine/track.js";
 import { formatDuration } from "../../model/duration.js";
 import type { Expectation, ExpectationTime, Matcher } from "../../model/expectations.js";
-import { counted, percent } from "./numbers.js";
-import { formatValue } from "./units.js";
+import { counted, formatValue, percent } from "../../wording/numbers.js";
+import { lengthMs, totalMs } from "../../wording/spans.js";
 
 type Show = (value: SignalValue) => string;
 

@@ -9,7 +9,8 @@ import type {
   ScalingDetails,
   WindowHold,
 } from "../../model/hpa/decisions.js";
-import { bytes, counted, listed, percent, rounded } from "./numbers.js";
+import { listed } from "../../model/names.js";
+import { bytes, counted, percent, rounded } from "../../wording/numbers.js";
 
 type Named = Pick<MetricReport, "type" | "name" | "container">;
 

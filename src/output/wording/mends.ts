@@ -1,7 +1,7 @@
 import type { Blocker, DrainFailure } from "../../model/cluster/decisions.js";
 import type { UncountedJobs } from "../../model/runners/decisions.js";
 import { QUEUE_METRIC } from "../../model/runners/metric-settings.js";
-import { listed } from "./numbers.js";
+import { listed } from "../../model/names.js";
 
 const SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
 

@@ -14,7 +14,8 @@ import type {
 } from "../../model/runners/decisions.js";
 import { BUSY_METRIC, QUEUE_METRIC } from "../../model/runners/metric-settings.js";
 import type { JobRoute } from "../../model/runners/spec.js";
-import { counted, listed, percent } from "./numbers.js";
+import { listed } from "../../model/names.js";
+import { counted, percent } from "../../wording/numbers.js";
 
 const WAITING_FOR: Record<Exclude<WaitCause, "nothing">, string> = {
   "runner-startup": "a runner to start",

@@ -1,9 +1,9 @@
+import { remembered } from "../../engine/collections.js";
 import { HOSTNAME_LABEL, type Labels } from "../../model/labels.js";
 import type { Resources } from "../../model/resources.js";
 import type { Taint } from "../../model/taints.js";
 import type { Node } from "../node.js";
 import type { Pod } from "../pod.js";
-import { remembered } from "./remembered.js";
 
 /** What alike nodes share, so that selectors and taints are checked once for all of them. */
 export interface HostKind {

@@ -1,11 +1,11 @@
+import { remembered } from "../../engine/collections.js";
 import type { PodTemplate } from "../../model/pod-template.js";
 import type { Pod, PodOwner } from "../pod.js";
-import { Host, HostKinds, type HostKind, type HostSpec } from "./host.js";
 import { HostList } from "./host-list.js";
+import { Host, HostKinds, type HostKind, type HostSpec } from "./host.js";
 import { fixedRefusal, hasPortClash } from "./node-filters.js";
 import { PodShape } from "./pod-shape.js";
 import { Refusal } from "./refusal.js";
-import { remembered } from "./remembered.js";
 import { ResourceColumns } from "./resource-columns.js";
 import { TopologyIndex } from "./topology-index.js";
 

@@ -1,11 +1,11 @@
+import { remembered } from "../../engine/collections.js";
 import { labelValue, selects, type Selector } from "../../model/labels.js";
 import type { PodAffinityTerm, PodTemplate, SpreadConstraint } from "../../model/pod-template.js";
 import type { Host } from "./host.js";
 import { matchesNodeAffinity, untoleratedTaint } from "./node-filters.js";
 import type { PodShape } from "./pod-shape.js";
-import { remembered } from "./remembered.js";
-import { DomainSet, NO_DOMAIN, Tally, Topology } from "./topology.js";
 import type { SpreadRule } from "./topology-rules.js";
+import { DomainSet, NO_DOMAIN, Tally, Topology } from "./topology.js";
 
 /** A required affinity term also draws matching pods to its holder, by this much. */
 const REQUIRED_AFFINITY_WEIGHT = 1;

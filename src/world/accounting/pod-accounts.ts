@@ -1,5 +1,5 @@
+import { percentile } from "../../engine/collections.js";
 import { Gauge } from "../../engine/gauge.js";
-import { percentile } from "../../engine/percentile.js";
 import type { SignalSource } from "../../engine/signal-recorder.js";
 import type { Figures, PodStart } from "../../model/run.js";
 import type { Pod, PodChange, PodOwner } from "../../state/pod.js";

@@ -3,13 +3,11 @@ import { ScenarioProblem } from "../../model/diagnostics.js";
 import type { ProvisioningFailureMode } from "../../model/events.js";
 import { labelValue, ZONE_LABEL } from "../../model/labels.js";
 import { LIMITS } from "../../model/limits.js";
-import type { Machine, NodeGroupSpec, NodeSpec } from "../../model/nodes.js";
+import { DEFAULT_AGE_MS, type Machine, type NodeGroupSpec, type NodeSpec } from "../../model/nodes.js";
 import type { Reporter } from "../../model/reporter.js";
 import type { Series } from "../../model/series.js";
 import type { Node } from "../../state/node.js";
 import type { NodeLifecycle } from "./node-lifecycle.js";
-
-const DEFAULT_AGE_MS = 86_400_000;
 
 /** A machine that the cloud has been asked for. */
 export interface Instance {

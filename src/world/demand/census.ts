@@ -1,4 +1,4 @@
-import { Heap } from "../../engine/heap.js";
+import TinyQueue from "tinyqueue";
 import type { HpaControllerSpec } from "../../model/hpa/spec.js";
 import type { PodTemplate } from "../../model/pod-template.js";
 import type { Pod, PodChange } from "../../state/pod.js";
@@ -57,7 +57,7 @@ export class Census {
   /** The pods that were ready when sampled, oldest first. */
   private readonly sharers: Member[] = [];
   private readonly members = new Map<Pod, Member>();
-  private readonly reviews = new Heap<{ atMs: number; member: Member }>((a, b) => a.atMs - b.atMs);
+  private readonly reviews = new TinyQueue<{ atMs: number; member: Member }>([], (a, b) => a.atMs - b.atMs);
   /** Until then the cohorts change only if a pod does. */
   nextReviewMs = Infinity;
   /** Called whenever a pod changes. */

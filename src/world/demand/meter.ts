@@ -1,15 +1,11 @@
 import type { MetricQuery } from "../../model/hpa/feeds.js";
 import type { PodMetricSpec } from "../../model/metrics.js";
-import type { Container, PodTemplate } from "../../model/pod-template.js";
+import { runningContainers, type PodTemplate } from "../../model/pod-template.js";
 import { amountOf, type Resources } from "../../model/resources.js";
 import type { PodLoad, SampledPod } from "./pod-load.js";
 
 function milliAmountOf(resources: Resources, name: string): number {
   return amountOf(resources, name) * (name === "cpu" ? 1 : 1000);
-}
-
-function runningContainers({ containers, initContainers }: PodTemplate): Container[] {
-  return [...containers, ...initContainers.filter(({ sidecar }) => sidecar)];
 }
 
 function containerOf({ container }: PodMetricSpec, template: PodTemplate): string | undefined {

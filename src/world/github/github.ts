@@ -1,5 +1,6 @@
-import { type Clock, Phase } from "../../engine/clock.js";
+import { Phase, type Clock } from "../../engine/clock.js";
 import type { DecisionLog } from "../../model/decision.js";
+import { HOUR_MS } from "../../model/duration.js";
 import { noted } from "../../model/runners/decisions.js";
 import type { JobRoute } from "../../model/runners/spec.js";
 import { Activity } from "./activity.js";
@@ -12,7 +13,7 @@ import { Routing } from "./routing.js";
 /** Receives `workflow_job` events. */
 type Webhook = (action: "queued" | "completed", route: JobRoute) => void;
 
-const QUEUE_TIMEOUT_MS = 24 * 3_600_000;
+const QUEUE_TIMEOUT_MS = 24 * HOUR_MS;
 
 function longestIdle(pools: readonly PoolAccount[]): PoolAccount | null {
   let chosen = null;

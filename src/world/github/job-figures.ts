@@ -1,4 +1,4 @@
-import { percentile } from "../../engine/percentile.js";
+import { percentile } from "../../engine/collections.js";
 import type { Figures } from "../../model/run.js";
 
 export type JobOutcome = "finished" | "lost" | "timed-out";

@@ -1,7 +1,8 @@
-import { type Clock, Phase } from "../../engine/clock.js";
+import { Phase, type Clock } from "../../engine/clock.js";
 import type { DecisionLog } from "../../model/decision.js";
 import { countAction, noted } from "../../model/runners/decisions.js";
 import type { SeriesReader } from "../../model/series-reader.js";
+import { followSeries } from "../follow-series.js";
 import type { RunnerPool } from "./runner-pool.js";
 
 const REPORT_PERIOD_MS = 60_000;
@@ -25,13 +26,9 @@ export class FixedReplicas {
   /** Acts only when the series changes, so a count set by an event stands until then. */
   follow(series: SeriesReader): void {
     let replicas = this.pool.replicas;
-    const step = (): void => {
-      const next = Math.ceil(series.heldValueAt(this.clock.nowMs));
-      if (next !== replicas) this.set(next);
-      replicas = next;
-      this.clock.at(series.nextChangeAfter(this.clock.nowMs), Phase.Scenario, step);
-    };
-    step();
+    followSeries(this.clock, series, (value) => {
+      if (Math.ceil(value) !== replicas) this.set((replicas = Math.ceil(value)));
+    });
   }
 
   /** Says once that jobs wait at a count of 0, and gives the pool's state each minute if it is traced. */

@@ -1,6 +1,7 @@
-import { type Clock, Phase } from "../../engine/clock.js";
+import { Phase, type Clock } from "../../engine/clock.js";
 import type { SignalRecorder, SignalSource } from "../../engine/signal-recorder.js";
 import type { DecisionLog } from "../../model/decision.js";
+import { DAY_MS } from "../../model/duration.js";
 import { noted, type PoolState } from "../../model/runners/decisions.js";
 import type { RunnerPoolSpec } from "../../model/runners/spec.js";
 import type { DeletionCause, Pod, PodOwner } from "../../state/pod.js";
@@ -20,7 +21,7 @@ export interface PoolSurroundings {
   measureFromMs: number;
 }
 
-const LONGEST_JOB_MS = 5 * 86_400_000;
+const LONGEST_JOB_MS = 5 * DAY_MS;
 
 /** The life of a pool's runners, from pod to job to exit. A subclass decides when to add and remove them. */
 export abstract class RunnerPool implements PodOwner {

@@ -1,4 +1,4 @@
-import { Heap } from "../../engine/heap.js";
+import TinyQueue from "tinyqueue";
 import type { Host } from "../../state/placement/host.js";
 import type { PodShape } from "../../state/placement/pod-shape.js";
 import type { Pod } from "../../state/pod.js";
@@ -80,7 +80,7 @@ export class PendingQueue {
 
   /** Offers the pods of every line that is not stuck, in order, until `attempt` returns false. */
   serve(attempt: (pod: Pod, line: Line) => boolean): void {
-    const turns = new Heap<Turn>(inTurn);
+    const turns = new TinyQueue<Turn>([], inTurn);
     const enter = (line: Line): void => {
       const pod = line.oldest;
       if (pod && !line.stuck) turns.push({ line, pod });

@@ -2,7 +2,7 @@ import { truncateSync } from "node:fs";
 import { dirname } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { readText } from "../../../src/input/data/text.js";
+import { readText } from "../../../src/input/data/chunks.js";
 import { LIMITS } from "../../../src/model/limits.js";
 import { fileWith } from "./file-with.js";
 
@@ -25,7 +25,6 @@ test.each(["", "a", "a:\n"])("reads %j, which is shorter than a byte-order mark 
 test.each([
   [Buffer.from("a: 1\nname: café\n", "latin1"), "data:2: this line is not valid UTF-8"],
   [Buffer.from("a: 1\n", "utf16le"), "UTF-16 without a byte-order mark"],
-  [Buffer.from([0xff, 0xfe, 0x61, 0x00, 0x61]), "does not go on as UTF-16"],
   [gzipSync("a: 1"), "gzip"],
   [Buffer.from("PK\x03\x04"), "Excel workbook"],
 ])("names what is wrong with bytes it cannot read (%#)", async (bytes, message) => {

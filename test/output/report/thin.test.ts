@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { sumTracks } from "../../../src/analysis/tracks.js";
+import { sumTracks } from "../../../src/wording/tracks.js";
 import { trackValueAt } from "../../../src/engine/track.js";
 import { thinChart } from "../../../src/output/report/charts/thin.js";
 import { fromGaps } from "../../../src/output/report/packing.js";

@@ -1,14 +1,14 @@
 import { listConditions } from "../../../autoscalers/hpa/conditions.js";
 import { HEALTH_RULES } from "../../../autoscalers/hpa/health.js";
+import { hasMetrics, type MetricsDecision } from "../../../model/decision-kinds.js";
+import { MINUTE_MS } from "../../../model/duration.js";
 import type { HpaDecision } from "../../../model/hpa/decisions.js";
 import type { Run } from "../../../model/run.js";
 import type { Scenario } from "../../../model/scenario.js";
-import { lengthMs, measuredSpan, spansWhere, totalMs } from "../../spans.js";
-import { trackOf } from "../../tracks.js";
+import { lengthMs, measuredSpan, spansWhere, totalMs } from "../../../wording/spans.js";
+import { trackOf } from "../../../wording/tracks.js";
 import { Episodes, headingOf, type Tally } from "../episodes.js";
 import { figuresOf } from "../figures.js";
-import { MINUTE_MS } from "../lasting.js";
-import { hasMetrics, type MetricsDecision } from "../../../model/decision-kinds.js";
 import type { Detector, Symptom } from "../symptom.js";
 
 /** New pods have no samples for a while, and APIs hiccup. */

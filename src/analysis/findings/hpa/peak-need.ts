@@ -1,11 +1,11 @@
 import type { MetricReport } from "../../../model/hpa/decisions.js";
 import type { PodMetricSpec } from "../../../model/metrics.js";
-import type { PodTemplate } from "../../../model/pod-template.js";
+import { runningContainers, type PodTemplate } from "../../../model/pod-template.js";
 import { amountOf } from "../../../model/resources.js";
 import type { Scenario } from "../../../model/scenario.js";
 import { readSeries } from "../../../model/series-reader.js";
 import { subjectName } from "../../../model/subject.js";
-import type { Span } from "../../spans.js";
+import type { Span } from "../../../wording/spans.js";
 import type { Symptom } from "../symptom.js";
 import { decidingReport } from "./deciding-metric.js";
 
@@ -28,9 +28,10 @@ export function podMetricsBehind({ metrics }: Scenario, subject: string, report:
 }
 
 /** In the metric's unit. */
-function requestOf({ containers, initContainers, podRequests }: PodTemplate, { name }: MetricReport): number {
-  const running = [...containers, ...initContainers.filter(({ sidecar }) => sidecar)];
-  const amount = amountOf(podRequests, name) || running.reduce((sum, each) => sum + amountOf(each.requests, name), 0);
+function requestOf(template: PodTemplate, { name }: MetricReport): number {
+  const running = runningContainers(template);
+  const amount =
+    amountOf(template.podRequests, name) || running.reduce((sum, each) => sum + amountOf(each.requests, name), 0);
   return name === "cpu" ? amount / 1000 : amount;
 }
 

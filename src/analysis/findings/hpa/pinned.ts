@@ -1,9 +1,9 @@
-import type { Scenario } from "../../../model/scenario.js";
-import { lengthMs, measuredSpan, spansWhere, totalMs } from "../../spans.js";
-import { trackOf } from "../../tracks.js";
-import { figuresOf } from "../figures.js";
-import { MINUTE_MS } from "../lasting.js";
 import type { ScalingDecision } from "../../../model/decision-kinds.js";
+import { MINUTE_MS } from "../../../model/duration.js";
+import type { Scenario } from "../../../model/scenario.js";
+import { lengthMs, measuredSpan, spansWhere, totalMs } from "../../../wording/spans.js";
+import { trackOf } from "../../../wording/tracks.js";
+import { figuresOf } from "../figures.js";
 import type { Detector, Symptom } from "../symptom.js";
 import { decidingReport } from "./deciding-metric.js";
 import { podMetricsBehind } from "./peak-need.js";

@@ -1,7 +1,7 @@
-import type { Decision } from "../../../model/decision.js";
 import { isScaling } from "../../../model/decision-kinds.js";
+import type { Decision } from "../../../model/decision.js";
+import { MINUTE_MS } from "../../../model/duration.js";
 import type { Scenario } from "../../../model/scenario.js";
-import { MINUTE_MS } from "../lasting.js";
 import type { Detector, Symptom } from "../symptom.js";
 
 /** A scale-up that comes later than this answers new load, not the write. */

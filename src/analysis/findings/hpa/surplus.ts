@@ -1,8 +1,9 @@
+import { isScaling, type ScalingDecision } from "../../../model/decision-kinds.js";
+import { MINUTE_MS } from "../../../model/duration.js";
 import type { HpaDecision } from "../../../model/hpa/decisions.js";
 import type { Scenario } from "../../../model/scenario.js";
 import { Episodes, headingOf } from "../episodes.js";
-import { isScaling, type ScalingDecision } from "../../../model/decision-kinds.js";
-import { lastingMs, MINUTE_MS } from "../lasting.js";
+import { lastingMs } from "../lasting.js";
 import type { Detector, Symptom } from "../symptom.js";
 import { decidingReport } from "./deciding-metric.js";
 

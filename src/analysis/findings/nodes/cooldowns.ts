@@ -1,7 +1,7 @@
+import { MINUTE_MS } from "../../../model/duration.js";
 import type { Scenario } from "../../../model/scenario.js";
 import { subjectName } from "../../../model/subject.js";
-import { lengthMs, measuredSpan, overlap, type Span } from "../../spans.js";
-import { MINUTE_MS } from "../lasting.js";
+import { lengthMs, measuredSpan, overlap, type Span } from "../../../wording/spans.js";
 import type { Detector, GroupScaleUp, Symptom } from "../symptom.js";
 import { groupNodeMs, isTargetSignal, wasteIn } from "./waste.js";
 

@@ -1,9 +1,9 @@
+import type { DecisionFor } from "../../../model/decision-kinds.js";
+import { MINUTE_MS } from "../../../model/duration.js";
 import type { Run } from "../../../model/run.js";
 import type { Scenario } from "../../../model/scenario.js";
-import { isPositive, lengthMs, measuredSpan, spansWhere, totalMs } from "../../spans.js";
+import { isPositive, lengthMs, measuredSpan, spansWhere, totalMs } from "../../../wording/spans.js";
 import { Episodes, headingOf } from "../episodes.js";
-import { MINUTE_MS } from "../lasting.js";
-import type { DecisionFor } from "../../../model/decision-kinds.js";
 import type { Backoff, Detector, Symptom } from "../symptom.js";
 import { isPendingSignal, pendingTrack } from "./pending-track.js";
 

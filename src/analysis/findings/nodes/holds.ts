@@ -4,8 +4,8 @@ import { amountOf } from "../../../model/resources.js";
 import type { Run } from "../../../model/run.js";
 import type { Scenario } from "../../../model/scenario.js";
 import { effectiveRequest } from "../../../state/placement/pod-requests.js";
-import { lengthMs, measuredSpan, overlap, type Span, spansWhere, totalMs } from "../../spans.js";
-import { trackOf } from "../../tracks.js";
+import { lengthMs, measuredSpan, overlap, type Span, spansWhere, totalMs } from "../../../wording/spans.js";
+import { trackOf } from "../../../wording/tracks.js";
 import { lastingMs } from "../lasting.js";
 import type { DecisionFor } from "../../../model/decision-kinds.js";
 

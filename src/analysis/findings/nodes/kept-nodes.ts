@@ -1,23 +1,17 @@
-import { addTo } from "../../../input/multimap.js";
+import { groupedBy } from "../../../engine/collections.js";
 import type { Run } from "../../../model/run.js";
 import type { Scenario } from "../../../model/scenario.js";
 import { subjectName } from "../../../model/subject.js";
-import { totalMs } from "../../spans.js";
+import { totalMs } from "../../../wording/spans.js";
 import { figuresOf } from "../figures.js";
 import { lastingMs } from "../lasting.js";
 import type { Detector, KeptNodes, Symptom } from "../symptom.js";
 import { hopelessBudgets } from "./budgets.js";
-import { type Hold, Holds } from "./holds.js";
+import { Holds, type Hold } from "./holds.js";
 import { isTargetSignal, wasteIn } from "./waste.js";
 
 /** Runners that work for more of their time than this have a right to their nodes. */
 const IDLE_SHARE = 0.5;
-
-function groupedBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) addTo(groups, keyOf(item), item);
-  return groups;
-}
 
 /** A pod with no other group to go to needs a node of this one, even where minSize is 0. */
 function needsTheGroup({ nodeGroups, nodes, workloads, runners }: Scenario, { decision }: Hold): boolean {

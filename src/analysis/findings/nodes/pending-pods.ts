@@ -1,12 +1,21 @@
+import { highest } from "../../../engine/collections.js";
 import type { Track } from "../../../engine/track.js";
 import type { GroupRefusal } from "../../../model/cluster/decisions.js";
+import { hasPoolState, type DecisionFor } from "../../../model/decision-kinds.js";
 import type { Decision } from "../../../model/decision.js";
+import { MINUTE_MS } from "../../../model/duration.js";
 import type { Run } from "../../../model/run.js";
 import { hasUnlimitedCapacity, type Scenario } from "../../../model/scenario.js";
-import { highest } from "../../highest.js";
-import { isPositive, lengthMs, measuredSpan, overlap, type Span, spansWhere, stepsOf, totalMs } from "../../spans.js";
-import { MINUTE_MS } from "../lasting.js";
-import { type DecisionFor, hasPoolState } from "../../../model/decision-kinds.js";
+import {
+  isPositive,
+  lengthMs,
+  measuredSpan,
+  overlap,
+  spansWhere,
+  stepsOf,
+  totalMs,
+  type Span,
+} from "../../../wording/spans.js";
 import type { Detector, PodWait, Symptom } from "../symptom.js";
 import { isCountedExactly, isPendingSignal, pendingTrack } from "./pending-track.js";
 

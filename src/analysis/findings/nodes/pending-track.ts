@@ -1,6 +1,6 @@
 import type { Track } from "../../../engine/track.js";
 import type { Run } from "../../../model/run.js";
-import { changeTimes, sumTracks, trackOf, valuesAt } from "../../tracks.js";
+import { changeTimes, sumTracks, trackOf, valuesAt } from "../../../wording/tracks.js";
 
 /** `pendingTrack` reads these. */
 export function isPendingSignal(signal: string): boolean {

@@ -1,10 +1,10 @@
-import { type Track, trackValueAt } from "../../../engine/track.js";
+import { trackValueAt, type Track } from "../../../engine/track.js";
+import { MINUTE_MS } from "../../../model/duration.js";
 import type { Run } from "../../../model/run.js";
 import type { Scenario } from "../../../model/scenario.js";
-import type { Span } from "../../spans.js";
-import { instantsOf, sumTracks, trackOf } from "../../tracks.js";
+import type { Span } from "../../../wording/spans.js";
+import { instantsOf, sumTracks, trackOf } from "../../../wording/tracks.js";
 import { figuresOf } from "../figures.js";
-import { MINUTE_MS } from "../lasting.js";
 import type { NodeWaste } from "../symptom.js";
 
 interface Overstay {

@@ -1,4 +1,4 @@
-import { Heap } from "../../../engine/heap.js";
+import TinyQueue from "tinyqueue";
 import type { Keep } from "../../../model/cluster/decisions.js";
 import type { TrackedNode } from "../tracked-node.js";
 import type { View } from "../view.js";
@@ -22,7 +22,7 @@ export class Candidates {
   reviewed: TrackedNode[] = [];
   private readonly awake = new Set<TrackedNode>();
   /** Nodes that rest on a cached failure, by when it lapses. */
-  private readonly rechecks = new Heap<{ tracked: TrackedNode; atMs: number }>((a, b) => a.atMs - b.atMs);
+  private readonly rechecks = new TinyQueue<{ tracked: TrackedNode; atMs: number }>([], (a, b) => a.atMs - b.atMs);
   private readonly byGroup: (Keep | null)[] = [];
 
   constructor(

@@ -1,9 +1,10 @@
 import type { Cooldown } from "../../../model/cluster/decisions.js";
+import { HOUR_MS } from "../../../model/duration.js";
 import type { Group } from "../group.js";
 import type { View } from "../view.js";
 
 /** Upstream starts as if its last scale-up, deletion and failure had been an hour ago. */
-const START_MS = -3_600_000;
+const START_MS = -HOUR_MS;
 const CAUSES = ["add", "delete", "failure"] as const;
 const DELAY_FLAGS = {
   add: "scale-down-delay-after-add",

@@ -1,8 +1,8 @@
+import { remembered } from "../../../engine/collections.js";
 import type { Blocker } from "../../../model/cluster/decisions.js";
 import type { ClusterFlags } from "../../../model/cluster/flags.js";
 import { labelValue } from "../../../model/labels.js";
 import type { PodShape } from "../../../state/placement/pod-shape.js";
-import { remembered } from "../../../state/placement/remembered.js";
 import { podId, type Pod } from "../../../state/pod.js";
 import type { DisruptionBudget } from "../../../world/eviction/disruption-budget.js";
 import type { View } from "../view.js";

@@ -1,5 +1,5 @@
+import { groupedBy } from "../../../engine/collections.js";
 import type { ClusterFlags } from "../../../model/cluster/flags.js";
-import type { Group } from "../group.js";
 import type { TrackedNode } from "../tracked-node.js";
 import type { Removal } from "./removal-simulation.js";
 
@@ -9,13 +9,7 @@ function needsDrain({ pods }: Removal): boolean {
 
 /** In order of each group's first appearance. */
 function byGroup(removals: readonly Removal[]): Removal[][] {
-  const groups = new Map<Group, Removal[]>();
-  for (const removal of removals) {
-    const known = groups.get(removal.group);
-    if (known) known.push(removal);
-    else groups.set(removal.group, [removal]);
-  }
-  return [...groups.values()];
+  return [...groupedBy(removals, ({ group }) => group).values()];
 }
 
 /** How many more deletions, and drains among them, may start. */

@@ -1,5 +1,6 @@
+import { isRecord } from "../../../engine/collections.js";
 import { errorAt, quote, quoteAll } from "../file-error.js";
-import { isRecord } from "../../record.js";
+import { readsAs } from "../series/choice.js";
 
 /** The names of the fields of a file that is not in GitHub's form. A dot reaches into a JSON object. */
 export interface JobColumns {
@@ -44,7 +45,10 @@ function plain(name: string): string {
 
 export function mapFields(names: readonly string[], columns: JobColumns): FieldMap {
   const plainNames = names.map(plain);
-  const find = (name: string): number => (names.includes(name) ? names.indexOf(name) : plainNames.indexOf(plain(name)));
+  const find = (name: string): number => {
+    const exact = names.findIndex((each) => readsAs(each, name));
+    return exact >= 0 ? exact : plainNames.indexOf(plain(name));
+  };
   const places: FieldMap["places"] = new Map();
   for (const [field, usual] of Object.entries<string[]>(USUAL_NAMES)) {
     const index = usual.map(find).find((found) => found !== -1);

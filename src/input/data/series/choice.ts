@@ -14,24 +14,34 @@ export interface Named {
   labels: Labels;
 }
 
+/** A character of the file's text that could not be decoded matches any. */
+export function readsAs(text: string, wanted: string): boolean {
+  if (!text.includes("\uFFFD")) return text === wanted;
+  return text.length === wanted.length && text.split("").every((unit, at) => unit === "\uFFFD" || unit === wanted[at]);
+}
+
 /** Those with just this name, or failing that, with this name in another case. */
 export function withName<T extends { name: string }>(candidates: readonly T[], name: string): T[] {
   const wanted = name.trim().normalize();
-  const exact = candidates.filter((candidate) => candidate.name === wanted);
-  return exact.length > 0 ? exact : candidates.filter((other) => other.name.toLowerCase() === wanted.toLowerCase());
+  const exact = candidates.filter((candidate) => readsAs(candidate.name, wanted));
+  return exact.length > 0
+    ? exact
+    : candidates.filter((other) => readsAs(other.name.toLowerCase(), wanted.toLowerCase()));
 }
 
 export function withLabels<T extends Named>(file: string, candidates: readonly T[], labels: Labels): T[] {
   let matching = [...candidates];
   for (const [key, value] of Object.entries(labels)) {
     const seen = new Set(matching.flatMap((series) => labelValue(series.labels, key) ?? []));
-    if (!seen.has(value)) {
+    if (![...seen].some((text) => readsAs(text, value))) {
       const keys = [...new Set(matching.flatMap((series) => Object.keys(series.labels)))];
       const noKey = keys.length > 0 ? `The labels are ${quoteAll(keys)}` : "The file has no labels: use column";
       const mend = seen.size > 0 ? `Its values are ${quoteAll([...seen])}` : noKey;
       throw errorAt({ file }, `no series has the label ${quote(key)} set to ${quote(value)}. ${mend}.`);
     }
-    matching = matching.filter((series) => labelValue(series.labels, key) === value);
+    matching = matching.filter((series) =>
+      [labelValue(series.labels, key) ?? []].flat().some((text) => readsAs(text, value)),
+    );
   }
   return matching;
 }

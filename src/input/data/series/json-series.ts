@@ -1,5 +1,5 @@
+import { isRecord } from "../../../engine/collections.js";
 import { errorAt, quote } from "../file-error.js";
-import { isRecord } from "../../record.js";
 import type { LabelledSeries, SeriesTable } from "../series-table.js";
 import { cellOf, readJsonValues, tooManyRows, type DataFile } from "../table/data-file.js";
 import { parseDateCell } from "../table/date-cells.js";

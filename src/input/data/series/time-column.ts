@@ -1,8 +1,8 @@
+import { DAY_MS } from "../../../model/duration.js";
 import { errorAt, quoteAll } from "../file-error.js";
 import { timesOf, unitInName, wordsOf, type Times } from "../table/column-times.js";
 import type { Sheet } from "../table/column-values.js";
 import type { Column } from "../table/column.js";
-import { DAY_MS } from "../table/time-zone.js";
 import { noSuchSeries, withName } from "./choice.js";
 
 const TIME_NAME = /^(?:t|ts|x|at|when)$|\b(?:time|timestamp|date|datetime|epoch|unix|offset|elapsed|period|zeit)\b/;

@@ -1,8 +1,9 @@
+import { DAY_MS, HOUR_MS } from "../../../model/duration.js";
 import { errorAt, quote } from "../file-error.js";
 import { cellError, likelier, numbersOf, warnOfCell, type Sheet } from "./column-values.js";
 import type { Column } from "./column.js";
 import { parseDateCell } from "./date-cells.js";
-import { DAY_MS, findZone, instantsOf } from "./time-zone.js";
+import { findZone, instantsOf } from "./time-zone.js";
 
 /** Whole milliseconds, with NaN for gaps: since 1970 when `dated`, else from the run's 0s. */
 export interface Times {
@@ -24,7 +25,7 @@ const UNITS_IN_NAMES: readonly (readonly [RegExp, number])[] = [
   [/\b(?:ms|msec|millis|milliseconds?)\b/, 1],
   [/\b(?:s|secs?|seconds?)\b/, 1000],
   [/\b(?:mins?|minutes?)\b/, 60_000],
-  [/\b(?:h|hrs?|hours?)\b/, 3_600_000],
+  [/\b(?:h|hrs?|hours?)\b/, HOUR_MS],
   [/\bdays?\b/, DAY_MS],
 ];
 const NO_TIME = "is not a time. Write it as 2026-03-17T10:00:00Z, as Unix time, or as seconds from the start.";

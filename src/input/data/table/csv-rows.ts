@@ -1,8 +1,7 @@
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { CsvError, parse } from "csv-parse";
-import { tooLarge } from "../chunks.js";
-import { countLineEnds } from "../encoding.js";
+import { countLineEnds, tooLarge } from "../chunks.js";
 import { errorAt } from "../file-error.js";
 import { kindOfCell } from "./column.js";
 import { cleanCell, CSV_OPTIONS, isComment, type CsvLayout } from "./csv-layout.js";

@@ -1,7 +1,6 @@
 import { stat } from "node:fs/promises";
 import { LIMITS } from "../../../model/limits.js";
-import { displayName, peek, readChunks } from "../chunks.js";
-import { countLineEnds } from "../encoding.js";
+import { countLineEnds, displayName, peek, readChunks } from "../chunks.js";
 import { errorAt, quote } from "../file-error.js";
 import { JsonSplitter, startsAsJson, type JsonPiece } from "../json-splitter.js";
 import { parseJsonPiece } from "../parse-piece.js";
@@ -34,7 +33,7 @@ export function tooManyRows(file: string, { mostRows, rowsAre }: DataFormat): Er
 
 export async function openDataFile(file: string, format: DataFormat): Promise<DataFile> {
   const name = displayName(file);
-  const read = (): AsyncGenerator<string> => readChunks(file, LIMITS.dataFileBytes, true);
+  const read = (): AsyncGenerator<string> => readChunks(file, LIMITS.dataFileBytes);
   const { start, chunks } = await peek(read(), SAMPLED_CHARACTERS);
   try {
     if (start.trim() === "") throw errorAt({ file: name }, `the file is empty. Export the ${format.rowsAre} again.`);

@@ -9,6 +9,8 @@ export interface NumberCell {
 }
 
 const GAP = /^(?:|null|nan|none|nil|undefined|n\/a|#n\/a|na|no data|-|–|—|[+-]?inf(?:inity)?|\\N)$/i;
+/** Only a no-break space, which Windows-1252 spells as one byte, can stand between groups of digits or before a unit. */
+const UNDECODED_SPACE = /(?<=\d)\uFFFD(?=\d{3}(?!\d)|[%A-Za-rt-z])/g;
 const WHOLE = /^-?\d{1,20}$/;
 /** Three digits after the point could be a group of thousands. */
 const PLAIN_DECIMAL = /^-?\d{1,20}\.(?:\d\d?|\d{4,})$/;
@@ -40,7 +42,7 @@ export function parseNumberCell(text: string): NumberCell | null {
     return { point: Number(text), comma: Number(text), unit: "", suffixed: false };
   }
   if (PLAIN_DECIMAL.test(text)) return { point: Number(text), comma: undefined, unit: "", suffixed: false };
-  const parts = PARTS.exec(text.replace("−", "-"));
+  const parts = PARTS.exec(text.replace("−", "-").replace(UNDECODED_SPACE, " "));
   if (!parts) return null;
   const [, sign, currency = "", digits = "", suffix = ""] = parts;
   const { factor, unit } = readSuffix(suffix);

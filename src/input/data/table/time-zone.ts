@@ -1,5 +1,6 @@
-export const DAY_MS = 86_400_000;
-const QUARTER_HOUR_MS = 900_000;
+import { DAY_MS } from "../../../model/duration.js";
+
+export const QUARTER_HOUR_MS = 900_000;
 const FIXED = /^(?:UTC|GMT|Z)?(?:([+-])(\d\d?):?(\d\d)?)?$/i;
 
 /** How far a zone's clocks are ahead of UTC at an instant. */

@@ -1,8 +1,7 @@
 import type uPlot from "uplot";
 import { formatDuration } from "../../../model/duration.js";
 import type { Unit } from "../../../model/signals.js";
-import { rounded } from "../../wording/numbers.js";
-import { formatValue } from "../../wording/units.js";
+import { formatValue, rounded } from "../../../wording/numbers.js";
 import { element } from "./dom.js";
 import { colourOf } from "./theme.js";
 import type { TimeView } from "./time-view.js";

@@ -1,4 +1,4 @@
-import { formatValue } from "../../wording/units.js";
+import { formatValue } from "../../../wording/numbers.js";
 import { outcomeOf } from "../outcomes.js";
 import type { SweepData, SweepRow } from "../page-data.js";
 import { toneClass } from "../tones.js";

@@ -1,11 +1,10 @@
-import { sumTracks } from "../../../analysis/tracks.js";
 import type { Track } from "../../../engine/track.js";
 import type { MetricSpec, PodMetricSpec } from "../../../model/metrics.js";
 import { amountOf } from "../../../model/resources.js";
 import type { Unit } from "../../../model/signals.js";
 import type { WorkloadSpec } from "../../../model/workloads.js";
-import { type ChartSource, type DraftChart, type DraftLine, signalTrack, unlessEmpty, unlessFlat } from "./draft.js";
-import { areSameTracks, heldTrack, scaledTrack } from "./tracks.js";
+import { areSameTracks, heldTrack, scaledTrack, sumTracks } from "../../../wording/tracks.js";
+import { signalTrack, unlessEmpty, unlessFlat, type ChartSource, type DraftChart, type DraftLine } from "./draft.js";
 
 const RESOURCE_UNITS = new Map<string, Unit>([
   ["cpu", "cores"],

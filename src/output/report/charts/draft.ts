@@ -1,9 +1,8 @@
-import { trackOf } from "../../../analysis/tracks.js";
 import type { Track } from "../../../engine/track.js";
 import type { Run } from "../../../model/run.js";
 import type { Scenario } from "../../../model/scenario.js";
+import { peakOf, trackOf } from "../../../wording/tracks.js";
 import type { ChartHeading, LineLook, Section } from "../page-data.js";
-import { peakOf } from "./tracks.js";
 
 export interface DraftLine extends LineLook {
   track: Track;

@@ -1,19 +1,18 @@
-import { sumTracks } from "../../../analysis/tracks.js";
 import type { Track } from "../../../engine/track.js";
 import type { NodeGroupSpec } from "../../../model/nodes.js";
 import { hasUnlimitedCapacity } from "../../../model/scenario.js";
 import type { Unit } from "../../../model/signals.js";
-import { counted } from "../../wording/numbers.js";
+import { counted } from "../../../wording/numbers.js";
+import { peakOf, scaledTrack, settingTrack, sumTracks } from "../../../wording/tracks.js";
 import {
+  signalTrack,
+  unlessEmpty,
+  unlessFlat,
   type ChartSource,
   type DraftChart,
   type DraftLine,
   type DraftSection,
-  signalTrack,
-  unlessEmpty,
-  unlessFlat,
 } from "./draft.js";
-import { peakOf, scaledTrack, settingTrack } from "./tracks.js";
 
 /** More colours than this cannot be told apart. */
 const STACKED_GROUPS = 6;

@@ -1,5 +1,5 @@
 import { observedTrack } from "../../../analysis/expectations/observed.js";
-import { subjectOf } from "../../../analysis/tracks.js";
+import { subjectOf } from "../../../wording/tracks.js";
 import { signalFinder } from "../../../model/signals.js";
 import { type ChartSource, type DraftChart, type DraftSection, signalTrack } from "./draft.js";
 

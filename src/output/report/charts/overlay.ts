@@ -1,7 +1,7 @@
+import { areSameTracks, endedTrack } from "../../../wording/tracks.js";
 import { interner } from "../packing.js";
 import type { LineStyle } from "../page-data.js";
 import type { DraftChart, DraftLine, DraftSection } from "./draft.js";
-import { areSameTracks, endedTrack } from "./tracks.js";
 
 export interface OverlaidRun {
   label: string;

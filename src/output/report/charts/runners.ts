@@ -1,16 +1,15 @@
-import { sumTracks } from "../../../analysis/tracks.js";
 import type { Track } from "../../../engine/track.js";
 import type { RunnerPoolSpec } from "../../../model/runners/spec.js";
+import { settingTrack, sumTracks } from "../../../wording/tracks.js";
 import { SUBJECTS_ON_SHOW } from "../page-data.js";
 import {
+  signalTrack,
+  unlessFlat,
   type ChartSource,
   type DraftChart,
   type DraftLine,
   type DraftSection,
-  signalTrack,
-  unlessFlat,
 } from "./draft.js";
-import { settingTrack } from "./tracks.js";
 
 function runnerLines(trackOf: (field: string) => Track): DraftLine[] {
   return [

@@ -1,6 +1,7 @@
-import { changeTimes, valuesAt } from "../../../analysis/tracks.js";
 import type { SignalValue } from "../../../engine/track.js";
+import { HOUR_MS } from "../../../model/duration.js";
 import type { Unit } from "../../../model/signals.js";
+import { changeTimes, valuesAt } from "../../../wording/tracks.js";
 import { toGaps } from "../packing.js";
 import type { Chart } from "../page-data.js";
 import type { DraftChart } from "./draft.js";
@@ -46,7 +47,7 @@ function extremeIndexes(timesMs: readonly number[], columns: readonly SignalValu
 }
 
 function roundStretchMs(atLeastMs: number): number {
-  const unitMs = [3_600_000, 60_000].find((each) => atLeastMs > 2 * each) ?? 1000;
+  const unitMs = [HOUR_MS, 60_000].find((each) => atLeastMs > 2 * each) ?? 1000;
   return Math.max(1, Math.ceil(atLeastMs / unitMs)) * unitMs;
 }
 

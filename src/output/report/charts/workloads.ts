@@ -1,19 +1,18 @@
-import { sumTracks } from "../../../analysis/tracks.js";
 import type { Track } from "../../../engine/track.js";
 import type { HpaSpec } from "../../../model/hpa/spec.js";
 import type { WorkloadSpec } from "../../../model/workloads.js";
+import { peakOf, settingTrack, sumTracks } from "../../../wording/tracks.js";
 import { SUBJECTS_ON_SHOW } from "../page-data.js";
 import { demandCharts, totalDemandChart } from "./demand.js";
 import {
+  signalTrack,
+  unlessEmpty,
+  unlessFlat,
   type ChartSource,
   type DraftChart,
   type DraftLine,
   type DraftSection,
-  signalTrack,
-  unlessEmpty,
-  unlessFlat,
 } from "./draft.js";
-import { peakOf, settingTrack } from "./tracks.js";
 
 type HpaSetting = (read: (hpa: HpaSpec) => number | null) => Track;
 

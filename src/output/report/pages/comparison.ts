@@ -2,16 +2,16 @@ import { listFigures } from "../../../analysis/summary-figures.js";
 import { formatDuration } from "../../../model/duration.js";
 import { hasUnlimitedCapacity } from "../../../model/scenario.js";
 import type { Unit } from "../../../model/signals.js";
+import { formatValue } from "../../../wording/numbers.js";
 import { letterOf } from "../../experiments/comparison.js";
 import { formatChange } from "../../experiments/phrases.js";
-import { formatValue } from "../../wording/units.js";
 import { overlaySections } from "../charts/overlay.js";
 import { draftSections } from "../charts/sections.js";
 import type { ReportedComparison } from "../inputs.js";
 import { abreast, card, folded, runName, showButton, table } from "./blocks.js";
 import type { Page } from "./frame.js";
 import { headlineFigures } from "./headline.js";
-import { type Content, type Markup, markup } from "./markup.js";
+import { markup, type Content, type Markup } from "./markup.js";
 import { describeSetting, timeline } from "./timeline.js";
 import { expectationsCard, findingItem, findingsCard, verdictBadge, warningsCard } from "./verdicts.js";
 

@@ -1,9 +1,8 @@
-import { highest } from "../../../analysis/highest.js";
+import { highest } from "../../../engine/collections.js";
 import type { Figures, Summary } from "../../../model/run.js";
 import { hasUnlimitedCapacity, type Scenario } from "../../../model/scenario.js";
 import type { Unit } from "../../../model/signals.js";
-import { counted } from "../../wording/numbers.js";
-import { formatValue } from "../../wording/units.js";
+import { counted, formatValue } from "../../../wording/numbers.js";
 
 export interface HeadlineFigure {
   label: string;

@@ -1,15 +1,15 @@
 import { listFigures } from "../../../analysis/summary-figures.js";
 import type { Summary } from "../../../model/run.js";
 import { hasUnlimitedCapacity, type Scenario } from "../../../model/scenario.js";
-import { type SignalDeclaration, signalFinder, SUMMARY_FIGURES } from "../../../model/signals.js";
+import { signalFinder, SUMMARY_FIGURES, type SignalDeclaration } from "../../../model/signals.js";
+import { formatValue } from "../../../wording/numbers.js";
 import { setFlags } from "../../experiments/phrases.js";
-import { formatValue } from "../../wording/units.js";
 import { draftSections } from "../charts/sections.js";
 import type { ReportedRun } from "../inputs.js";
 import { abreast, card, table, tiles } from "./blocks.js";
 import type { Page } from "./frame.js";
 import { headlineFigures } from "./headline.js";
-import { type Content, markup } from "./markup.js";
+import { markup, type Content } from "./markup.js";
 import { describeSetting, timeline } from "./timeline.js";
 import { expectationsCard, findingItem, findingsCard, verdictBadge, warningsCard } from "./verdicts.js";
 

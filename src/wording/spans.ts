@@ -1,4 +1,4 @@
-import { lastIndexAtOrBefore, type SignalValue, type Track } from "../engine/track.js";
+import { lastIndexAtOrBefore, trackValueAt, type SignalValue, type Track } from "../engine/track.js";
 import type { Scenario } from "../model/scenario.js";
 
 export interface Span {
@@ -35,16 +35,27 @@ export function* stepsOf({ timesMs, values }: Track, within: Span): Generator<Sp
 }
 
 export function spansWhere(track: Track, within: Span, holds: (value: SignalValue) => boolean): Span[] {
-  const spans: Span[] = [];
-  for (const { fromMs, toMs, value } of stepsOf(track, within)) {
-    if (!holds(value)) continue;
-    const last = spans.at(-1);
-    if (last?.toMs === fromMs) last.toMs = toMs;
-    else spans.push({ fromMs, toMs });
-  }
-  return spans;
+  const instantsMs = Array.from(stepsOf(track, within), ({ fromMs }) => fromMs);
+  return findLapses(instantsMs, within.toMs, (timeMs) => !holds(trackValueAt(track, timeMs)));
 }
 
 export function isPositive(value: SignalValue): boolean {
   return Number(value) > 0;
+}
+
+/** `holdsAt` is asked once for each instant, in order, and its answer stands until the next, or until `endMs`. */
+export function findLapses(instantsMs: readonly number[], endMs: number, holdsAt: (timeMs: number) => boolean): Span[] {
+  const lapses: Span[] = [];
+  let open: Span | null = null;
+  for (const timeMs of instantsMs) {
+    const holds = holdsAt(timeMs);
+    if (!holds && !open) {
+      open = { fromMs: timeMs, toMs: endMs };
+      lapses.push(open);
+    } else if (holds && open) {
+      open.toMs = timeMs;
+      open = null;
+    }
+  }
+  return lapses;
 }

@@ -1,8 +1,8 @@
-import { markdownText, terminalText } from "../escape.js";
-import { alignColumns, hanging, wrap } from "../terminal/columns.js";
-import type { TerminalStyle } from "../terminal/style.js";
+import { markdownText, terminalText } from "./escape.js";
+import { drawTable, hanging, wrap } from "./terminal/columns.js";
+import type { TerminalStyle } from "./terminal/style.js";
 
-export type Cell = string | { text: string; tone: "green" | "red" | "dim" };
+export type Cell = string | { text: string; tone: "green" | "red" | "dim" | "bold" };
 
 /** Plain text throughout: it is escaped when it is rendered. */
 export type Block =
@@ -44,12 +44,17 @@ function terminalBlock(block: Block, { paint, columns }: TerminalStyle): string[
       ]);
     case "table": {
       const head = block.head.map((text): Cell => ({ text, tone: "dim" }));
-      return alignColumns(
+      return drawTable(
         [head, ...block.rows].map((row) => row.map(show)),
         (column) => isWithin(block.numeric, column),
       );
     }
   }
+}
+
+function markdownCell(cell: Cell): string {
+  const text = markdownText(textOf(cell));
+  return typeof cell !== "string" && cell.tone === "bold" ? `**${text}**` : text;
 }
 
 function markdownBlock(block: Block): string[] {
@@ -68,7 +73,7 @@ function markdownBlock(block: Block): string[] {
       ]);
     case "table": {
       const line = (cells: readonly string[]): string => `| ${cells.join(" | ")} |`;
-      const show = (row: readonly Cell[]): string => line(row.map((cell) => markdownText(textOf(cell))));
+      const show = (row: readonly Cell[]): string => line(row.map(markdownCell));
       const rule = line(block.head.map((_, column) => (isWithin(block.numeric, column) ? "--:" : "---")));
       return [show(block.head), rule, ...block.rows.map(show)];
     }

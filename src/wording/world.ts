@@ -1,8 +1,9 @@
-import { formatDuration } from "../../model/duration.js";
-import type { ProvisioningFailureMode } from "../../model/events.js";
-import { subjectName } from "../../model/subject.js";
-import type { OwnerPods, RefusalCount, WorldDecision } from "../../model/world-decisions.js";
-import { counted, listed } from "./numbers.js";
+import { formatDuration } from "../model/duration.js";
+import type { ProvisioningFailureMode } from "../model/events.js";
+import { subjectName } from "../model/subject.js";
+import { listed } from "../model/names.js";
+import type { OwnerPods, RefusalCount, WorldDecision } from "../model/world-decisions.js";
+import { counted } from "./numbers.js";
 
 const PROVISIONING_FAILURES: Record<ProvisioningFailureMode, string> = {
   rejected: "the cloud rejects requests for more nodes",

@@ -1,7 +1,28 @@
-import type { SignalValue } from "../../engine/track.js";
-import { formatDuration } from "../../model/duration.js";
-import type { Unit } from "../../model/signals.js";
-import { bytes, rounded } from "./numbers.js";
+import type { SignalValue } from "../engine/track.js";
+import { formatDuration } from "../model/duration.js";
+import type { Unit } from "../model/signals.js";
+
+/** `1 pod`, `2 pods`. */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
+
+/** At most `decimals` places, without trailing zeros. */
+export function rounded(value: number, decimals = 2): string {
+  return String(Number(value.toFixed(decimals)));
+}
+
+export function percent(fraction: number, decimals = 0): string {
+  return `${rounded(fraction * 100, decimals)}%`;
+}
+
+const BINARY_SUFFIXES = ["", "Ki", "Mi", "Gi", "Ti", "Pi"];
+
+/** `1.5Gi`. */
+export function bytes(amount: number): string {
+  const power = Math.min(BINARY_SUFFIXES.length - 1, Math.floor(Math.log2(Math.max(1, amount)) / 10));
+  return `${rounded(amount / 1024 ** power)}${BINARY_SUFFIXES[power] ?? ""}`;
+}
 
 /** A small value keeps two digits, so that only zero reads as zero. */
 function short(value: number, decimals: number): string {

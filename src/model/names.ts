@@ -40,6 +40,33 @@ export function suggestion(written: string, known: Iterable<string>): string {
   const nearest = nearestName(written, names) ?? names.find((name) => name.endsWith(`/${written}`));
   if (nearest !== undefined) return `Did you mean "${nearest}"?`;
   if (names.length === 0) return "There are none.";
-  const more = names.length > MOST_LISTED ? ` and ${names.length - MOST_LISTED} more` : "";
-  return `Choose from ${names.slice(0, MOST_LISTED).join(", ")}${more}.`;
+  return `Choose from ${listed(names, MOST_LISTED)}.`;
+}
+
+/** The first few items, and how many more there are. */
+export function listed(items: readonly string[], most = 3, separator = ", "): string {
+  const rest = items.length - most;
+  return rest > 0 ? `${items.slice(0, most).join(separator)} and ${rest} more` : items.join(separator);
+}
+
+function matcherOf(glob: string): (name: string) => boolean {
+  const [head = "", ...middle] = glob.split("*");
+  const tail = middle.pop();
+  if (tail === undefined) return (name) => name === glob;
+  return (name) => {
+    if (!name.startsWith(head) || !name.endsWith(tail)) return false;
+    let position = head.length;
+    for (const part of middle) {
+      const found = name.indexOf(part, position);
+      if (found < 0) return false;
+      position = found + part.length;
+    }
+    return position <= name.length - tail.length;
+  };
+}
+
+/** Whether a name fits any of the globs. `*` matches anything, dots included; nothing else is special. */
+export function nameMatcher(globs: readonly string[]): (name: string) => boolean {
+  const matchers = globs.map(matcherOf);
+  return (name) => matchers.some((matches) => matches(name));
 }

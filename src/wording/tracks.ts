@@ -11,12 +11,17 @@ export function trackOf(signals: ReadonlyMap<string, Track>, name: string): Trac
 
 /** `fromMs`, then each later time up to `toMs` that is in any of the ascending lists, once and in order. */
 export function instantsOf(timeLists: readonly (readonly number[])[], fromMs: number, toMs: number): number[] {
-  const instantsMs = new Set([fromMs]);
-  for (const timesMs of timeLists) {
-    const end = lastIndexAtOrBefore(timesMs, toMs) + 1;
-    for (const timeMs of timesMs.slice(lastIndexAtOrBefore(timesMs, fromMs) + 1, end)) instantsMs.add(timeMs);
-  }
-  return [...instantsMs].sort((a, b) => a - b);
+  const within = timeLists.map((timesMs) =>
+    timesMs.slice(lastIndexAtOrBefore(timesMs, fromMs) + 1, lastIndexAtOrBefore(timesMs, toMs) + 1),
+  );
+  return mergeAll([[fromMs], ...within]);
+}
+
+/** By halves, since a large run has thousands of lists and millions of times. */
+function mergeAll(lists: readonly (readonly number[])[]): number[] {
+  if (lists.length <= 1) return [...(lists[0] ?? [])];
+  const half = lists.length >> 1;
+  return mergeTimes(mergeAll(lists.slice(0, half)), mergeAll(lists.slice(half)));
 }
 
 /** `workloads.web` for `workloads.web.ready` and for `summary.workloads.web.podHours`. */
@@ -36,9 +41,9 @@ function mergeTimes(first: readonly number[], second: readonly number[]): number
   return merged;
 }
 
-/** Every time at which one of the tracks changes, ascending. A large run has millions, so this merges and never sorts. */
+/** Every time at which one of the tracks changes, ascending.  */
 export function changeTimes(tracks: readonly Track[]): number[] {
-  return tracks.reduce<number[]>((merged, { timesMs }) => mergeTimes(merged, timesMs), []);
+  return mergeAll(tracks.map(({ timesMs }) => timesMs));
 }
 
 /** The track's value at each of the ascending times. */
@@ -67,4 +72,45 @@ export function sumTracks(tracks: readonly Track[]): Track {
     extendTrack(sum, timeMs, thousandths / 1000);
   }
   return sum;
+}
+
+function constantTrack(value: SignalValue): Track {
+  return { timesMs: [0], values: [value] };
+}
+
+function mapTrack({ timesMs, values }: Track, change: (value: SignalValue) => SignalValue): Track {
+  return { timesMs, values: values.map(change) };
+}
+
+export function scaledTrack(track: Track, factor: number): Track {
+  return mapTrack(track, (value) => (typeof value === "number" ? value * factor : null));
+}
+
+/** Keeps the last value through each gap. */
+export function heldTrack(track: Track): Track {
+  let last: SignalValue = null;
+  return mapTrack(track, (value) => (last = value ?? last));
+}
+
+/** A setting that events change. */
+export function settingTrack(first: number | null, changes: readonly [atMs: number, value: number | null][]): Track {
+  const track = constantTrack(first);
+  for (const [atMs, value] of changes) extendTrack(track, atMs, value);
+  return track;
+}
+
+/** Has no value after `endMs`. */
+export function endedTrack({ timesMs, values }: Track, endMs: number): Track {
+  return { timesMs: [...timesMs, endMs + 1], values: [...values, null] };
+}
+
+export function peakOf({ values }: Track): number {
+  return values.reduce<number>((peak, value) => Math.max(peak, Number(value)), 0);
+}
+
+export function areSameTracks(a: Track, b: Track): boolean {
+  return (
+    a.timesMs.length === b.timesMs.length &&
+    a.timesMs.every((timeMs, index) => timeMs === b.timesMs[index] && a.values[index] === b.values[index])
+  );
 }

@@ -2,7 +2,7 @@
 // The schema and the types take most of the time, so they are made only with --package.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { build } from "esbuild";
@@ -57,6 +57,9 @@ if (!existsSync(STAMP) || readFileSync(STAMP, "utf8") !== sources) {
   if (process.argv.includes("--package")) {
     writeFileSync("dist/scenario.schema.json", run("bin/simulate.js", "schema"));
     run(createRequire(import.meta.url).resolve("typescript/bin/tsc"), "--project", "tsconfig.types.json");
+    // Each controller's model adds to the public types, which the compiler sees only if they import it.
+    for (const name of readdirSync("src/controllers").filter((entry) => !entry.endsWith(".ts")))
+      appendFileSync("dist/types/index.d.ts", `import "./controllers/${name}/model/index.js";\n`);
     writeFileSync(STAMP, sources);
   }
 }

@@ -1,4 +1,4 @@
-export type { Health } from "./autoscalers/hpa/health.js";
+export type { Health } from "./controllers/hpa/model/spec.js";
 export { hpaHealth } from "./library/health.js";
 export {
   evaluateMetric,

@@ -1,11 +1,12 @@
 import type { RecordingPlan, Run } from "../model/run.js";
 import type { Scenario } from "../model/scenario.js";
-import { signalFinder, type Unit } from "../model/signals.js";
+import type { Unit } from "../model/signals.js";
+import { signalFinder } from "../scenario/scopes.js";
 import { simulate } from "../simulation/simulate.js";
-import { checkExpectation } from "./expectations/check.js";
-import { checkCloseness, measureError, type ObservedPair, observedTrack } from "./expectations/observed.js";
-import type { ExpectationResult } from "./expectations/result.js";
 import { trackOf } from "../wording/tracks.js";
+import { checkExpectation } from "./expectations/check.js";
+import { checkCloseness, measureError, observedTrack, type ObservedPair } from "./expectations/observed.js";
+import type { ExpectationResult } from "./expectations/result.js";
 
 export interface Evaluation {
   /** Its summary includes the `observed` figures. */

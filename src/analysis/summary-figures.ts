@@ -1,5 +1,8 @@
-import type { Summary } from "../model/run.js";
-import { type SignalDeclaration, SUMMARY_FIGURES, type Unit } from "../model/signals.js";
+import { valueIn, isRecord } from "../engine/collections.js";
+import { type Summary, figuresIn } from "../model/run.js";
+import { SUMMARY_FIGURES, type SignalDeclaration, type Unit } from "../model/signals.js";
+import { partsOf } from "../model/subject.js";
+import { FIGURE_SCOPES } from "../scenario/scopes.js";
 
 export interface SummaryFigure {
   /** As an expectation names it: `summary.workloads.web.podHours`. */
@@ -7,8 +10,6 @@ export interface SummaryFigure {
   unit: Unit;
   value: number | null;
 }
-
-const SCOPES = ["nodeGroups", "workloads", "runners", "observed"] as const;
 
 function figuresUnder(prefix: string, fields: Record<string, SignalDeclaration>, values: object): SummaryFigure[] {
   const byField = new Map<string, unknown>(Object.entries(values));
@@ -22,27 +23,18 @@ function figuresUnder(prefix: string, fields: Record<string, SignalDeclaration>,
 export function listFigures(summary: Summary): SummaryFigure[] {
   return [
     ...figuresUnder("summary", SUMMARY_FIGURES.cluster, summary),
-    ...SCOPES.flatMap((scope) =>
-      Object.entries<object>(summary[scope] ?? {}).flatMap(([id, values]) =>
-        figuresUnder(`summary.${scope}.${id}`, SUMMARY_FIGURES[scope], values),
+    ...FIGURE_SCOPES.flatMap(({ scope, figures }) =>
+      Object.entries(figuresIn(summary, scope)).flatMap(([id, values]) =>
+        figuresUnder(`summary.${scope}.${id}`, figures, values),
       ),
     ),
   ];
 }
 
-/** The cluster's own figures have no id. */
-export function partsOf(figure: string): { scope: string; id: string | null; field: string } {
-  const [, scope = "cluster", id = null, field = ""] = /^summary\.(?:([^.]+)\.(.+)\.)?([^.]+)$/s.exec(figure) ?? [];
-  return { scope, id, field };
-}
-
-function ownValue(holder: unknown, key: string): unknown {
-  return typeof holder === "object" && holder ? Object.getOwnPropertyDescriptor(holder, key)?.value : undefined;
-}
-
 /** The figure called `summary.cost` or `summary.workloads.web.podHours`; undefined if there is none of that name. */
 export function summaryFigure(summary: Summary, name: string): number | null | undefined {
   const { scope, id, field } = partsOf(name);
-  const value = (id === null ? [field] : [scope, id, field]).reduce<unknown>(ownValue, summary);
+  const holder = id === null ? summary : valueIn(summary, scope, id);
+  const value = isRecord(holder) && Object.hasOwn(holder, field) ? holder[field] : undefined;
   return typeof value === "number" || value === null ? value : undefined;
 }

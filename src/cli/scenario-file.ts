@@ -1,6 +1,6 @@
 import { type Locate, locateError } from "../analysis/located.js";
-import { load } from "../input/load.js";
-import { resolve } from "../input/resolve.js";
+import { load } from "../scenario/load.js";
+import { resolve } from "../scenario/resolve.js";
 import type { Diagnostic } from "../model/diagnostics.js";
 import type { Scenario } from "../model/scenario.js";
 import type { SetOptions } from "./options.js";

@@ -1,8 +1,8 @@
-import { partsOf } from "../analysis/summary-figures.js";
 import { InputError } from "../model/diagnostics.js";
-import { hasUnlimitedCapacity, type Scenario } from "../model/scenario.js";
-import { listSignals } from "../model/signals.js";
 import { nearestName } from "../model/names.js";
+import { hasUnlimitedCapacity, type Scenario } from "../model/scenario.js";
+import { partsOf } from "../model/subject.js";
+import { listSignals } from "../scenario/scopes.js";
 import type { Axis } from "./axis.js";
 import { overAllIds } from "./measure.js";
 
@@ -32,12 +32,12 @@ export function findMeasure(scenario: Scenario, flag: string, name: string, othe
     ...others,
   ];
   const nearest = known.find((each) => each.endsWith(`.${name}`)) ?? nearestName(name, known);
-  const mend = nearest ? `Did you mean "${nearest}"?` : "Name one such as cost or workloads.ID.secondsUnmet.";
+  const fix = nearest ? `Did you mean "${nearest}"?` : "Name one such as cost or workloads.ID.secondsUnmet.";
   const what =
     others.length > 0
       ? "neither a summary figure of this scenario nor a varied path"
       : "not a summary figure of this scenario";
-  throw new InputError([{ position: null, message: `${flag} ${name}: this is ${what}. ${mend}` }]);
+  throw new InputError([{ position: null, message: `${flag} ${name}: this is ${what}. ${fix}` }]);
 }
 
 /** One figure of the only id or the only varied one, and else of them all. */
@@ -56,7 +56,7 @@ function canLeaveDemandUnmet({ metrics, workloads }: Scenario): boolean {
 }
 
 function defaultColumns(scenario: Scenario, axes: readonly Axis[]): { cost: string; service: string; more: string[] } {
-  const { nodeGroups, nodes, workloads, runners, metrics, expectations } = scenario;
+  const { machinePools, nodes, workloads, runners, metrics, expectations } = scenario;
   const ofWorkloads = (field: string): string =>
     figureOf(
       "workloads",
@@ -77,9 +77,11 @@ function defaultColumns(scenario: Scenario, axes: readonly Axis[]): { cost: stri
   const variesRunners = axes.some(({ path }) => /^(runners|runnerController|jobs)\./.test(path));
   const aboutRunners = runners.length > 0 && (variesRunners || metrics.length === 0);
   const hasNodes = !hasUnlimitedCapacity(scenario);
-  const machines = nodeGroups.length > 0 ? nodeGroups : nodes;
-
-  const ofMachines = machines.every(({ pricePerHour }) => pricePerHour) ? "summary.cost" : "summary.nodeHours";
+  const arePriced =
+    machinePools.length > 0
+      ? machinePools.every(({ hasPrices }) => hasPrices)
+      : nodes.every(({ pricePerHour }) => pricePerHour);
+  const ofMachines = arePriced ? "summary.cost" : "summary.nodeHours";
   const ofPods = aboutRunners ? ofRunners("runnerHours") : ofWorkloads("podHours");
   const waiting =
     hasNodes && !canLeaveDemandUnmet(scenario) ? "summary.pendingPodMinutes" : ofWorkloads("secondsUnmet");

@@ -2,7 +2,7 @@ import { type Divergence, firstDivergence } from "../analysis/divergence.js";
 import type { Evaluation } from "../analysis/evaluate.js";
 import type { ExpectationResult } from "../analysis/expectations/result.js";
 import { listFigures } from "../analysis/summary-figures.js";
-import type { Override } from "../input/load.js";
+import type { Override } from "../input/sources.js";
 import type { Decision } from "../model/decision.js";
 import type { Summary } from "../model/run.js";
 import type { Unit } from "../model/signals.js";

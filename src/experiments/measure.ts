@@ -1,18 +1,13 @@
-import { listFigures, partsOf, summaryFigure } from "../analysis/summary-figures.js";
+import { listFigures, summaryFigure } from "../analysis/summary-figures.js";
 import type { Summary } from "../model/run.js";
-import { type SignalDeclaration, SUMMARY_FIGURES, type Unit } from "../model/signals.js";
-
-const DECLARATIONS = new Map(
-  Object.entries<Record<string, SignalDeclaration>>(SUMMARY_FIGURES).map(([scope, fields]) => [
-    scope,
-    new Map(Object.entries(fields)),
-  ]),
-);
+import type { Unit } from "../model/signals.js";
+import { partsOf } from "../model/subject.js";
+import { SCOPES } from "../scenario/scopes.js";
 
 /** A measure is named as a summary figure is, or with `*` for the id: `summary.runners.*.runnerHours`. */
 export function unitOf(measure: string): Unit {
   const { scope, field } = partsOf(measure);
-  return DECLARATIONS.get(scope)?.get(field)?.unit ?? "number";
+  return SCOPES.get(scope)?.figures?.[field]?.unit ?? "number";
 }
 
 export function overAllIds(measure: string): string {

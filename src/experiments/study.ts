@@ -1,13 +1,13 @@
 import { randomStream } from "../engine/random.js";
-import { load, type Override, type Sources } from "../input/load.js";
-import { checkPath, resolve } from "../input/resolve.js";
+import type { Override, Sources } from "../input/sources.js";
 import { InputError } from "../model/diagnostics.js";
 import type { Scenario } from "../model/scenario.js";
+import { load } from "../scenario/load.js";
+import { checkPath, resolve } from "../scenario/resolve.js";
 import { amountsOf } from "./axis.js";
 import { fingerprint } from "./fingerprint.js";
 import type { Grid } from "./grid.js";
 import { scatter } from "./sampling.js";
-import type { Slot } from "./sweep/plan.js";
 import type { Trial } from "./trial.js";
 
 /** In a grid above this size, only so many combinations are looked at to find a valid one. */
@@ -99,4 +99,9 @@ export function* trialsOf(study: Study, slots: Iterable<Slot>): Generator<Slot &
 
 export function hasExpectations({ expectations, observed }: Scenario): boolean {
   return expectations.length > 0 || observed.some(({ within }) => within !== null);
+}
+
+export interface Slot {
+  combination: number;
+  seedOffset: number;
 }

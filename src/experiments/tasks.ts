@@ -4,7 +4,7 @@ import {
   testScenario,
   type TestSettings,
 } from "../analysis/suite/test-scenario.js";
-import type { Sources } from "../input/load.js";
+import type { Sources } from "../input/sources.js";
 import { runTrial, type Trial, type TrialResult } from "./trial.js";
 
 /** By kind: what all tasks of a pool share, what one is given, and what it returns. All of it is plain data. */

@@ -1,10 +1,10 @@
 import { evaluateScenario } from "../analysis/evaluate.js";
 import type { ExpectationResult } from "../analysis/expectations/result.js";
 import { locateWarnings } from "../analysis/located.js";
-import type { Override, Sources } from "../input/load.js";
-import { resolve } from "../input/resolve.js";
+import type { Override, Sources } from "../input/sources.js";
 import { type Diagnostic, InputError, ScenarioProblem } from "../model/diagnostics.js";
 import type { Summary } from "../model/run.js";
+import { resolve } from "../scenario/resolve.js";
 import { dependsOnSeed } from "./randomness.js";
 
 /** One run of a scenario that has been loaded. */

@@ -10,8 +10,15 @@ export interface Fault extends Diagnostic {
   cause?: "key" | "value" | "entry";
 }
 
+/** What to do about an unknown key. `meant` is the known key that it stands for, so that its absence is no second error. */
+export interface KeyFix {
+  key: string;
+  text: string;
+  meant: string;
+}
+
 /** What is wrong or doubtful in the input, gathered so that all of it can be shown at once. */
-export class Findings {
+export class Diagnostics {
   readonly errors: Fault[] = [];
   private readonly topics = new Map<string, { shown: Diagnostic[]; count: number }>();
 
@@ -57,7 +64,7 @@ function earlierParse<Value>(tree: Tree, schema: z.ZodType<Value>): Parse<Value>
 /** A spot in the input, whether or not anything is written there. It parses what it holds and takes the blame for it. */
 export class Place {
   private constructor(
-    readonly findings: Findings,
+    readonly diagnostics: Diagnostics,
     readonly tree: Tree | undefined,
     private readonly origin: Origin,
     private readonly parent: Place | null,
@@ -65,8 +72,8 @@ export class Place {
   ) {}
 
   /** `name` starts the path in messages; a scenario's top has none. */
-  static of(tree: Tree, findings: Findings, name = ""): Place {
-    return new Place(findings, tree, tree.at, null, name);
+  static of(tree: Tree, diagnostics: Diagnostics, name = ""): Place {
+    return new Place(diagnostics, tree, tree.at, null, name);
   }
 
   /** Dotted, as `--set` takes it. */
@@ -84,7 +91,7 @@ export class Place {
     if (key === undefined) return this;
     const written = this.tree?.kind === "map" ? this.tree.entries.get(String(key)) : child(this.tree, key);
     const name = (typeof key === "number" && written && idOf(this.key, written)) || String(key);
-    return new Place(this.findings, child(written), written?.at ?? this.origin, this, name).at(...rest);
+    return new Place(this.diagnostics, child(written), written?.at ?? this.origin, this, name).at(...rest);
   }
 
   items(): Place[] {
@@ -101,21 +108,21 @@ export class Place {
 
   /** The same spot, holding a changed value. */
   holding(tree: Tree): Place {
-    return new Place(this.findings, tree, tree.at, this.parent, this.key);
+    return new Place(this.diagnostics, tree, tree.at, this.parent, this.key);
   }
 
   error(message: string, cause?: Fault["cause"]): void {
-    this.findings.errors.push({ ...this.diagnostic(message), cause });
+    this.diagnostics.errors.push({ ...this.diagnostic(message), cause });
   }
 
   /** `topic` names warnings of this kind in the plural, as in "HPAs without a target". */
   warn(message: string, topic = this.path + message): void {
-    this.findings.warn(topic, () => this.diagnostic(message));
+    this.diagnostics.warn(topic, () => this.diagnostic(message));
   }
 
   /** Errors that `work` finds are put here: they follow from this change, wherever the values at odds are written. */
   blamedFor<Value>(work: () => Value): Value {
-    const { errors } = this.findings;
+    const { errors } = this.diagnostics;
     const earlier = errors.length;
     const result = work();
     const known = new Set(errors.slice(0, earlier).map(({ message }) => message));
@@ -146,13 +153,13 @@ export class Place {
     for (const issue of issues) {
       if (issue.code !== "unrecognized_keys") continue;
       const place = placeOf(issue);
-      // The message holds one mend for each key, a line each.
-      issue.message.split("\n").forEach((mend, index) => {
-        const key = issue.keys[index] ?? "";
-        const message = `unknown key "${key}"${place.path && ` in ${place.path}`}. ${mend}`;
-        this.findings.errors.push({ position: place.at(key).position, message, cause: "key" });
-        misspelt.add(place.at(/"(.*)"/.exec(mend)?.[1] ?? key).path);
-      });
+      // An issue of zod's can carry only a message, so `object` writes its fixes there as JSON.
+      const fixes: KeyFix[] = JSON.parse(issue.message);
+      for (const { key, text, meant } of fixes) {
+        const message = `unknown key "${key}"${place.path && ` in ${place.path}`}. ${text}`;
+        this.diagnostics.errors.push({ position: place.at(key).position, message, cause: "key" });
+        misspelt.add(place.at(meant).path);
+      }
     }
     for (const issue of issues) {
       const place = placeOf(issue);

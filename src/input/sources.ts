@@ -2,7 +2,7 @@ import { dirname, isAbsolute, join } from "node:path";
 import type { Diagnostic } from "../model/diagnostics.js";
 import type { JobFile } from "./data/job-file.js";
 import type { SeriesTable } from "./data/series-table.js";
-import type { ManifestFile } from "./manifests/reduce.js";
+import type { ManifestFile } from "./manifests/objects.js";
 import type { Place } from "./place.js";
 import type { MapTree, Tree } from "./tree/tree.js";
 
@@ -45,7 +45,7 @@ export function anchored(errors: readonly Diagnostic[], place: Place): Diagnosti
 
 export function readingAt<Value>(reading: Reading<Value> | undefined, place: Place): Value | undefined {
   if (!reading) place.error("this file has not been read. Give an override that names a file to load() too.");
-  else if ("errors" in reading) place.findings.add(anchored(reading.errors, place));
+  else if ("errors" in reading) place.diagnostics.add(anchored(reading.errors, place));
   else return reading.value;
   return undefined;
 }

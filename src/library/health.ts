@@ -1,5 +1,6 @@
-import { HEALTH_RULES, type Health } from "../autoscalers/hpa/health.js";
-import { healthOfObject } from "../autoscalers/hpa/object-health.js";
+import type { Health } from "../controllers/hpa/model/spec.js";
+import { HEALTH_RULES } from "../controllers/hpa/run/health.js";
+import { healthOfObject } from "../controllers/hpa/run/object-health.js";
 import type { RuleSet } from "../model/scenario.js";
 
 export interface HealthOptions {

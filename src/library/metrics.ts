@@ -1,7 +1,12 @@
-import { highestProposal, isFailure, propose, targetOf } from "../autoscalers/hpa/evaluator.js";
-import type { MetricProblem, Proposal } from "../model/hpa/decisions.js";
-import { toMilli, type MetricReading, type PodSample } from "../model/hpa/readings.js";
-import type { HpaTarget } from "../model/hpa/spec.js";
+import { highestProposal, isFailure, propose, targetOf } from "../controllers/hpa/run/evaluator.js";
+import type { Proposal } from "../controllers/hpa/model/decisions.js";
+import {
+  toMilli,
+  type HpaTarget,
+  type MetricProblem,
+  type MetricReading,
+  type PodSample,
+} from "../model/metrics-api.js";
 
 /** Amounts are in any one unit, such as cores or bytes, and count to a thousandth. */
 export interface GatheredPod {

@@ -1,10 +1,11 @@
 import { keepDecisions } from "../analysis/decision-log.js";
 import { evaluateScenario } from "../analysis/evaluate.js";
+import { watchForFindings } from "../analysis/findings/diagnosis.js";
 import { locateError, locateWarnings, type Locate } from "../analysis/located.js";
-import { load, type Override, type Sources } from "../input/load.js";
-import { resolve } from "../input/resolve.js";
-import { watchForFindings } from "../output/findings/findings.js";
+import type { Override, Sources } from "../input/sources.js";
 import { runJson, signalPicker, type RunJson } from "../output/json/run.js";
+import { load } from "../scenario/load.js";
+import { resolve } from "../scenario/resolve.js";
 
 export interface LoadOptions {
   /** Values by path, like `--set`. */

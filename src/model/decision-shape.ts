@@ -16,3 +16,10 @@ export interface DecisionOf<Controller extends string, Action extends string, Re
   /** Nothing changed and nothing new was found. Made only for subjects that the recording plan traces. */
   routine: boolean;
 }
+
+export type CountAction = "scale-up" | "scale-down" | "hold";
+
+export function countAction(from: number, to: number): CountAction {
+  if (from === to) return "hold";
+  return to > from ? "scale-up" : "scale-down";
+}

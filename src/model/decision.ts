@@ -1,9 +1,7 @@
-import type { ClusterDecision } from "./cluster/decisions.js";
-import type { HpaDecision } from "./hpa/decisions.js";
-import type { RunnerDecision } from "./runners/decisions.js";
+import type { ControllerDecision } from "./controllers.js";
 import type { WorldDecision } from "./world-decisions.js";
 
-export type Decision = HpaDecision | ClusterDecision | RunnerDecision | WorldDecision;
+export type Decision = ControllerDecision | WorldDecision;
 
 /** Where controllers send what they decide. */
 export interface DecisionLog {
@@ -11,3 +9,10 @@ export interface DecisionLog {
   /** Whether routine decisions about this subject are wanted. The answer holds for the whole run. */
   traces(subject: string): boolean;
 }
+
+/** The decisions that may give one of these reasons. */
+export type DecisionFor<Reason extends Decision["reason"], Each = Decision> = Each extends { reason: infer Own }
+  ? [Own & Reason] extends [never]
+    ? never
+    : Each
+  : never;

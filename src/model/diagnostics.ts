@@ -5,7 +5,7 @@ export interface Position {
   column?: number;
 }
 
-/** An error or a warning about the input. The message gives the cause and then the mend. */
+/** An error or a warning about the input. The message gives the cause and then the fix. */
 export interface Diagnostic {
   position: Position | null;
   message: string;

@@ -1,6 +1,4 @@
-import type { HpaSpec } from "./hpa/spec.js";
 import type { Selector } from "./labels.js";
-import type { RunnerAutoscalerSpec, ScaleSetSpec } from "./runners/spec.js";
 
 /** The nodes that meet every criterion given. With `count`, that many of the ready ones. */
 export interface NodeChoice {
@@ -12,14 +10,12 @@ export interface NodeChoice {
 
 export type ProvisioningFailureMode = "rejected" | "stockout" | "neverRegisters" | "neverReady";
 
-/** By kind. A `set` carries the whole new spec. `forMs` is Infinity for "to the end". */
+/** By kind; a controller adds its own. A `set` carries the whole new spec. `forMs` is Infinity for "to the end". */
 export interface EventPayloads {
   setReplicas: { workload: string; replicas: number };
-  setHpa: { hpa: HpaSpec };
+
   setGroupSize: { group: string; minSize: number; maxSize: number };
-  setRunnerReplicas: { pool: string; replicas: number };
-  setRunnerAutoscaler: { pool: string; autoscaler: RunnerAutoscalerSpec };
-  setScaleSet: { pool: string; scaleSet: ScaleSetSpec };
+
   rollout: { workload: string };
   nodeFailure: { nodes: NodeChoice; forMs: number };
   nodeLoss: { nodes: NodeChoice };
@@ -34,3 +30,6 @@ export type EventKind = keyof EventPayloads;
 export type ScenarioEvent<Kind extends EventKind = EventKind> = {
   [Each in Kind]: { kind: Each; atMs: number; path: string } & EventPayloads[Each];
 }[Kind];
+
+/** An event without its time and its place. */
+export type Action = { [Kind in EventKind]: { kind: Kind } & EventPayloads[Kind] }[EventKind];

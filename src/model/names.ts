@@ -34,7 +34,7 @@ export function nearestName(written: string, known: Iterable<string>): string | 
   return nearest;
 }
 
-/** The mend for a name that does not exist: the nearest name, or else the first few that do. */
+/** The fix for a name that does not exist: the nearest name, or else the first few that do. */
 export function suggestion(written: string, known: Iterable<string>): string {
   const names = [...known];
   const nearest = nearestName(written, names) ?? names.find((name) => name.endsWith(`/${written}`));
@@ -43,10 +43,14 @@ export function suggestion(written: string, known: Iterable<string>): string {
   return `Choose from ${listed(names, MOST_LISTED)}.`;
 }
 
+/** What ends a list of which only some items are shown; nothing if all are. */
+export function andMore(total: number, shown: number): string[] {
+  return total > shown ? [`and ${total - shown} more`] : [];
+}
+
 /** The first few items, and how many more there are. */
 export function listed(items: readonly string[], most = 3, separator = ", "): string {
-  const rest = items.length - most;
-  return rest > 0 ? `${items.slice(0, most).join(separator)} and ${rest} more` : items.join(separator);
+  return [items.slice(0, most).join(separator), ...andMore(items.length, most)].join(" ");
 }
 
 function matcherOf(glob: string): (name: string) => boolean {

@@ -1,4 +1,3 @@
-import type { GroupOptions } from "./cluster/flags.js";
 import { DAY_MS } from "./duration.js";
 import type { Labels } from "./labels.js";
 import type { Resources } from "./resources.js";
@@ -37,6 +36,8 @@ export interface NodeGroupSpec {
 export interface NodeSpec {
   name: string;
   group: string | null;
+  /** The subject of its node group, or of any other pool that owns its machine. */
+  pool: string | null;
   /** The hostname label is added where it is missing. */
   machine: Machine;
   annotations: Labels;
@@ -47,3 +48,24 @@ export interface NodeSpec {
 }
 
 export const DEFAULT_AGE_MS = DAY_MS;
+
+/** What a node group may set for itself. */
+export interface GroupOptions {
+  scaleDownUtilizationThreshold: number;
+  scaleDownGpuUtilizationThreshold: number;
+  scaleDownUnneededMs: number;
+  scaleDownUnreadyMs: number;
+  maxNodeProvisionMs: number;
+  ignoreDaemonSetsUtilization: boolean;
+  zeroOrMaxNodeScaling: boolean;
+  allowNonAtomicScaleUpToMax: boolean;
+}
+
+export function nodeName(pool: string, number: number | string): string {
+  return `${pool}-${number}`;
+}
+
+/** `general` for `general-3`. */
+export function poolInNodeName(name: string): string | undefined {
+  return /^(.*)-[1-9]\d*$/s.exec(name)?.[1];
+}

@@ -2,17 +2,26 @@ import type { Track } from "../engine/track.js";
 import type { Decision } from "./decision.js";
 import type { SUMMARY_FIGURES } from "./signals.js";
 
-export type Figures<Scope extends keyof typeof SUMMARY_FIGURES> = Record<
-  keyof (typeof SUMMARY_FIGURES)[Scope],
-  number | null
->;
+/** By scope, the names of its summary figures. A controller with a scope of its own adds it. */
+export interface ScopeFigures {
+  nodeGroups: keyof typeof SUMMARY_FIGURES.nodeGroups;
+  workloads: keyof typeof SUMMARY_FIGURES.workloads;
+}
 
-export interface Summary extends Figures<"cluster"> {
-  nodeGroups: Record<string, Figures<"nodeGroups">>;
-  workloads: Record<string, Figures<"workloads">>;
-  runners: Record<string, Figures<"runners">>;
+type FigureNames = ScopeFigures & { [Scope in "cluster" | "observed"]: keyof (typeof SUMMARY_FIGURES)[Scope] };
+
+export type Figures<Scope extends keyof FigureNames> = Record<FigureNames[Scope], number | null>;
+
+export type FiguresByScope = { [Scope in keyof ScopeFigures]: Record<string, Figures<Scope>> };
+
+export interface Summary extends Figures<"cluster">, FiguresByScope {
   /** By signal; present once a run has been held against its observations. */
   observed?: Record<string, Figures<"observed">>;
+}
+
+/** By id, the figures of a scope that is known only by its name. */
+export function figuresIn(summary: Summary, scope: string): Record<string, Record<string, number | null>> {
+  return new Map(Object.entries(summary)).get(scope) ?? {};
 }
 
 /** What one reader of a run wants kept. Recording more never changes a result. */

@@ -1,10 +1,8 @@
-import type { ClusterFlags } from "./cluster/flags.js";
+import type { AllOf, ControllerSpec, ControllerName } from "./controllers.js";
 import type { ScenarioEvent } from "./events.js";
 import type { Expectation, Observation } from "./expectations.js";
-import type { HpaControllerSpec, HpaSpec } from "./hpa/spec.js";
 import type { MetricSpec } from "./metrics.js";
-import type { NodeGroupSpec, NodeSpec } from "./nodes.js";
-import type { JobSourceSpec, RunnerControllerSpec, RunnerPoolSpec } from "./runners/spec.js";
+import { type NodeGroupSpec, type NodeSpec, poolInNodeName } from "./nodes.js";
 import type { PdbSpec, WorkloadSpec } from "./workloads.js";
 
 export type RuleSet = "v1.34" | "classic";
@@ -13,8 +11,17 @@ export interface SchedulerSpec {
   scoringStrategy: "LeastAllocated" | "MostAllocated";
 }
 
-/** Everything that a run needs, checked and with defaults filled in. Plain data, which can be sent to a worker. */
-export interface Scenario {
+/** A set of machines that one autoscaler manages: a node group, or a controller's own kind of pool. */
+export interface MachinePoolSpec {
+  /** Its nodes are named `NAME-1`, `NAME-2` and so on. */
+  name: string;
+  /** The prefix of its signals, such as `nodeGroups.general`. */
+  subject: string;
+  hasPrices: boolean;
+}
+
+/** The part of a scenario that belongs to no controller. */
+export interface WorldSpec {
   name: string;
   description: string;
   durationMs: number;
@@ -23,25 +30,36 @@ export interface Scenario {
   seed: number;
   rules: RuleSet;
   nodeGroups: readonly NodeGroupSpec[];
+  /** The node groups, and then the pools of controllers. */
+  machinePools: readonly MachinePoolSpec[];
   nodes: readonly NodeSpec[];
   workloads: readonly WorkloadSpec[];
-  hpas: readonly HpaSpec[];
+
   pdbs: readonly PdbSpec[];
   metrics: readonly MetricSpec[];
-  runners: readonly RunnerPoolSpec[];
-  jobs: readonly JobSourceSpec[];
+
   /** Sorted by time, and in written order within an instant. */
   events: readonly ScenarioEvent[];
   expectations: readonly Expectation[];
   observed: readonly Observation[];
-  /** Null when it is turned off. */
-  clusterAutoscaler: ClusterFlags | null;
-  hpaController: HpaControllerSpec;
-  runnerController: RunnerControllerSpec;
   scheduler: SchedulerSpec;
 }
 
-/** With no node and no group, pods start at once, on no node. */
-export function hasUnlimitedCapacity({ nodes, nodeGroups }: Scenario): boolean {
-  return nodes.length === 0 && nodeGroups.length === 0;
+/** Everything that a run needs, checked and with defaults filled in. Plain data, which can be sent to a worker. */
+export type Scenario = WorldSpec & AllOf<ControllerSpec<ControllerName>>;
+
+/** With no node and nothing that could make one, pods start at once, on no node. */
+export function hasUnlimitedCapacity({ nodes, machinePools }: WorldSpec): boolean {
+  return nodes.length === 0 && machinePools.length === 0;
+}
+
+/** The pool that a node is listed in, or that would give its name. */
+export function poolOfNode({ nodes, machinePools }: WorldSpec, name: string): MachinePoolSpec | undefined {
+  const listed = nodes.find((node) => node.name === name);
+  return machinePools.find((pool) => (listed ? pool.subject === listed.pool : pool.name === poolInNodeName(name)));
+}
+
+/** A listed node, or a name that one of the pools may give. */
+export function isPossibleNode(scenario: WorldSpec, name: string): boolean {
+  return scenario.nodes.some((node) => node.name === name) || poolOfNode(scenario, name) !== undefined;
 }

@@ -22,3 +22,10 @@ export interface Series {
 export function constantSeries(value: number): Series {
   return { source: { kind: "constant", value }, scale: 1, offset: 0, noise: 0, repeatMs: null, noiseKey: "" };
 }
+
+/** Whether any series inside the value has noise. */
+export function holdsNoise(value: unknown): boolean {
+  if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return false;
+  if ("noiseKey" in value && "noise" in value && typeof value.noise === "number" && value.noise > 0) return true;
+  return Object.values(value).some(holdsNoise);
+}

@@ -53,3 +53,8 @@ export interface PdbSpec {
   /** `unhealthyPodEvictionPolicy: AlwaysAllow`. */
   alwaysEvictsUnhealthy: boolean;
 }
+
+/** Whether it has a `scale` subresource, as an autoscaler needs. */
+export function hasScale({ kind }: Pick<WorkloadSpec, "kind">): boolean {
+  return kind === "Deployment" || kind === "StatefulSet";
+}

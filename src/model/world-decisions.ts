@@ -58,8 +58,4 @@ export type WorldDecision =
   | EventDecision<"fault", "ProvisioningFailure", Lasting & { mode: ProvisioningFailureMode }>
   | EventDecision<"fault", "ScaleApiFailure", Lasting & { verb: EventPayloads["scaleApiFailure"]["verb"] }>
   | EventDecision<"fault", "GithubApiFailure", Lasting & { call: EventPayloads["githubApiFailure"]["call"] }>
-  | EventDecision<
-      "set",
-      "SettingChanged",
-      { setting: "size" | "hpa" | "autoscaler" | "scaleSet"; min: number | null; max: number | null }
-    >;
+  | EventDecision<"set", "SettingChanged", { setting: string; min: number | null; max: number | null }>;

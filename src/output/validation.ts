@@ -1,26 +1,26 @@
 import { Document, isScalar, visit } from "yaml";
-import { addTo } from "../engine/collections.js";
-import type { Default } from "../input/defaults.js";
-import type { Inspection } from "../input/inspect.js";
+import { ALL_INPUTS } from "../controllers/inputs.js";
+import { addTo, valueIn } from "../engine/collections.js";
 import { formatDiagnostic } from "../model/diagnostics.js";
 import { formatDuration } from "../model/duration.js";
-import { hasUnlimitedCapacity, type Scenario } from "../model/scenario.js";
 import { listed } from "../model/names.js";
+import { hasUnlimitedCapacity, type Scenario } from "../model/scenario.js";
+import type { Default } from "../scenario/defaults.js";
+import type { Inspection } from "../scenario/inspect.js";
+import { counted } from "../wording/numbers.js";
 import { terminalText } from "./escape.js";
 import { hanging } from "./terminal/columns.js";
-import { counted } from "../wording/numbers.js";
 
 function describeContents(scenario: Scenario): string {
-  const { nodeGroups, nodes, workloads, hpas, pdbs, metrics, runners, jobs, events, expectations } = scenario;
+  const { nodeGroups, nodes, workloads, pdbs, metrics, events, expectations } = scenario;
   const parts: [number, string][] = [
     [nodeGroups.length, "node group"],
     [nodeGroups.reduce((sum, { size }) => sum + size, nodes.filter(({ group }) => group === null).length), "node"],
     [workloads.length, "workload"],
-    [hpas.length, "HPA"],
+    ...ALL_INPUTS.flatMap((input) => input.contents?.(scenario) ?? []),
     [pdbs.length, "PDB"],
     [metrics.length, "metric"],
-    [runners.length, "runner pool"],
-    [jobs.length, "job source"],
+
     [events.length, "event"],
     [expectations.length, "expectation"],
   ];
@@ -33,6 +33,10 @@ function describeCounts(counts: ReadonlyMap<string, number>): string {
   return [...counts].map(([kind, count]) => `${count} ${kind}`).join(", ");
 }
 
+function spellMetric(metric: unknown): string {
+  return `${valueIn(metric, "resource", "name")} at ${valueIn(metric, "resource", "target", "averageUtilization")}%`;
+}
+
 /** Settings of the whole run on one line, and then a line for each default that entries share. */
 function describeDefaults(defaults: readonly Default[]): string[] {
   const settings: string[] = [];
@@ -40,7 +44,7 @@ function describeDefaults(defaults: readonly Default[]): string[] {
   const shared = new Map<string, string[]>();
   for (const { keys, owner, value } of defaults) {
     const [first, , ...field] = keys;
-    const spelt = typeof value === "object" ? "cpu at 80%" : String(value);
+    const spelt = Array.isArray(value) ? value.map(spellMetric).join(", ") : String(value);
     if (owner !== null) addTo(shared, `${first}.*.${field.join(".")} ${spelt}`, owner);
     else if (keys.length === 1) settings.push(`${first} ${spelt}`);
     else addTo(sections, String(first), spelt);

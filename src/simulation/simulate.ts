@@ -1,12 +1,11 @@
+import { ALL_RUNS } from "../controllers/runs.js";
 import type { Figures, RecordingPlan, Run, Summary } from "../model/run.js";
 import type { Scenario } from "../model/scenario.js";
+import type { World } from "../world/world.js";
+import { buildWorld } from "./build-world.js";
 import { recordFor } from "./recording.js";
 import { startWorkloads } from "./start-workloads.js";
-import { wireClusterAutoscaler } from "./wire-cluster-autoscaler.js";
 import { wireEvents } from "./wire-events.js";
-import { wireHpas, type DemandFigures } from "./wire-hpas.js";
-import { wireRunners } from "./wire-runners.js";
-import { buildWorld, type World } from "./world.js";
 
 export interface Simulation {
   /** The recorded signals so far. */
@@ -17,10 +16,10 @@ export interface Simulation {
   finish(): Run;
 }
 
-function workloadFigures(world: World, demandFigures: (id: string) => DemandFigures): Summary["workloads"] {
-  const entries = world.podAccounts.finish().map(({ id, figures }): [string, Figures<"workloads">] => {
+function workloadFigures({ podAccounts, demand }: World): Summary["workloads"] {
+  const entries = podAccounts.finish().map(({ id, figures }): [string, Figures<"workloads">] => {
     const { pendingP95, evictions, ...counts } = figures;
-    return [id, { ...counts, ...demandFigures(id), pendingP95, evictions }];
+    return [id, { ...counts, ...demand.figures(id), pendingP95, evictions }];
   });
   return Object.fromEntries(entries);
 }
@@ -31,10 +30,10 @@ export function startSimulation(scenario: Scenario, ...plans: RecordingPlan[]): 
   const world = buildWorld(scenario, signals, log);
   const { clock, cloud, nodeAccounts, podAccounts } = world;
   wireEvents(world);
-  wireClusterAutoscaler(world);
+  for (const run of ALL_RUNS) run.prepare?.(world);
   cloud.addInitialNodes();
-  const demandFigures = wireHpas(world);
-  const runnerFigures = wireRunners(world);
+  world.demand.start();
+  const figureReaders = ALL_RUNS.flatMap((run) => run.start?.(world) ?? []);
   startWorkloads(world);
 
   const sample = (): void => signals.sample(clock.nowMs);
@@ -42,13 +41,13 @@ export function startSimulation(scenario: Scenario, ...plans: RecordingPlan[]): 
   const advanceTo = (timeMs: number): void => clock.runUntil(Math.min(timeMs, scenario.durationMs), sample);
   const finish = (): Run => {
     advanceTo(scenario.durationMs);
-    const summary: Summary = {
+    const ofWorld = {
       ...nodeAccounts.clusterFigures(),
       ...podAccounts.clusterFigures(),
-      nodeGroups: Object.fromEntries(scenario.nodeGroups.map(({ name }) => [name, nodeAccounts.groupFigures(name)])),
-      workloads: workloadFigures(world, demandFigures),
-      runners: runnerFigures(),
+      nodeGroups: Object.fromEntries([...cloud.groups].map(([name, group]) => [name, nodeAccounts.poolFigures(group)])),
+      workloads: workloadFigures(world),
     };
+    const summary: Summary = Object.assign(ofWorld, ...figureReaders.map((read) => read()));
     return { summary, signals: signals.tracks, warnings: world.warnings, slowestStarts: podAccounts.slowestStarts };
   };
   return { world, signals: signals.tracks, advanceTo, finish };

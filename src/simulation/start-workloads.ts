@@ -1,16 +1,27 @@
+import { ALL_RUNS } from "../controllers/runs.js";
+import type { Scenario } from "../model/scenario.js";
 import { readSeries } from "../model/series-reader.js";
+import type { WorkloadSpec } from "../model/workloads.js";
 import { followSeries } from "../world/follow-series.js";
 import { placeInitialPods } from "../world/pods/initial-placement.js";
 import type { Workload } from "../world/workloads/workload.js";
-import { initialReplicas } from "./wire-hpas.js";
-import type { World } from "./world.js";
+import type { World } from "../world/world.js";
 
-function setReplicas({ reporter }: World, workload: Workload, to: number, by: "series" | "event"): void {
+function setReplicas({ recorder }: World, workload: Workload, to: number, by: "series" | "event"): void {
   const { subject, replicas: from } = workload;
   if (to === from) return;
   const action = to > from ? "scale-up" : "scale-down";
-  reporter.report({ controller: "workload", subject, action, from, to, reason: "ReplicasSet", details: { by } });
+  recorder.record({ controller: "workload", subject, action, from, to, reason: "ReplicasSet", details: { by } });
   workload.scaleTo(to);
+}
+
+/** Under an autoscaler that picks the first count. It has at least the pods that it places. */
+function initialReplicas(scenario: Scenario, spec: WorkloadSpec): number {
+  const [fitted = 1] = ALL_RUNS.flatMap((run) => run.initialReplicas?.(scenario, spec) ?? []);
+  return Math.max(
+    fitted,
+    spec.placement.reduce((sum, { count }) => sum + count, 0),
+  );
 }
 
 function start(world: World, workload: Workload): void {

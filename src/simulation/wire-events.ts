@@ -1,69 +1,52 @@
 import type { ScenarioEvent } from "../model/events.js";
-import type { WorldDecision } from "../model/world-decisions.js";
+import { settingChanged } from "../model/recorder.js";
 import type { Node } from "../state/node.js";
 import { chooseNodes } from "../world/cloud/node-choice.js";
 import { Deployment } from "../world/workloads/deployment.js";
-import type { World } from "./world.js";
-
-type Setting = Extract<WorldDecision, { reason: "SettingChanged" }>["details"];
+import type { World } from "../world/world.js";
 
 function endOf({ atMs, forMs }: { atMs: number; forMs: number }): number | null {
   return forMs === Infinity ? null : atMs + forMs;
 }
 
-function struckNodes({ cluster, reporter }: World, event: ScenarioEvent<"nodeFailure" | "nodeLoss">): Node[] {
+function struckNodes({ cluster, recorder }: World, event: ScenarioEvent<"nodeFailure" | "nodeLoss">): Node[] {
   const nodes = chooseNodes(cluster.nodes, event.nodes);
   const wanted = event.nodes.count ?? event.nodes.names?.length ?? 1;
   if (nodes.length < wanted) {
     const details = { event: event.kind, wanted, found: nodes.length };
-    reporter.report({ controller: "event", subject: "cluster", action: "none", reason: "NoNodeMatched", details });
+    recorder.record({ controller: "event", subject: "cluster", action: "none", reason: "NoNodeMatched", details });
   }
   return nodes;
 }
 
 function wireFaults(world: World): void {
-  const { onEvent, reporter, cloud } = world;
+  const { onEvent, recorder, cloud } = world;
   const fault = { controller: "event", action: "fault" } as const;
   onEvent("nodeFailure", (event) => struckNodes(world, event).forEach((node) => world.nodes.fail(node, event.forMs)));
   onEvent("nodeLoss", (event) => struckNodes(world, event).forEach((node) => cloud.lose(node)));
   onEvent("provisioningFailure", (event) => {
     cloud.groups.get(event.group)?.failProvisioning(event.mode, event.forMs);
     const details = { mode: event.mode, untilMs: endOf(event) };
-    reporter.report({ ...fault, subject: `nodeGroups.${event.group}`, reason: "ProvisioningFailure", details });
+    recorder.record({ ...fault, subject: `nodeGroups.${event.group}`, reason: "ProvisioningFailure", details });
   });
   onEvent("scaleApiFailure", (event) => {
     const details = { verb: event.verb, untilMs: endOf(event) };
-    reporter.report({ ...fault, subject: `workloads.${event.workload}`, reason: "ScaleApiFailure", details });
+    recorder.record({ ...fault, subject: `workloads.${event.workload}`, reason: "ScaleApiFailure", details });
   });
   onEvent("githubApiFailure", (event) => {
     const details = { call: event.call, untilMs: endOf(event) };
-    reporter.report({ ...fault, subject: "cluster", reason: "GithubApiFailure", details });
-  });
-}
-
-function wireSettings({ onEvent, reporter, cloud }: World): void {
-  const report = (subject: string, details: Setting): void =>
-    reporter.report({ controller: "event", subject, action: "set", reason: "SettingChanged", details });
-  onEvent("setGroupSize", ({ group: name, minSize, maxSize }) => {
-    const group = cloud.groups.get(name);
-    if (group) Object.assign(group, { minSize, maxSize });
-    report(`nodeGroups.${name}`, { setting: "size", min: minSize, max: maxSize });
-  });
-  onEvent("setHpa", ({ hpa }) => {
-    report(`workloads.${hpa.target}`, { setting: "hpa", min: hpa.minReplicas, max: hpa.maxReplicas });
-  });
-  onEvent("setRunnerAutoscaler", ({ pool, autoscaler }) => {
-    report(`runners.${pool}`, { setting: "autoscaler", min: autoscaler.minReplicas, max: autoscaler.maxReplicas });
-  });
-  onEvent("setScaleSet", ({ pool, scaleSet }) => {
-    report(`runners.${pool}`, { setting: "scaleSet", min: scaleSet.minRunners, max: scaleSet.maxRunners });
+    recorder.record({ ...fault, subject: "cluster", reason: "GithubApiFailure", details });
   });
 }
 
 /** Applies the events that change the world, and puts every fault and new setting in the decision log. */
 export function wireEvents(world: World): void {
   wireFaults(world);
-  wireSettings(world);
+  world.onEvent("setGroupSize", ({ group: name, minSize, maxSize }) => {
+    const group = world.cloud.groups.get(name);
+    if (group) Object.assign(group, { minSize, maxSize });
+    world.recorder.record(settingChanged(`nodeGroups.${name}`, "size", minSize, maxSize));
+  });
   world.onEvent("rollout", ({ workload: id }) => {
     const workload = world.workloads.get(id);
     if (workload instanceof Deployment) workload.rollOut();

@@ -11,6 +11,8 @@ export type NodeCondition = "starting" | "ready" | "failed";
 export interface NodeIdentity {
   name: string;
   group: string | null;
+  /** The subject of its node group, or of any other pool that owns its machine. */
+  pool: string | null;
   machine: Machine;
   annotations: Labels;
   /** When its machine was asked for; null for one that exists at 0s. */
@@ -29,6 +31,7 @@ export interface NodeStatus {
 export class Node implements NodeIdentity, NodeStatus {
   readonly name: string;
   readonly group: string | null;
+  readonly pool: string | null;
   readonly machine: Machine;
   readonly annotations: Labels;
   readonly requestedAtMs: number | null;
@@ -48,6 +51,7 @@ export class Node implements NodeIdentity, NodeStatus {
   ) {
     this.name = identity.name;
     this.group = identity.group;
+    this.pool = identity.pool;
     this.machine = identity.machine;
     this.annotations = identity.annotations;
     this.requestedAtMs = identity.requestedAtMs;

@@ -24,12 +24,6 @@ function mergeAll(lists: readonly (readonly number[])[]): number[] {
   return mergeTimes(mergeAll(lists.slice(0, half)), mergeAll(lists.slice(half)));
 }
 
-/** `workloads.web` for `workloads.web.ready` and for `summary.workloads.web.podHours`. */
-export function subjectOf(signal: string): string {
-  const name = signal.replace(/^summary\.(observed\.(.*)\.[^.]+$)?/s, "$2");
-  return name.includes(".") ? name.slice(0, name.lastIndexOf(".")) : "cluster";
-}
-
 function mergeTimes(first: readonly number[], second: readonly number[]): number[] {
   const merged: number[] = [];
   for (let [i, j] = [0, 0]; i < first.length || j < second.length;) {

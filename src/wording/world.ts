@@ -1,8 +1,9 @@
 import { formatDuration } from "../model/duration.js";
 import type { ProvisioningFailureMode } from "../model/events.js";
-import { subjectName } from "../model/subject.js";
 import { listed } from "../model/names.js";
+import { subjectName, type Subject } from "../model/subject.js";
 import type { OwnerPods, RefusalCount, WorldDecision } from "../model/world-decisions.js";
+import { type DecisionHistory, isPoolOfNode } from "./history.js";
 import { counted } from "./numbers.js";
 
 const PROVISIONING_FAILURES: Record<ProvisioningFailureMode, string> = {
@@ -94,3 +95,22 @@ export function describeWorldDecision({ reason, details, atMs }: WorldDecision):
       return `${details.setting} changed; its limits are ${details.min ?? "unset"} to ${details.max ?? "unset"}`;
   }
 }
+
+function mentions({ reason, details }: WorldDecision, { name }: Subject): boolean {
+  if (reason === "NodeReady") return `nodes.${details.replaces}` === name;
+  if (reason === "TolerationExpired") return includesOwner(details.pods, name);
+  return reason === "Preempted" && includesOwner(details.victims, name);
+}
+
+export function includesOwner(pods: readonly OwnerPods[], owner: string): boolean {
+  return pods.some(({ subject }) => subject === owner);
+}
+
+/** A node's history keeps the fault of its pool that was under way when it was asked for. */
+function relatedKey({ reason, subject }: WorldDecision, history: DecisionHistory): string | null {
+  return reason === "ProvisioningFailure" && isPoolOfNode(subject, history) && history.mentioning.all().length === 0
+    ? reason
+    : null;
+}
+
+export const WORLD_EXPLAINER = { describe: describeWorldDecision, mentions, relatedKey };

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { checkExpectation } from "../../src/analysis/expectations/check.js";
-import { describeExpectation } from "../../src/output/wording/expectations.js";
+import { describeExpectation } from "../../src/output/expectation-wording.js";
 
 const atLeast = (min) => ({ kind: "range", min, max: null });
 const atMost = (max) => ({ kind: "range", min: null, max });

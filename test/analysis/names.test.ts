@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { summaryFigure } from "../../src/analysis/summary-figures.js";
 import { nameMatcher } from "../../src/model/names.js";
-import { subjectOf } from "../../src/wording/tracks.js";
+import { subjectOf } from "../../src/model/subject.js";
 
 it.each([
   ["*", "workloads.shop/web.ready", true],

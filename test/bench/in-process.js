@@ -1,7 +1,7 @@
 // Prints the seconds that one scenario file takes with the fast scheduler and planner, and with the naive ones.
 import assert from "node:assert/strict";
-import { load } from "../../src/input/load.js";
-import { resolve } from "../../src/input/resolve.js";
+import { load } from "../../src/scenario/load.js";
+import { resolve } from "../../src/scenario/resolve.js";
 import { simulate } from "../../src/simulation/simulate.js";
 import { naively } from "../reference/naive.js";
 

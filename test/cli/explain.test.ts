@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { FINDING_KINDS } from "../../src/analysis/findings/kinds.js";
+import { FINDING_KINDS } from "../../src/analysis/findings/diagnosis.js";
 import { ROOT, runCli } from "../support/cli.js";
 import { explained, runExplain } from "../support/explain.js";
 import { group } from "../support/parts.js";
@@ -67,5 +67,6 @@ it("prints what the manual shows", async () => {
 
 it("has every kind of finding in the manual, in order and with its meaning", () => {
   const rows = [...MANUAL.matchAll(/^\| `([A-Z]\w+)` +\| (.*?) +\|/gm)].map(([, kind, meaning]) => [kind, meaning]);
-  expect(rows).toEqual(Object.entries(FINDING_KINDS));
+  const ranked = Object.entries(FINDING_KINDS).sort(([, a], [, b]) => a.rank - b.rank);
+  expect(rows).toEqual(ranked.map(([kind, { meaning }]) => [kind, meaning]));
 });

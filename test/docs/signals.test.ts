@@ -1,12 +1,12 @@
 import { format } from "prettier";
 import { expect, it } from "vitest";
-import { SIGNALS, SUMMARY_FIGURES } from "../../src/model/signals.js";
+import { ADDED_SIGNALS, SCOPES } from "../../src/scenario/scopes.js";
 
-const DECISION_MODULES = import.meta.glob("../../src/model/**/*decisions.ts", { eager: true });
+const DECISION_MODULES = import.meta.glob("../../src/**/model/*decisions.ts", { eager: true });
 
 const INTRODUCTION = `# Signals, summary figures and reason codes
 
-<!-- Generated from src/model/. To refresh it: npx vitest run test/docs --update -->
+<!-- Generated from the declarations in src/. To refresh it: npx vitest run test/docs --update -->
 
 These names are what [expectations](ci.md#expectations), \`--signals\`, JSON, CSV and sweeps refer to. Later releases may
 add names, and never remove or rename one.
@@ -55,10 +55,13 @@ it("keeps docs/signals.md true to the declarations", async () => {
   const page = [
     INTRODUCTION,
     "## Signals\n\nA signal is a value over time. Its value at an instant is what it holds once everything in that instant has happened.",
-    ...Object.entries(SIGNALS).map(([scope, fields]) => fieldTable(PREFIXES[scope], fields)),
+    ...[...SCOPES].flatMap(([scope, { signals }]) => {
+      const added = ADDED_SIGNALS.filter((each) => each.scope === scope).map((each) => each.signals);
+      return signals ? fieldTable(PREFIXES[scope], Object.assign({}, signals, ...added)) : [];
+    }),
     "## Summary figures\n\nA figure covers the run from `measureFrom` to its end. A ratio or a percentile over nothing is null.",
-    ...Object.entries(SUMMARY_FIGURES).map(([scope, fields]) =>
-      fieldTable(scope === "cluster" ? "summary." : `summary.${PREFIXES[scope]}`, fields),
+    ...[...SCOPES].flatMap(([scope, { figures }]) =>
+      figures ? fieldTable(scope === "cluster" ? "summary." : `summary.${PREFIXES[scope]}`, figures) : [],
     ),
     "## Reason codes\n\nEach decision has one, in JSON and in snapshots. The wording of its message may change between releases; the code does not. The first two tables are also the values of a node's `unremovable` and `blockingReason` signals.",
     ...reasonTables.map(reasonTable),

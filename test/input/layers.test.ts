@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { checkPath, resolve } from "../../src/input/resolve.js";
+import { checkPath, resolve } from "../../src/scenario/resolve.js";
 import { attempt, scenarioFrom } from "../support/scenario.js";
 
 const BASE = `duration: 1h

@@ -2,8 +2,8 @@ import { Readable } from "node:stream";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { parse, stringify } from "yaml";
-import { load } from "../../src/input/load.js";
-import { resolve } from "../../src/input/resolve.js";
+import { load } from "../../src/scenario/load.js";
+import { resolve } from "../../src/scenario/resolve.js";
 import { InputError } from "../../src/model/diagnostics.js";
 import { hpa, node, object, ownedBy, pod, workload } from "./manifests/objects.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { resolve } from "../../src/input/resolve.js";
+import { resolve } from "../../src/scenario/resolve.js";
 import { attempt, scenarioFrom } from "../support/scenario.js";
 
 const job = (id: number, start: string, end: string, label: string) => ({

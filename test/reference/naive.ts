@@ -1,7 +1,7 @@
 // A scheduler and a removal simulation that copy the cluster and count everything afresh, to stand in for the fast ones.
-import { Candidates } from "../../src/autoscalers/cluster/scale-down/candidates.js";
-import { whyNoCandidates } from "../../src/autoscalers/cluster/scale-down/eligibility.js";
-import { RemovalSimulation } from "../../src/autoscalers/cluster/scale-down/removal-simulation.js";
+import { Candidates } from "../../src/controllers/cluster-autoscaler/run/scale-down/candidates.js";
+import { whyNoCandidates } from "../../src/controllers/cluster-autoscaler/run/scale-down/eligibility.js";
+import { RemovalSimulation } from "../../src/controllers/cluster-autoscaler/run/scale-down/removal-simulation.js";
 import { podId } from "../../src/state/pod.js";
 import { NodePicker } from "../../src/world/scheduler/node-picker.js";
 import { nodesToFind } from "../../src/world/scheduler/scan-order.js";
@@ -42,9 +42,9 @@ const naivePicker = {
 
 const naiveRemoval = {
   begin(awaitedPods) {
-    const { placement } = this.view.cluster;
+    const { placement } = this.context.cluster;
     this.nodes = copyHosts(placement);
-    this.left = new Map(this.view.evictions.budgets.map((budget) => [budget, budget.disruptionsAllowed()]));
+    this.left = new Map(this.context.evictions.budgets.map((budget) => [budget, budget.disruptionsAllowed()]));
     const aged = (hints) => ({ old: hints?.fresh ?? new Map(), fresh: new Map() });
     this.moveHints = aged(this.moveHints);
     this.awaitedHints = aged(this.awaitedHints);
@@ -68,7 +68,7 @@ const naiveRemoval = {
   },
 
   remove(tracked, group) {
-    const { clock, flags, inventory, evictions } = this.view;
+    const { clock, flags, inventory, evictions } = this.context;
     const recheckAtMs = clock.nowMs + flags["unremovable-node-recheck-timeout"];
     const nodes = this.nodes.map((node) => ({ ...node, pods: [...node.pods] }));
     const source = nodes.find((node) => node.host === tracked.host);
@@ -90,8 +90,8 @@ const naiveRemoval = {
 };
 
 function wakeAll() {
-  this.byGroup = this.view.inventory.groups.map((group) => whyNoCandidates(group, this.cooldowns));
-  for (const tracked of this.view.inventory.nodes) this.awake.add(tracked);
+  this.byGroup = this.context.inventory.groups.map((group) => whyNoCandidates(group, this.cooldowns));
+  for (const tracked of this.context.inventory.nodes) this.awake.add(tracked);
 }
 
 const REPLACEMENTS = [

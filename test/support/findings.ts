@@ -1,4 +1,4 @@
-import { watchForFindings } from "../../src/output/findings/findings.js";
+import { watchForFindings } from "../../src/analysis/findings/diagnosis.js";
 import { simulate } from "../../src/simulation/simulate.js";
 import { scenarioFrom } from "./scenario.js";
 

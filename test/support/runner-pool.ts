@@ -1,4 +1,4 @@
-import { describeDecision } from "../../src/output/wording/decision.js";
+import { describeDecision } from "../../src/controllers/explainers.js";
 import { simulate } from "../../src/simulation/simulate.js";
 import { scenarioFrom } from "./scenario.js";
 

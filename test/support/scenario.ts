@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, sep } from "node:path";
-import { load } from "../../src/input/load.js";
-import { resolve } from "../../src/input/resolve.js";
+import { load } from "../../src/scenario/load.js";
+import { resolve } from "../../src/scenario/resolve.js";
 import { formatDiagnostic, InputError, type Diagnostic } from "../../src/model/diagnostics.js";
 
 type Content = string | object;

@@ -95,7 +95,7 @@ export function checkExpectation(
 }
 
 /** The first lapse that is too long, or that takes the total past what is allowed. */
-export function firstForbiddenLapse(lapses: readonly Span[], except: Expectation["except"]): Span | undefined {
+function firstForbiddenLapse(lapses: readonly Span[], except: Expectation["except"]): Span | undefined {
   if (!except) return lapses[0];
   let totalMs = 0;
   return lapses.find((lapse) => {

@@ -1,9 +1,10 @@
 import type { Decision } from "../../model/decision.js";
 import type { Position } from "../../model/diagnostics.js";
 import type { Scenario } from "../../model/scenario.js";
+import { subjectOf, scopeOf } from "../../model/subject.js";
+import { SCOPES } from "../../scenario/scopes.js";
 import { startSimulation } from "../../simulation/simulate.js";
 import type { Locate } from "../located.js";
-import { subjectOf } from "../../wording/tracks.js";
 import type { ExpectationResult } from "./result.js";
 
 /** Kept of the failing subject's own decisions, and as many again of those around it. */
@@ -18,7 +19,7 @@ export interface Failure {
 }
 
 function isApplication(subject: string): boolean {
-  return subject.startsWith("workloads.") || subject.startsWith("runners.");
+  return SCOPES.get(scopeOf(subject))?.ownsPods === true;
 }
 
 /** What the failure is about; for a workload's metric, the workload. */

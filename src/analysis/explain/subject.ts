@@ -1,26 +1,13 @@
-import type { Scenario } from "../../model/scenario.js";
-import { isPossibleNode } from "../../model/signals.js";
-
-export interface Subject {
-  scope: "workloads" | "runners" | "nodeGroups" | "nodes";
-  id: string;
-  /** `SCOPE.ID`, as in decisions and signals. */
-  name: string;
-}
-
-function subjectIn(scope: Subject["scope"], id: string): Subject {
-  return { scope, id, name: `${scope}.${id}` };
-}
+import { isPossibleNode, type Scenario } from "../../model/scenario.js";
+import { subjectIn, type Subject } from "../../model/subject.js";
+import { SCOPES_AS_SHOWN, ADDED_SIGNALS } from "../../scenario/scopes.js";
 
 /** The subjects that the scenario names. Its groups' own nodes are not among them. */
-export function listedSubjects({ workloads, hpas, runners, nodeGroups, nodes }: Scenario): Subject[] {
-  const workloadIds = new Set([...workloads.map(({ id }) => id), ...hpas.map(({ target }) => target)]);
-  return [
-    ...[...workloadIds].map((id) => subjectIn("workloads", id)),
-    ...runners.map(({ id }) => subjectIn("runners", id)),
-    ...nodeGroups.map(({ name }) => subjectIn("nodeGroups", name)),
-    ...nodes.map(({ name }) => subjectIn("nodes", name)),
-  ];
+export function listedSubjects(scenario: Scenario): Subject[] {
+  return SCOPES_AS_SHOWN.flatMap(([scope, { noun, ids }]) => {
+    const added = ADDED_SIGNALS.flatMap((each) => (each.scope === scope ? each.ids(scenario) : []));
+    return noun && ids ? [...new Set([...ids(scenario), ...added])].map((id) => subjectIn(scope, id)) : [];
+  });
 }
 
 /** What the text may mean: by its full name, else by its id, else by its id less the namespace. */
@@ -40,10 +27,4 @@ export function findSubjects(scenario: Scenario, written: string): Subject[] {
     subjects.filter(withoutNamespace),
   ];
   return readings.find((matches) => matches.length > 0) ?? [];
-}
-
-/** Null for a node of no group. */
-export function groupOfNode({ nodes }: Scenario, node: string): string | null {
-  const listed = nodes.find(({ name }) => name === node);
-  return listed ? listed.group : node.slice(0, node.lastIndexOf("-"));
 }

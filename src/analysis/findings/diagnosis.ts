@@ -1,39 +1,21 @@
+import { ALL_EXPLAINERS, CONTROLLER_FINDINGS, describeDecision } from "../../controllers/explainers.js";
 import { addTo } from "../../engine/collections.js";
+import type { Finding } from "../../model/finding.js";
+import { listed } from "../../model/names.js";
 import type { RecordingPlan, Run } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
-import { detectFlapping } from "./flapping.js";
-import { detectHpaFaults } from "./hpa/faults.js";
-import { detectPinnedHpas } from "./hpa/pinned.js";
-import { detectReplicaResets } from "./hpa/resets.js";
-import { detectSurplusReplicas } from "./hpa/surplus.js";
-import { FINDING_KINDS, type FindingKind } from "./kinds.js";
-import { detectAbandonedDrains } from "./nodes/abandoned-drains.js";
-import { detectRestartedCooldowns } from "./nodes/cooldowns.js";
-import { detectFailedScaleUps, detectHalts } from "./nodes/failed-scale-ups.js";
-import { detectKeptNodes } from "./nodes/kept-nodes.js";
-import { detectPendingPods } from "./nodes/pending-pods.js";
-import { detectRunnerTrouble } from "./runner-pools.js";
-import { detectSlowScaleUps } from "./slow-scale-ups.js";
-import type { Detector, Symptom } from "./symptom.js";
+import { subjectName } from "../../model/subject.js";
+import type { Detector, Setting, Symptom, Words, FindingKind, FindingKinds } from "../../wording/symptom.js";
+import { detectFlapping, FLAPPING_FINDINGS } from "./flapping.js";
+import { detectSlowScaleUps, SLOW_SCALE_UP_FINDINGS } from "./slow-scale-ups.js";
 
-const DETECTORS = [
-  detectPinnedHpas,
-  detectHpaFaults,
-  detectSurplusReplicas,
-  detectReplicaResets,
-  detectFlapping,
-  detectSlowScaleUps,
-  detectPendingPods,
-  detectFailedScaleUps,
-  detectHalts,
-  detectKeptNodes,
-  detectAbandonedDrains,
-  detectRestartedCooldowns,
-  detectRunnerTrouble,
-];
+const DETECTORS = [...ALL_EXPLAINERS.flatMap(({ detectors }) => detectors), detectFlapping, detectSlowScaleUps];
 
-const NO_NEW_NODES: readonly FindingKind[] = ["ClusterUnhealthy", "BackoffGoesInCircles", "ScaleUpsFail"];
-const REFUSED: readonly FindingKind[] = ["PodsFitNoGroup", "PinnedAtMaxSize", "PinnedAtClusterLimit"];
+export const FINDING_KINDS: FindingKinds<FindingKind> = {
+  ...CONTROLLER_FINDINGS,
+  ...FLAPPING_FINDINGS,
+  ...SLOW_SCALE_UP_FINDINGS,
+};
 
 /** Like symptoms: the worst, and the subjects of the others. */
 export interface Diagnosis {
@@ -42,26 +24,25 @@ export interface Diagnosis {
 }
 
 /** Who bears the cost: the owner of the pods that wait, or else the subject. */
-export function ownerOf(symptom: Symptom): string {
+function ownerOf(symptom: Symptom): string {
   return "owner" in symptom ? symptom.owner : symptom.subject;
 }
 
-/** A wait is told once, by its cause. */
+/** A wait gets no finding of its own where another finding gives its cause. */
 function isExplained(symptom: Symptom, causes: readonly Symptom[]): boolean {
   if (!["PodsStayPending", "SlowScaleUp", "JobsWaitLong"].includes(symptom.kind)) return false;
   const endMs = symptom.atMs + symptom.lastedMs;
   return causes.some((cause) => {
     const coincides = cause.atMs <= endMs && symptom.atMs <= cause.atMs + cause.lastedMs;
-    if (NO_NEW_NODES.includes(cause.kind)) return coincides;
+    if (FINDING_KINDS[cause.kind].explainsWaits === "all") return coincides;
     return ownerOf(cause) === symptom.subject && (coincides || symptom.kind === "JobsWaitLong");
   });
 }
 
 function withoutEchoes(symptoms: readonly Symptom[]): Symptom[] {
-  const causeKinds = [...NO_NEW_NODES, ...REFUSED, "ReplicasResetUnderHpa"];
-  const causes = symptoms.filter(({ kind }) => causeKinds.includes(kind));
+  const causes = symptoms.filter(({ kind }) => FINDING_KINDS[kind].explainsWaits);
   const left = symptoms.filter((symptom) => !isExplained(symptom, causes));
-  // A wait that ended with a new node is better told by its stages.
+  // A wait that ended with a new node is left to the SlowScaleUp finding, which gives its stages.
   const slow = new Set(left.flatMap(({ kind, subject }) => (kind === "SlowScaleUp" ? subject : [])));
   return left.filter(
     (symptom) => symptom.kind !== "PodsStayPending" || symptom.unresolved || !slow.has(symptom.subject),
@@ -69,8 +50,9 @@ function withoutEchoes(symptoms: readonly Symptom[]): Symptom[] {
 }
 
 function mergeAndRank(symptoms: readonly Symptom[]): Diagnosis[] {
-  const kinds = Object.keys(FINDING_KINDS);
-  const ranked = symptoms.toSorted((a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind) || b.lastedMs - a.lastedMs);
+  const ranked = symptoms.toSorted(
+    (a, b) => FINDING_KINDS[a.kind].rank - FINDING_KINDS[b.kind].rank || b.lastedMs - a.lastedMs,
+  );
   const merged = new Map<string, { symptom: Symptom; owners: Set<string> }>();
   for (const symptom of ranked) {
     const key = `${symptom.kind} ${symptom.variant}`;
@@ -82,7 +64,7 @@ function mergeAndRank(symptoms: readonly Symptom[]): Diagnosis[] {
 }
 
 /** Follows a run, and at its end says what was wrong with it, the gravest first. */
-export function watchForSymptoms(scenario: Scenario): { plan: RecordingPlan; finish(run: Run): Diagnosis[] } {
+function watchForSymptoms(scenario: Scenario): { plan: RecordingPlan; finish(run: Run): Diagnosis[] } {
   const detectors = DETECTORS.map((detect) => detect(scenario));
   const listeners = new Map<string, Detector[]>();
   for (const detector of detectors) {
@@ -96,5 +78,34 @@ export function watchForSymptoms(scenario: Scenario): { plan: RecordingPlan; fin
       },
     },
     finish: (run) => mergeAndRank(withoutEchoes(detectors.flatMap((detector) => detector.finish(run)))),
+  };
+}
+
+function wordsFor<Kind extends FindingKind>(symptom: Symptom<Kind>, setting: Setting): Words {
+  return FINDING_KINDS[symptom.kind].words(symptom, setting);
+}
+
+function findingOf({ symptom, alike }: Diagnosis, setting: Setting): Finding {
+  const { kind, subject, atMs } = symptom;
+  const { title, evidence, cost, suggestion } = wordsFor(symptom, setting);
+  if (alike.length === 0) return { kind, subject, atMs, title, evidence, cost, suggestion };
+  return {
+    kind,
+    subject,
+    atMs,
+    title: `${title} (${alike.length} more affected)`,
+    evidence: `${evidence} Also affected: ${listed(alike.map(subjectName), 5)}.`,
+    cost: `For ${subjectName(ownerOf(symptom))} alone: ${cost.charAt(0).toLowerCase()}${cost.slice(1)}`,
+    suggestion,
+  };
+}
+
+/** Add `plan` to a run, then hand the run to `finish` for its findings, the gravest first. */
+export function watchForFindings(scenario: Scenario): { plan: RecordingPlan; finish(run: Run): Finding[] } {
+  const { plan, finish } = watchForSymptoms(scenario);
+  return {
+    plan,
+    finish: (run) =>
+      finish(run).map((diagnosis) => findingOf(diagnosis, { scenario, run, describe: describeDecision })),
   };
 }

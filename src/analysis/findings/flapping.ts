@@ -1,7 +1,11 @@
 import type { Decision } from "../../model/decision.js";
-import { MINUTE_MS } from "../../model/duration.js";
+import { formatDuration, MINUTE_MS } from "../../model/duration.js";
 import type { Scenario } from "../../model/scenario.js";
-import type { Detector, Swing, Symptom } from "./symptom.js";
+import { subjectName } from "../../model/subject.js";
+import { figuresOf } from "../../wording/figures.js";
+import { counted } from "../../wording/numbers.js";
+import { lasting, sentences, unmetDemand } from "../../wording/phrases.js";
+import type { Detector, Setting, Symptom, Words, FindingKinds } from "../../wording/symptom.js";
 
 /** A swing sheds at least this share of the count, and has half of it back within `REGRET_MS` of its last step down. */
 const SWING_SHARE = 0.25;
@@ -68,3 +72,44 @@ export function detectFlapping(scenario: Scenario): Detector {
     finish: () => [...watches.values()].flatMap(({ symptom }) => symptom ?? []),
   };
 }
+
+export interface Swing {
+  peak: number;
+  trough: number;
+  fellAtMs: number;
+  roseAtMs: number;
+}
+
+function describeFlapping({ subject, swings, lastedMs, example }: Symptom<"Flapping">, { run }: Setting): Words {
+  const { peak, trough, fellAtMs, roseAtMs } = example;
+  const isGroup = subject.startsWith("nodeGroups.");
+  const { nodesAdded, nodesRemoved } = figuresOf(run, "nodeGroups", subject);
+  const { scaleUps, scaleDowns } = figuresOf(run, "workloads", subject);
+  return {
+    title: `${subjectName(subject)} flaps: it shrank and grew back ${swings} times in ${lasting(lastedMs)}`,
+    evidence: `It fell from ${peak} to ${counted(trough, isGroup ? "node" : "pod")} by ${formatDuration(fellAtMs)}, and had to grow again ${lasting(roseAtMs - fellAtMs)} later.`,
+    cost: isGroup
+      ? `${counted(nodesAdded ?? 0, "node")} added and ${nodesRemoved} removed over the run; pods wait for each one to boot.`
+      : sentences(
+          `${counted(scaleUps ?? 0, "scale-up")} and ${counted(scaleDowns ?? 0, "scale-down")} over the run.`,
+          unmetDemand(run, subject),
+        ),
+    suggestion: isGroup
+      ? "Raise scale-down-unneeded-time, or the group's options.scaleDownUnneededTime, past the length of the lulls."
+      : "Raise behavior.scaleDown.stabilizationWindowSeconds past the length of the lulls, or slow the scale-down with a policy.",
+  };
+}
+
+declare module "../../wording/symptom.js" {
+  interface Facts {
+    Flapping: { swings: number; example: Swing };
+  }
+}
+
+export const FLAPPING_FINDINGS: FindingKinds<"Flapping"> = {
+  Flapping: {
+    rank: 200,
+    meaning: "A workload or a node group keeps shrinking and growing back",
+    words: describeFlapping,
+  },
+};

@@ -1,14 +1,15 @@
 import { highest } from "../../engine/collections.js";
 import { lastIndexAtOrBefore } from "../../engine/track.js";
-import { MINUTE_MS } from "../../model/duration.js";
+import { formatDuration, MINUTE_MS } from "../../model/duration.js";
 import { amountOf } from "../../model/resources.js";
 import type { PodStart, Run } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
 import { subjectName } from "../../model/subject.js";
+import { figuresOf } from "../../wording/figures.js";
+import { jobWaits, lasting, unmetDemand } from "../../wording/phrases.js";
 import { isPositive, lengthMs, measuredSpan, overlap, spansWhere, type Span } from "../../wording/spans.js";
+import type { Detector, Setting, Symptom, Words, FindingKinds } from "../../wording/symptom.js";
 import { trackOf } from "../../wording/tracks.js";
-import { figuresOf } from "./figures.js";
-import type { Detector, Symptom } from "./symptom.js";
 
 /** A scale-up is slow if demand goes unmet for this long meanwhile, or if a pod waits `NODE_WAIT_MS` for a new node. */
 const UNMET_MS = MINUTE_MS;
@@ -107,3 +108,53 @@ export function detectSlowScaleUps(scenario: Scenario): Detector {
       }),
   };
 }
+
+export type ScaleUpStage = "hpa" | "autoscaler" | "room" | "nodeBoot" | "podStart";
+
+const STAGES: Record<ScaleUpStage, { name: string; fix: string }> = {
+  hpa: {
+    name: "for the HPA to ask for it",
+    fix: "Lower the HPA's target or raise minReplicas for more headroom, and let behavior.scaleUp take bigger steps.",
+  },
+  autoscaler: {
+    name: "for Cluster Autoscaler to ask for a node",
+    fix: "Lower scan-interval and new-pod-scale-up-delay, or keep spare room: a pod waits another round when others take the node that was meant for it.",
+  },
+  nodeBoot: {
+    name: "for the node to boot",
+    fix: "Keep spare room with a higher minSize or low-priority placeholder pods, or shorten the group's provisionTime and startupTime.",
+  },
+  room: { name: "for room on a node", fix: "Keep spare room with a higher minSize or low-priority placeholder pods." },
+  podStart: {
+    name: "for the pod to start",
+    fix: "Shorten the pod's startupTime, or keep more pods running to cover it.",
+  },
+};
+
+function describeSlowScaleUp({ subject, atMs, lastedMs, stagesMs }: Symptom<"SlowScaleUp">, { run }: Setting): Words {
+  const stages = (["hpa", "autoscaler", "nodeBoot", "room", "podStart"] as const).filter(
+    (stage) => stagesMs[stage] > 0,
+  );
+  const parts = stages.map((stage) => `${lasting(stagesMs[stage])} ${STAGES[stage].name}`);
+  return {
+    title: `${subjectName(subject)} took ${lasting(lastedMs)} to scale up`,
+    evidence: `From ${formatDuration(atMs)} until its slowest new pod was ready: ${parts.join(", ")}.`,
+    cost:
+      unmetDemand(run, subject) || jobWaits(run, subject) || `The workload ran short of pods for ${lasting(lastedMs)}.`,
+    suggestion: STAGES[highest(stages, (stage) => stagesMs[stage]) ?? "podStart"].fix,
+  };
+}
+
+declare module "../../wording/symptom.js" {
+  interface Facts {
+    SlowScaleUp: { stagesMs: Record<ScaleUpStage, number> };
+  }
+}
+
+export const SLOW_SCALE_UP_FINDINGS: FindingKinds<"SlowScaleUp"> = {
+  SlowScaleUp: {
+    rank: 180,
+    meaning: "New capacity came late; the wait is divided among HPA, autoscaler, node boot and pod start",
+    words: describeSlowScaleUp,
+  },
+};

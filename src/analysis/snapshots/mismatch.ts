@@ -1,7 +1,8 @@
 import type { Decision } from "../../model/decision.js";
 import type { Unit } from "../../model/signals.js";
+import { partsOf } from "../../model/subject.js";
 import { firstDivergence, unmatched, type DecisionOutline, type Divergence } from "../divergence.js";
-import { partsOf, type SummaryFigure } from "../summary-figures.js";
+import type { SummaryFigure } from "../summary-figures.js";
 import { SIGNIFICANT_DIGITS, type Snapshot } from "./format.js";
 
 /** A side is undefined where it has no such figure. */

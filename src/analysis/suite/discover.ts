@@ -3,13 +3,13 @@ import { join, resolve } from "node:path";
 import { glob } from "tinyglobby";
 import { type Diagnostic, InputError } from "../../model/diagnostics.js";
 import { SNAPSHOT_EXTENSION, SNAPSHOT_FOLDER, snapshotFileOf } from "../snapshots/location.js";
-import { type Glance, glanceAt } from "./glance.js";
+import { type FileKind, fileKindOf } from "./file-kind.js";
 import type { TestRequest } from "./test-scenario.js";
 
 const SCENARIO_FILES = "**/*.{yaml,yml,json}";
 const SNAPSHOT_FILES = `**/${SNAPSHOT_FOLDER}/*${SNAPSHOT_EXTENSION}`;
 
-export type Candidate = TestRequest & Pick<Glance, "name" | "looksQuick">;
+export type Candidate = TestRequest & Pick<FileKind, "name" | "looksQuick">;
 
 export interface Suite {
   candidates: Candidate[];
@@ -23,7 +23,7 @@ function isFolder(path: string): boolean {
   return statSync(path).isDirectory();
 }
 
-/** In a fixed order. Hidden files and folders are passed over. */
+/** In a fixed order. Hidden files and folders are skipped. */
 async function filesIn(folder: string, pattern: string, ignore: readonly string[]): Promise<string[]> {
   const files = await glob(pattern, { cwd: folder, ignore: ["**/node_modules/**", ...ignore] });
   return files.sort().map((file) => join(folder, file));
@@ -60,8 +60,8 @@ export async function discoverSuite(paths: readonly string[]): Promise<Suite> {
   refuse(paths.filter((path) => !existsSync(path)).map(missingPath));
   const named = new Set(paths.filter((path) => !isFolder(path)).map((file) => resolve(file)));
   const found = paths.map((path) => (isFolder(path) ? filesIn(path, SCENARIO_FILES, ["**/_*", "**/_*/**"]) : [path]));
-  const glances: (Glance & { file: string })[] = [];
-  for (const file of distinct((await Promise.all(found)).flat())) glances.push({ file, ...(await glanceAt(file)) });
+  const glances: (FileKind & { file: string })[] = [];
+  for (const file of distinct((await Promise.all(found)).flat())) glances.push({ file, ...(await fileKindOf(file)) });
 
   const extended = new Set(glances.flatMap(({ bases }) => bases));
   const snapshotsOfScenarios = new Set(

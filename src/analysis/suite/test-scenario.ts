@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { load } from "../../input/load.js";
-import { resolve } from "../../input/resolve.js";
+import { load } from "../../scenario/load.js";
+import { resolve } from "../../scenario/resolve.js";
 import type { Decision } from "../../model/decision.js";
 import { type Diagnostic, InputError } from "../../model/diagnostics.js";
 import { keepDecisions } from "../decision-log.js";

@@ -1,10 +1,14 @@
 import type { Command } from "commander";
-import { compileDossier, type Dossier } from "../../analysis/explain/dossier.js";
-import { findSubjects, listedSubjects, type Subject } from "../../analysis/explain/subject.js";
+import { compileHistory } from "../../analysis/explain/history.js";
+import { findSubjects, listedSubjects } from "../../analysis/explain/subject.js";
 import { formatDuration } from "../../model/duration.js";
-import type { Scenario } from "../../model/scenario.js";
 import { listed, nearestName, suggestion } from "../../model/names.js";
-import { explanationJson, explanationLines } from "../../output/explain/formats.js";
+import { nodeName } from "../../model/nodes.js";
+import type { Scenario } from "../../model/scenario.js";
+import { type Subject, subjectIn } from "../../model/subject.js";
+import { explanationJson, explanationLines } from "../../output/explanation.js";
+import { SCOPES_AS_SHOWN } from "../../scenario/scopes.js";
+import type { SubjectHistory } from "../../wording/history.js";
 import { usageError } from "../errors.js";
 import { formatOption, helpExample, parseTimeMs, setOption, type SetOptions } from "../options.js";
 import { startProgress } from "../progress.js";
@@ -25,23 +29,24 @@ function subjectFor(scenario: Scenario, written: string): Subject {
   const number = /-([1-9]\d*)$/.exec(written)?.[1] ?? "1";
   const known = [
     ...listedSubjects(scenario),
-    ...scenario.nodeGroups.map(({ name }) => ({ id: `${name}-${number}`, name: `nodes.${name}-${number}` })),
+    ...scenario.machinePools.map(({ name }) => subjectIn("nodes", nodeName(name, number))),
   ];
   const nearestId = nearestName(
     written.replace(/^\w+\./, ""),
     known.map(({ id }) => id),
   );
   const meant = known.find(({ id }) => id === nearestId);
-  const mend = meant
+  const fix = meant
     ? `Did you mean "${meant.name}"?`
     : suggestion(
         written,
         known.map(({ name }) => name),
       );
-  throw usageError(`the scenario has no workload, runner pool, node group or node "${written}". ${mend}`);
+  const nouns = SCOPES_AS_SHOWN.flatMap(([, { noun }]) => noun ?? []);
+  throw usageError(`the scenario has no ${nouns.slice(0, -1).join(", ")} or ${nouns.at(-1)} "${written}". ${fix}`);
 }
 
-function investigate(scenario: Scenario, written: string, atMs: number): Dossier {
+function investigate(scenario: Scenario, written: string, atMs: number): SubjectHistory {
   if (atMs > scenario.durationMs) {
     const end = formatDuration(scenario.durationMs);
     throw usageError(
@@ -50,10 +55,10 @@ function investigate(scenario: Scenario, written: string, atMs: number): Dossier
   }
   const subject = subjectFor(scenario, written);
   const progress = startProgress("Simulating");
-  const dossier = compileDossier(scenario, subject, atMs, (timeMs) => progress.update(timeMs / atMs));
+  const history = compileHistory(scenario, subject, atMs, (timeMs) => progress.update(timeMs / atMs));
   progress.stop();
-  if (dossier.isInRun) return dossier;
-  const nodes = listed(dossier.nodes, 8) || "none";
+  if (history.isInRun) return history;
+  const nodes = listed(history.nodes, 8) || "none";
   throw usageError(`the run never has a node "${subject.id}". At ${formatDuration(atMs)} its nodes are: ${nodes}.`);
 }
 
@@ -75,10 +80,10 @@ export function define(program: Command): void {
     )
     .action((file: string, written: string, options: ExplainOptions) =>
       withScenario(file, options, ({ scenario }) => {
-        const dossier = investigate(scenario, written, options.at ?? scenario.durationMs);
+        const history = investigate(scenario, written, options.at ?? scenario.durationMs);
         return options.format === "json"
-          ? printJson(explanationJson(dossier))
-          : printLines(explanationLines(dossier, terminalStyle()));
+          ? printJson(explanationJson(history))
+          : printLines(explanationLines(history, terminalStyle()));
       }),
     );
 }

@@ -1,7 +1,7 @@
 import { Option, type Command } from "commander";
-import { HEALTH_RULES } from "../../autoscalers/hpa/health.js";
-import { healthOfObject } from "../../autoscalers/hpa/object-health.js";
-import { readHpaObjects } from "../../input/manifests/hpa-objects.js";
+import { HEALTH_RULES } from "../../controllers/hpa/run/health.js";
+import { healthOfObject } from "../../controllers/hpa/run/object-health.js";
+import { readHpaObjects } from "../../controllers/hpa/input/hpa-objects.js";
 import type { RuleSet } from "../../model/scenario.js";
 import { JSON_VERSION } from "../../output/json/writer.js";
 import { healthLines } from "../../output/terminal/health.js";

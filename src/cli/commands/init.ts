@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { usageError } from "../errors.js";
 import { chooseLoad, type MeasurementOptions } from "../init/load-source.js";
 import { starterScenario } from "../init/starter.js";
-import { surveyManifests } from "../init/survey.js";
+import { summarizeManifests } from "../init/manifest-summary.js";
 import { helpExample } from "../options.js";
 import { print } from "../streams.js";
 
@@ -11,7 +11,7 @@ async function init(manifests: string[], options: MeasurementOptions & { workloa
     throw usageError("--workload says whose usage --cpu is. Add --cpu, or leave it out.");
   }
   const load = await chooseLoad(options);
-  await print(starterScenario(await surveyManifests(manifests), load, options.workload));
+  await print(starterScenario(await summarizeManifests(manifests), load, options.workload));
 }
 
 export function define(program: Command): void {

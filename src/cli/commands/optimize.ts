@@ -47,11 +47,11 @@ async function runAsWritten({ set }: Study, seeds: number, runTrials: RunTrials)
 function checkObjectiveHasValues({ question: { objective }, candidates, best, nearestMiss }: Answer): void {
   const valueless = candidates.filter((candidate) => candidate.objective === null && candidate.shortfall < Infinity);
   if (best || !valueless.some(({ shortfall }) => shortfall === 0 || !nearestMiss)) return;
-  const mend = objective.name.endsWith(".cost")
+  const fix = objective.name.endsWith(".cost")
     ? "Give every node group a pricePerHour or an instanceType, or name"
     : "Name";
   throw usageError(
-    `--${objective.direction} ${objective.name}: this figure is null in these runs. ${mend} another figure.`,
+    `--${objective.direction} ${objective.name}: this figure is null in these runs. ${fix} another figure.`,
   );
 }
 

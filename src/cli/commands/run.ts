@@ -7,7 +7,7 @@ import { decisionJson } from "../../output/json/decision.js";
 import { runJsonPieces, type RunOutcome } from "../../output/json/run.js";
 import { signalsCsv } from "../../output/signals-csv.js";
 import { SPARKLINE_PLAN } from "../../output/terminal/summary-sections.js";
-import { describeExpectation } from "../../output/wording/expectations.js";
+import { describeExpectation } from "../../output/expectation-wording.js";
 import { collect, formatOption, helpExample, parseTimeMs, setOption, type SetOptions } from "../options.js";
 import { type Playback, startPlayback } from "../run/playback.js";
 import { idleFlagWarnings, select, type Selection, type SelectionOptions } from "../run/selection.js";

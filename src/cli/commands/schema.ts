@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { scenarioJsonSchema } from "../../input/schema/json-schema.js";
+import { scenarioJsonSchema } from "../../scenario/schema/json-schema.js";
 import { formatOption, helpExample } from "../options.js";
 import { printJson } from "../streams.js";
 

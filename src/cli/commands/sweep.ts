@@ -2,13 +2,12 @@ import type { Command } from "commander";
 import { parseAxes } from "../../experiments/axis.js";
 import { chooseColumns, type ColumnChoices } from "../../experiments/columns.js";
 import { Grid } from "../../experiments/grid.js";
-import { openStudy, type Study, trialsOf } from "../../experiments/study.js";
+import { openStudy, type Study, trialsOf, type Slot } from "../../experiments/study.js";
 import {
   checkRunCount,
   countRuns,
   planSweep,
   type Shard,
-  type Slot,
   slotsOf,
   type SweepRun,
   sweepRunOf,

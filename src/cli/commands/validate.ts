@@ -1,12 +1,13 @@
 import type { Command } from "commander";
 import { locateError } from "../../analysis/located.js";
-import { inspect, type Inspection } from "../../input/inspect.js";
-import { load, type Override } from "../../input/load.js";
+import type { Override } from "../../input/sources.js";
 import { formatDiagnostic, InputError } from "../../model/diagnostics.js";
 import { terminalText } from "../../output/escape.js";
 import { scenarioYaml, validationJson, validationLines } from "../../output/validation.js";
-import { counted } from "../../wording/numbers.js";
+import { inspect, type Inspection } from "../../scenario/inspect.js";
+import { load } from "../../scenario/load.js";
 import { startSimulation } from "../../simulation/simulate.js";
+import { counted } from "../../wording/numbers.js";
 import { reportError } from "../errors.js";
 import { formatOption, helpExample, setOption, type SetOptions } from "../options.js";
 import { print, printError, printJson, printLines, printWarnings } from "../streams.js";

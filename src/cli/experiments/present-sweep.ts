@@ -1,4 +1,5 @@
-import { countRuns, type Slot, type SweepRun } from "../../experiments/sweep/plan.js";
+import type { Slot } from "../../experiments/study.js";
+import { countRuns, type SweepRun } from "../../experiments/sweep/plan.js";
 import { RowTally } from "../../experiments/sweep/rows.js";
 import { csvPrinter, jsonPrinter, type SweepPrinter, tablePrinter } from "../../output/experiments/sweep-printers.js";
 import { reportedSweep, type SweepHeading } from "../../output/experiments/sweep-table.js";

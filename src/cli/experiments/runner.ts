@@ -1,7 +1,7 @@
 import { constants } from "node:os";
 import { openPool } from "../../experiments/pool.js";
 import type { Trial, TrialResult } from "../../experiments/trial.js";
-import type { Sources } from "../../input/load.js";
+import type { Sources } from "../../input/sources.js";
 import type { Diagnostic } from "../../model/diagnostics.js";
 import { startProgress } from "../progress.js";
 import { printError, printWarnings } from "../streams.js";

@@ -1,10 +1,11 @@
-import type { HpaMetric, HpaSpec } from "../../model/hpa/spec.js";
+import type { HpaSpec } from "../../controllers/hpa/model/spec.js";
 import type { Labels } from "../../model/labels.js";
+import type { HpaMetric } from "../../model/metrics-api.js";
 import type { Scenario } from "../../model/scenario.js";
 import { readSeries } from "../../model/series-reader.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
 import { bytes, counted } from "../../wording/numbers.js";
-import { Meter } from "../../world/demand/meter.js";
+import { UsageReader } from "../../world/demand/usage-reader.js";
 import type { LoadSource } from "./load-source.js";
 import { comment, flow, significant } from "./yaml-lines.js";
 
@@ -85,7 +86,7 @@ function guessEntry(metric: HpaMetric, hpa: HpaSpec, workload: WorkloadSpec, loa
 /** What one pod uses when the metric is at its target, in cores, bytes or the metric's unit; null if no pod can report it. */
 function targetPerPod(metric: HpaMetric, { template }: WorkloadSpec): { perPod: number | null; fault: string } {
   const { averageMilliValue, averageUtilization } = metric.target;
-  const { milliRequest, withoutRequest, lacksContainer } = new Meter(metric, template, []);
+  const { milliRequest, withoutRequest, lacksContainer } = new UsageReader(metric, template, []);
   if (lacksContainer) return { perPod: null, fault: "" };
   if (averageMilliValue !== null) return { perPod: averageMilliValue / 1000, fault: "" };
   const fault = withoutRequest === null ? "" : ` The HPA cannot act until ${withoutRequest} requests ${metric.name}.`;

@@ -1,4 +1,5 @@
-import type { JobRoute, RunnerPoolSpec } from "../../model/runners/spec.js";
+import type { JobRoute } from "../../model/github.js";
+import type { RunnerPoolSpec } from "../../controllers/runners/model/spec.js";
 import { comment, flow } from "./yaml-lines.js";
 
 /** A burst of jobs for each runner pool. */

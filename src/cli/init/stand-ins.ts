@@ -1,6 +1,6 @@
 import { findInstanceType, instanceTypeNames } from "../../input/data/instance-types.js";
+import type { ManifestObject } from "../../input/manifests/objects.js";
 import { listIn, textIn } from "../../input/manifests/plain.js";
-import type { ManifestObject } from "../../input/manifests/reduce.js";
 import { printWarnings } from "../streams.js";
 import { comment, flow } from "./yaml-lines.js";
 

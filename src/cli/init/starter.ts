@@ -6,15 +6,15 @@ import { demandLines } from "./demand.js";
 import { jobLines } from "./job-burst.js";
 import type { LoadSource } from "./load-source.js";
 import { nodeGroupLines } from "./node-group.js";
-import type { Survey } from "./survey.js";
+import type { ManifestSummary } from "./manifest-summary.js";
 import { comment, flow } from "./yaml-lines.js";
 
 const INTRODUCTION =
   "A scenario for autoscale-sim. Save it in the folder where you ran init, since file names are relative to it, and run: simulate scenario.yaml. What is marked EDIT is a guess, and the answer is only as true as those are.";
 
 /** The text of a scenario for what was surveyed. `measuredId` names the workload whose cpu the load describes. */
-export function starterScenario(survey: Survey, load: LoadSource, measuredId: string | undefined): string {
-  const { scenario } = survey;
+export function starterScenario(summary: ManifestSummary, load: LoadSource, measuredId: string | undefined): string {
+  const { scenario } = summary;
   const measured = load.cpu ? measuredWorkload(scenario, measuredId) : null;
   const demand = demandLines(scenario, load, measured);
   if (load.fromFile && demand.length === 0) {
@@ -26,9 +26,9 @@ export function starterScenario(survey: Survey, load: LoadSource, measuredId: st
       "version: 1",
       load.fromFile ? "# It runs to the end of the file below." : "duration: 1h",
     ],
-    survey.manifestLines,
+    summary.manifestLines,
     nodeGroupLines(scenario),
-    survey.workloadLines.length > 0 ? survey.workloadLines : startupLines(scenario),
+    summary.workloadLines.length > 0 ? summary.workloadLines : startupLines(scenario),
     demand.length > 0 ? ["series:", ...load.lines, "", "metrics:", ...demand] : [],
     missingTargetLines(scenario),
     scenario.hpas.length + scenario.runners.length === 0 ? scalingHintLines(scenario) : [],

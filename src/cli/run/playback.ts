@@ -1,9 +1,9 @@
 import { expectationPlan, judgeRun } from "../../analysis/evaluate.js";
+import { watchForFindings } from "../../analysis/findings/diagnosis.js";
 import { locateWarnings } from "../../analysis/located.js";
 import type { Track } from "../../engine/track.js";
 import type { Decision } from "../../model/decision.js";
 import type { RecordingPlan } from "../../model/run.js";
-import { watchForFindings } from "../../output/findings/findings.js";
 import type { RunOutcome } from "../../output/json/run.js";
 import { startSimulation } from "../../simulation/simulate.js";
 import { markFailed } from "../exit-status.js";

@@ -2,13 +2,15 @@ import type { Track } from "../../engine/track.js";
 import type { Decision } from "../../model/decision.js";
 import { formatDuration } from "../../model/duration.js";
 import { nameMatcher } from "../../model/names.js";
+import { nodeName } from "../../model/nodes.js";
 import type { Scenario } from "../../model/scenario.js";
-import { listSignals, signalFinder, SIGNALS } from "../../model/signals.js";
-import { subjectName } from "../../model/subject.js";
+import { SIGNALS } from "../../model/signals.js";
+import { subjectName, subjectOf } from "../../model/subject.js";
 import { signalPicker } from "../../output/json/run.js";
 import type { Sampling } from "../../output/sampling.js";
 import { isStateSignal } from "../../output/terminal/timeline.js";
-import { subjectOf, trackOf } from "../../wording/tracks.js";
+import { listSignals, signalFinder } from "../../scenario/scopes.js";
+import { trackOf } from "../../wording/tracks.js";
 import { usageError } from "../errors.js";
 
 export interface SelectionOptions {
@@ -88,7 +90,10 @@ export function select(options: SelectionOptions, scenario: Scenario): Selection
 export function idleFlagWarnings(options: SelectionOptions, scenario: Scenario): string[] {
   const { format, only = [], signals = [], every } = options;
   if (only.length + signals.length === 0 && every === undefined) return [];
-  const nodeNames = [...scenario.nodes.map(({ name }) => name), ...scenario.nodeGroups.map(({ name }) => `${name}-1`)];
+  const nodeNames = [
+    ...scenario.nodes.map(({ name }) => name),
+    ...scenario.machinePools.map(({ name }) => nodeName(name, 1)),
+  ];
   const known = [
     ...[...listSignals(scenario).keys()].filter((name) => !name.startsWith("summary.")),
     ...nodeNames.flatMap((node) => Object.keys(SIGNALS.nodes).map((field) => `nodes.${node}.${field}`)),

@@ -1,4 +1,4 @@
-import type { Override } from "../../input/load.js";
+import type { Override } from "../../input/sources.js";
 import type { TrialResult } from "../trial.js";
 import type { Optimization, Question, Strategy } from "./optimize.js";
 

@@ -1,12 +1,12 @@
 import { randomStream } from "../../engine/random.js";
 import { InputError } from "../../model/diagnostics.js";
 import { LIMITS } from "../../model/limits.js";
-import type { Slot } from "../sweep/plan.js";
+import { scatter } from "../sampling.js";
+import type { Slot } from "../study.js";
 import type { TrialResult } from "../trial.js";
 import { awaitsConfirmation, type Candidate, candidateOf, type Judging, rank, withConfirmations } from "./candidate.js";
 import { signOf } from "./objective.js";
 import { propose, type SearchSpace } from "./propose.js";
-import { scatter } from "../sampling.js";
 
 export const DEFAULT_BUDGET = 500;
 const FEWEST_FRESH_SEEDS = 5;

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Diagnostic, InputError } from "../../model/diagnostics.js";
+import { andMore } from "../../model/names.js";
 import { Grid } from "../grid.js";
-import { countRuns, type Slot, slotsOf, type SweepPlan, type SweepRun, WHOLE_SWEEP } from "./plan.js";
+import type { Slot } from "../study.js";
+import { countRuns, slotsOf, type SweepPlan, type SweepRun, WHOLE_SWEEP } from "./plan.js";
 import type { StoredSweep } from "./stored.js";
 
 const MOST_MISSING_NAMED = 10;
@@ -41,9 +43,9 @@ function describeMissing(present: ReadonlyMap<number, unknown>, count: number): 
   for (let index = 0; index < count && missing.length < MOST_MISSING_NAMED; index++) {
     if (!present.has(index)) missing.push(`${index}/${count}`);
   }
-  const more = count - present.size - missing.length;
+  const named = [missing.join(", "), ...andMore(count - present.size, missing.length)];
   if (missing.length === 1) return `shard ${missing.join()} is missing. Name its file too.`;
-  return `shards ${missing.join(", ")}${more > 0 ? ` and ${more} more` : ""} are missing. Name their files too.`;
+  return `shards ${named.join(" ")} are missing. Name their files too.`;
 }
 
 /** The shards by index, once they are known to make one whole sweep. */

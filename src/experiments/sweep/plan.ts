@@ -3,10 +3,9 @@ import { InputError } from "../../model/diagnostics.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Summary } from "../../model/run.js";
 import type { Axis } from "../axis.js";
-
 import type { Grid } from "../grid.js";
 import { dependsOnSeed } from "../randomness.js";
-import { digestOf, hasExpectations, type Study } from "../study.js";
+import { digestOf, hasExpectations, type Study, type Slot } from "../study.js";
 import type { TrialResult } from "../trial.js";
 
 /** Of the JSON that `sweep` prints and `merge` reads. */
@@ -44,11 +43,6 @@ export interface SweepRun {
   failed: readonly string[];
   /** Why the combination is invalid. */
   error: string | null;
-}
-
-export interface Slot {
-  combination: number;
-  seedOffset: number;
 }
 
 export function checkRunCount(grid: Grid, seeds: number): void {

@@ -1,12 +1,12 @@
 import type * as z from "zod";
+import { suggestion } from "../../model/names.js";
 import type { RuleSet } from "../../model/scenario.js";
 import type { Series } from "../../model/series.js";
-import { suggestion } from "../../model/names.js";
-import type { Imported } from "../manifests/import.js";
+import type { JobFile } from "../data/job-file.js";
+import type { Imported } from "../manifests/imported.js";
 import { describePosition, type Place } from "../place.js";
-import type { SeriesInput } from "../schema/series.js";
+import type { Points, SeriesInput } from "../schema/series.js";
 import { idOf } from "../tree/layout.js";
-import type { Timeline } from "./timeline.js";
 
 /** What every part of a scenario is built with. */
 export interface Context {
@@ -57,4 +57,27 @@ export function given<Input extends object>(input: Input, ...keys: (keyof Input 
 
 export function refuseKeys(keys: readonly string[], place: Place, why: string): void {
   for (const key of keys) place.at(key).error(why);
+}
+
+/** The one clock that all files share. `originMs` is the file's own time at the run's 0s. */
+export interface Timeline {
+  startEpochMs: number;
+  /** NaN when an error leaves it unknown, so that no check against it adds another. */
+  durationMs: number;
+  /** By the path of the series or the `jobs` entry. */
+  samples: ReadonlyMap<string, Points & { originMs: number }>;
+  jobFiles: ReadonlyMap<string, { jobs: JobFile; originMs: number }>;
+}
+
+export interface Share {
+  amount: number;
+  place: Place;
+}
+
+/** Blames the largest share. */
+export function checkTotal(shares: readonly Share[], limit: number, things: string, fix: string): void {
+  const total = shares.reduce((sum, { amount }) => sum + amount, 0);
+  if (!(total > limit)) return;
+  const largest = shares.reduce((most, share) => (share.amount > most.amount ? share : most));
+  largest.place.error(`there would be ${Math.round(total)} ${things}, above the limit of ${limit}. ${fix}`);
 }

@@ -1,12 +1,12 @@
-import { HOSTNAME_LABEL, labelValue, ZONE_LABEL, type Labels } from "../../model/labels.js";
+import { labelValue, type Labels } from "../../model/labels.js";
+import { nearestName } from "../../model/names.js";
 import type { Machine } from "../../model/nodes.js";
 import { amountOf } from "../../model/resources.js";
-import { nearestName } from "../../model/names.js";
+import { PER_MACHINE_LABELS, isStateTaint } from "../../model/well-known.js";
 import { findInstanceType, instanceTypeNames } from "../data/instance-types.js";
 import type { Place } from "../place.js";
-import type { NodeInput } from "../schema/nodes.js";
 
-type MachineInput = Pick<NodeInput, "allocatable" | "capacity" | "labels" | "taints" | "instanceType">;
+type MachineInput = Partial<Machine> & { instanceType?: string };
 
 /** Labels that a provider knows of a machine without being told. */
 const PROVIDER_LABEL = /^(beta\.|node\.)?kubernetes\.io\/(os|arch|instance-type)$/;
@@ -22,7 +22,7 @@ function reportUnknownType(name: string, isSized: boolean, place: Place): void {
   else place.error(`${problem} For another machine, give allocatable and pricePerHour.`);
 }
 
-/** `base` with what the input states laid over it. */
+/** `base` with the overrides that the input states. */
 export function overMachine(base: Machine, input: MachineInput, place: Place): Machine {
   const { instanceType } = input;
   const type = instanceType === undefined ? null : findInstanceType(instanceType);
@@ -59,26 +59,16 @@ export function cataloguePrice(instanceType: string | undefined): number | undef
   return instanceType === undefined ? undefined : findInstanceType(instanceType)?.pricePerHour;
 }
 
-/** Labels that say where one machine is, or which one it is. */
-const OWN_LABELS = new Set([
-  ...[HOSTNAME_LABEL, ZONE_LABEL, "failure-domain.beta.kubernetes.io/zone", "alpha.eksctl.io/instance-id"],
-  ...["topology.ebs.csi.aws.com/zone", "topology.k8s.aws/zone-id", "topology.gke.io/zone"],
-  "topology.disk.csi.azure.com/zone",
-]);
-
-/** Taints that tell of a node's state, and that a new node does not start with. */
-const PASSING_TAINT = /^node\.(cloudprovider\.)?kubernetes\.io\/|ClusterAutoscaler$/;
-
 /** What a new node of a group would be, judging by the nodes that it has: like the first, with the labels all share. */
 export function machineLike(members: readonly Machine[]): Machine {
   const [first = NO_MACHINE] = members;
   const peers = members.filter(({ labels }) => instanceTypeOf(labels) === instanceTypeOf(first.labels));
   const shared = Object.entries(first.labels).filter(
-    ([key, value]) => !OWN_LABELS.has(key) && peers.every(({ labels }) => labelValue(labels, key) === value),
+    ([key, value]) =>
+      !PER_MACHINE_LABELS.includes(key) && peers.every(({ labels }) => labelValue(labels, key) === value),
   );
   const taints = first.taints.filter(
-    ({ key }) =>
-      !PASSING_TAINT.test(key) && members.every((member) => member.taints.some((taint) => taint.key === key)),
+    ({ key }) => !isStateTaint(key) && members.every((member) => member.taints.some((taint) => taint.key === key)),
   );
   return { ...first, labels: Object.fromEntries(shared), taints };
 }

@@ -1,9 +1,10 @@
 import type { Labels } from "../../model/labels.js";
 import { DEFAULT_AGE_MS } from "../../model/nodes.js";
+import type { Series } from "../../model/series.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
 import type { Place } from "../place.js";
 import type { ContainerInput, PodOwnerInput } from "../schema/pod.js";
-import { given, refersTo, refuseKeys, type ClusterContext, type Entry } from "./context.js";
+import { given, refersTo, refuseKeys, type ClusterContext, type Entry, type Share } from "./context.js";
 import { checkPodSpec, checkRequirements } from "./pod-checks.js";
 import { buildPodTemplate } from "./pod-template.js";
 
@@ -36,8 +37,8 @@ export function buildPodOwner(
     id,
     name: input.name,
     template: buildPodTemplate(spec, input.namespace ?? "default", priorityClasses),
-    startupMs: input.startupTime ?? 0,
-    shutdownMs: input.shutdownTime ?? 0,
+    startupMs: input.startupTime,
+    shutdownMs: input.shutdownTime,
     ageMs: input.age ?? DEFAULT_AGE_MS,
     placement,
   };
@@ -50,4 +51,9 @@ export function placedCount({ placement }: PodOwner): number {
 export function checkPlacedCount(owner: PodOwner, replicas: unknown, place: Place): void {
   if (typeof replicas !== "number" || placedCount(owner) <= replicas) return;
   place.at("placement").error(`places ${placedCount(owner)} pods, but replicas is ${replicas}. Make them agree.`);
+}
+
+/** The pods that an owner's `replicas` is sure to want from 0s. */
+export function replicasShare(replicas: Series | null, owner: Place): Share {
+  return { amount: replicas?.source.kind === "constant" ? replicas.source.value : 0, place: owner.at("replicas") };
 }

@@ -8,6 +8,7 @@ import type {
   PodTemplate,
   SpreadConstraint,
 } from "../../model/pod-template.js";
+import { ANNOTATIONS } from "../../model/well-known.js";
 import type { PodAffinityInput, PodTermInput } from "../schema/affinity.js";
 import type { ContainerInput, PodSpecInput } from "../schema/pod.js";
 
@@ -122,6 +123,6 @@ export function buildPodTemplate(spec: PodSpecInput, namespace: string, classes:
     localVolumes: volumes.filter(isLocalVolume).map(({ name }) => (typeof name === "string" ? name : "")),
     terminationGraceMs: (spec.terminationGracePeriodSeconds ?? 30) * 1000,
     gated: (spec.schedulingGates ?? []).length > 0,
-    mirror: labelValue(annotations, "kubernetes.io/config.mirror") !== undefined,
+    mirror: labelValue(annotations, ANNOTATIONS.mirror) !== undefined,
   };
 }

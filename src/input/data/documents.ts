@@ -21,7 +21,7 @@ const SNIFFED_CHARACTERS = 4096;
 /**
  * Each object in a file of JSON values or YAML documents (`-` is standard input), one at a time and in order.
  * Lists are unwrapped, and an entry of a NodeList or the like that states no kind is given the list's.
- * Empty documents are passed over, and `onList` tells an empty List from none. Throws an InputError at the first thing that cannot be parsed.
+ * Empty documents are skipped, and `onList` tells an empty List from none. Throws an InputError at the first thing that cannot be parsed.
  */
 export async function* readDocuments(file: string, onList?: () => void): AsyncGenerator<ManifestItem> {
   const name = displayName(file);

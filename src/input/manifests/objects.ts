@@ -1,12 +1,8 @@
 import { addTo } from "../../engine/collections.js";
-import { describePosition, Place, type Findings } from "../place.js";
-import { topLevelFields } from "../schema/scenario.js";
-import { readingAt, type Sources } from "../sources.js";
+import { describePosition, Place, type Diagnostics } from "../place.js";
 import { qualifiedName } from "../tree/layout.js";
-import { child, fromPlain, itemsAt, mapTree, positionOf, textAt, toPlain, type Tree } from "../tree/tree.js";
-import { manifestEntries } from "./entries.js";
-import { DOUBTFUL_KINDS, UNSIMULATED_KINDS } from "./kinds.js";
-import { Reducer, type ManifestFile, type ManifestObject } from "./reduce.js";
+import { fromPlain, mapTree, positionOf, type Origin, type Tree } from "../tree/tree.js";
+import { DOUBTFUL_KINDS, UNSIMULATED_KINDS } from "./unsimulated-kinds.js";
 
 /** An object of a scenario's manifests, with its namespace settled. */
 export interface KubeObject extends ManifestObject {
@@ -36,7 +32,7 @@ export class KubeObjects {
   private newestEpochMs = -Infinity;
 
   constructor(
-    readonly findings: Findings,
+    readonly diagnostics: Diagnostics,
     private readonly ignored: ReadonlySet<string>,
   ) {}
 
@@ -62,15 +58,14 @@ export class KubeObjects {
   /** The object's body, named in messages by its kind and id. */
   placeOf(object: KubeObject): Place & { tree: Tree } {
     const tree = object.body === null ? mapTree(object.at) : fromPlain(object.body, object.at);
-    return Object.assign(Place.of(tree, this.findings, `${object.kind} ${object.id}`.trim()), { tree });
+    return Object.assign(Place.of(tree, this.diagnostics, `${object.kind} ${object.id}`.trim()), { tree });
   }
 
   addFile({ objects, skipped, newestEpochMs }: ManifestFile, fallbackNamespace: string): void {
     this.newestEpochMs = Math.max(this.newestEpochMs, newestEpochMs);
     for (const [kind, number] of skipped) count(this.inventory.skipped, kind, number);
     for (const object of objects) {
-      const isClusterWide = ["Node", "PriorityClass", "ClusterConfig", "NodePool"].includes(object.kind);
-      const namespace = isClusterWide ? "default" : (object.namespace ?? fallbackNamespace);
+      const namespace = object.namespace ?? fallbackNamespace;
       if (this.ignores(object.kind)) count(this.inventory.ignored, object.kind);
       else this.add({ ...object, namespace, id: qualifiedName(object.name, namespace) });
     }
@@ -98,7 +93,7 @@ export class KubeObjects {
     ];
     if (effect) {
       count(this.inventory.ignored, kind);
-      // One error for each kind is enough, since one line mends them all.
+      // One error for each kind is enough, since one line fixes them all.
       if (this.inventory.ignored.get(kind) !== 1) return false;
       this.placeOf(object).error(
         `this ${effect}, which is not simulated. To run without it, add \`ignore: [${kind}]\` to the scenario.`,
@@ -116,39 +111,36 @@ export class KubeObjects {
   }
 }
 
-function addInline(reducer: Reducer, tree: Tree, listKind?: string): void {
-  const kind = textAt(tree, "kind") ?? listKind;
-  if (child(tree, "items")?.kind === "list" && (kind ?? "List").endsWith("List")) {
-    for (const item of itemsAt(tree, "items")) addInline(reducer, item, kind?.slice(0, -"List".length) || undefined);
-    return;
-  }
-  const value = toPlain(tree);
-  reducer.add(typeof value === "object" ? { ...value, kind } : value, { file: tree.at.file, source: tree, path: [] });
+export interface Owner {
+  kind: string;
+  name: string;
 }
 
-function inlineFile(place: Place): ManifestFile {
-  const reducer = new Reducer(place.path);
-  if (place.tree) addInline(reducer, place.tree);
-  const { objects, skipped } = reducer.file;
-  if (objects.length === 0 && skipped.size === 0 && !place.at("items").tree)
-    place.at("kind").error("missing. Say what this object is, such as Deployment.");
-  return reducer.file;
+/** What is kept of one Kubernetes object. */
+export interface ManifestObject {
+  kind: string;
+  /** The kind as written, where that is not `kind`. */
+  writtenKind?: string;
+  name: string;
+  namespace: string | undefined;
+  at: Origin;
+  /** It comes from a cluster, whose API server has already checked it. */
+  isLive: boolean;
+  createdEpochMs: number | null;
+  /** Its controller. */
+  owner: Owner | null;
+  /** The object with all that does not bear on scaling cut away. Pods that are alike share one. */
+  body: unknown;
+  /** Of a Pod. */
+  state?: { node: string | null; ready: boolean };
 }
 
-/** The objects under the scenario's `manifests`, and whether all of them could be read. */
-export function gatherObjects(scenario: Place, sources: Sources): { objects: KubeObjects; isWhole: boolean } {
-  const ignored = scenario.at("ignore").parse(topLevelFields().ignore) ?? [];
-  const objects = new KubeObjects(scenario.findings, new Set(ignored.map((kind) => kind.toLowerCase())));
-  const seen = new Set<string>();
-  let isWhole = true;
-  for (const { place, pattern, namespace } of manifestEntries(scenario)) {
-    const files = pattern === null ? [inlineFile(place)] : readingAt(sources.manifests.get(pattern), place);
-    isWhole &&= files !== undefined;
-    for (const file of files ?? []) {
-      // A folder and a glob may both hold a file.
-      if (!seen.has(`${namespace} ${file.identity}`)) objects.addFile(file, namespace);
-      seen.add(`${namespace} ${file.identity}`);
-    }
-  }
-  return { objects, isWhole };
+export interface ManifestFile {
+  name: string;
+  /** The same for every name that leads to the file. */
+  identity: string;
+  objects: ManifestObject[];
+  /** Counts by kind. */
+  skipped: Map<string, number>;
+  newestEpochMs: number;
 }

@@ -1,5 +1,6 @@
 import { isRecord, valueIn } from "../../engine/collections.js";
 import { nearestName } from "../../model/names.js";
+import { isKnownAnnotation } from "../../model/well-known.js";
 import { isLocalVolume } from "../build/pod-template.js";
 import { podSpecFields } from "../schema/pod.js";
 import { once } from "../schema/values.js";
@@ -8,15 +9,11 @@ import { changing, each, keeping, listIn, textIn } from "./plain.js";
 const CONTAINER_KEYS = ["name", "resources", "ports", "restartPolicy"];
 const podSpecKeys = once(() => Object.keys(podSpecFields()).filter((key) => key !== "annotations"));
 
-/** The annotations that a controller here acts on, or that tell of something which is not simulated. */
-const ACTED_ON =
-  /^(cluster-autoscaler\.kubernetes\.io|controller\.kubernetes\.io|sidecar\.istio\.io|linkerd\.io)\/|^kubernetes\.io\/config\.mirror$/;
-
 export function reduceAnnotations(annotations: unknown): unknown {
-  return keeping(annotations, (key) => ACTED_ON.test(key));
+  return keeping(annotations, isKnownAnnotation);
 }
 
-/** In an object that no API server has checked, a near miss is kept too, so that it is refused and not passed over. */
+/** In an object that no API server has checked, a near miss is kept too, so that it is refused and not skipped. */
 function wanted(keys: readonly string[], isLive: boolean): (key: string) => boolean {
   return (key) => keys.includes(key) || (!isLive && nearestName(key, keys) !== null);
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Taint, Toleration } from "../../model/taints.js";
 import { affinity, spreadConstraint } from "./affinity.js";
-import { labels, list, mapOf, object, optional, passedOver, required, resources } from "./structures.js";
+import { labels, list, mapOf, object, optional, inert, required, resources, defaulted } from "./structures.js";
 import { boolean, count, duration, integer, name, once, oneOf, text, type Parsed } from "./values.js";
 
 const EFFECTS = ["NoSchedule", "PreferNoSchedule", "NoExecute"] as const;
@@ -11,7 +11,7 @@ export const taint = once(() =>
     key: required(name(), "The taint's key."),
     value: optional(text(), "The taint's value."),
     effect: required(oneOf(...EFFECTS), "What it does to pods that do not tolerate it."),
-    ...passedOver("timeAdded"),
+    ...inert("timeAdded"),
   }).transform(({ key, value = "", effect }): Taint => ({ key, value, effect })),
 );
 
@@ -36,7 +36,7 @@ const requirements = once(() =>
   object({
     requests: optional(resources(), "What the scheduler sets aside. Default: the limits."),
     limits: optional(resources(), "The most that it may use."),
-    ...passedOver("claims"),
+    ...inert("claims"),
   }),
 );
 
@@ -46,7 +46,7 @@ const port = once(() =>
     hostPort: optional(count(), "A port of the node, which only one pod can hold."),
     hostIP: optional(text(), "The node's address that the host port is on. Default: all."),
     protocol: optional(text(), "Default: TCP."),
-    ...passedOver("name"),
+    ...inert("name"),
   }),
 );
 
@@ -59,9 +59,9 @@ const container = once(() =>
       resources: optional(requirements(), "Requests and limits."),
       ports: optional(list(port()), "Only host ports bear on scheduling."),
       restartPolicy: optional(text(), "Always makes an init container a sidecar."),
-      ...passedOver("image imagePullPolicy command args workingDir env envFrom volumeMounts volumeDevices lifecycle"),
-      ...passedOver("livenessProbe readinessProbe startupProbe securityContext stdin stdinOnce tty resizePolicy"),
-      ...passedOver("terminationMessagePath terminationMessagePolicy restartPolicyRules"),
+      ...inert("image imagePullPolicy command args workingDir env envFrom volumeMounts volumeDevices lifecycle"),
+      ...inert("livenessProbe readinessProbe startupProbe securityContext stdin stdinOnce tty resizePolicy"),
+      ...inert("terminationMessagePath terminationMessagePolicy restartPolicyRules"),
     },
     { requests: UNDER_RESOURCES, limits: UNDER_RESOURCES },
   ),
@@ -104,8 +104,8 @@ export const podOwnerFields = once(() => ({
   limits: optional(resources(), "Short for the limits of that container."),
   ...podSpecFields(),
   age: optional(duration(), "How long its pods have been ready at 0s. Default: 1d."),
-  startupTime: optional(duration(), "From bound to ready. Default: 0s."),
-  shutdownTime: optional(duration(), "From deleted to gone, at most the grace period. Default: 0s."),
+  startupTime: defaulted(duration(), "0s", "From bound to ready."),
+  shutdownTime: defaulted(duration(), "0s", "From deleted to gone, at most the grace period."),
   placement: optional(mapOf(count), "How many of its pods are on each node at 0s. Default: the scheduler's choice."),
 }));
 

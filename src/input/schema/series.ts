@@ -5,6 +5,7 @@ import { checkedBy, labels, object, optional, required, type PartParser } from "
 import {
   A_DURATION,
   amount,
+  count,
   duration,
   mismatch,
   name,
@@ -134,5 +135,13 @@ export const series = once(() =>
       if (word === undefined) return { steps: parsePoints(value, parse, quantity(), keys) };
       return parse.refuse(`"${word}" is not a time. To use a modifier, write { steps: { … }, scale: 2 }.`, word);
     },
+  ),
+);
+
+/** A written count is whole; only a series is rounded. */
+export const countOrSeries = once(() =>
+  checkedBy<SeriesInput>(
+    () => z.union([count(), series()]),
+    (value, parse) => (isRecord(value) ? parse(series(), value) : parse(count(), value)),
   ),
 );

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { isRecord } from "../../engine/collections.js";
 import { labelValue } from "../../model/labels.js";
-import type { Resources } from "../../model/resources.js";
 import { nearestName } from "../../model/names.js";
+import type { Resources } from "../../model/resources.js";
+import type { KeyFix } from "../place.js";
 import type { Key } from "../tree/tree.js";
 import { A_QUANTITY, mismatch, once, QUANTITY, readQuantity, scalar, text } from "./values.js";
 
@@ -14,15 +15,33 @@ export function optional<Schema extends z.ZodType>(schema: Schema, description: 
   return schema.optional().describe(description);
 }
 
+/** `fallback` is spelt as a scenario would spell it. The parser, the editors' schema and `validate` all take it from here. */
+export function defaulted<Value>(
+  schema: z.ZodType<Value>,
+  fallback: string | number,
+  description: string,
+): z.ZodPrefault<z.ZodType<Value>> {
+  return schema.prefault(fallback).describe(`${description} Default: ${fallback}.`);
+}
+
+/** The fallbacks of the fields that are `defaulted`, each under `prefix` and its key. */
+export function defaultsIn(fields: z.ZodRawShape, prefix = ""): Record<string, unknown> {
+  return Object.fromEntries(
+    Object.entries(fields).flatMap(([key, field]) =>
+      field instanceof z.ZodPrefault ? [[prefix + key, field.def.defaultValue]] : [],
+    ),
+  );
+}
+
 const ignored = once(() => optional(z.unknown(), "Accepted as in Kubernetes. It has no bearing on scaling."));
 
 /** Keys, separated by spaces, that a pasted spec may hold and that change nothing. They add nothing to the type. */
-export function passedOver(keys: string): Record<never, never> {
+export function inert(keys: string): Record<never, never> {
   return Object.fromEntries(keys.split(" ").map((key) => [key, ignored()]));
 }
 
-/** The mend for a key that is not one of `known`. */
-function mendForKey(key: string, known: readonly string[]): string {
+/** The fix for a key that is not one of `known`. */
+function fixForKey(key: string, known: readonly string[]): string {
   const nearest = nearestName(key, known);
   if (nearest !== null) return `Did you mean "${nearest}"?`;
   return known.length <= 16 ? `The keys here are ${known.join(", ")}.` : "`simulate schema` lists the keys.";
@@ -33,16 +52,18 @@ function withoutNulls(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).filter(([, item]) => item !== null));
 }
 
-/** A map with fixed keys, in which null is the same as absent. `mends` answers mistakes that spelling cannot. */
+/** A map with fixed keys, in which null is the same as absent. `fixes` answers mistakes that spelling cannot. */
 export function object<Shape extends z.ZodRawShape>(
   shape: Shape,
-  mends: Record<string, string> = {},
+  fixes: Record<string, string> = {},
 ): z.ZodType<z.output<z.ZodObject<Shape, z.core.$strict>>> {
-  const mend = (key: string): string =>
-    (Object.hasOwn(mends, key) && mends[key]) || mendForKey(key, Object.keys(shape));
+  const fix = (key: string): KeyFix => {
+    const text = (Object.hasOwn(fixes, key) && fixes[key]) || fixForKey(key, Object.keys(shape));
+    return { key, text, meant: Object.keys(shape).find((known) => text.includes(`"${known}"`)) ?? key };
+  };
   const strict = z.strictObject(shape, {
     error: (issue) =>
-      issue.code === "unrecognized_keys" ? issue.keys.map(mend).join("\n") : mismatch(issue.input, "a map"),
+      issue.code === "unrecognized_keys" ? JSON.stringify(issue.keys.map(fix)) : mismatch(issue.input, "a map"),
   });
   return z.preprocess(withoutNulls, strict);
 }
@@ -121,11 +142,11 @@ export function isResourceName(key: string): boolean {
 /** The API server refuses any other name without a domain, and so a misspelt `memory` cannot pass for none. */
 export function describeUnknownResource(key: string): string {
   const meant = { gpu: "nvidia.com/gpu", mem: "memory", ram: "memory" };
-  const mend =
+  const fix =
     labelValue(meant, key) === undefined
-      ? mendForKey(key, STANDARD_RESOURCES)
+      ? fixForKey(key, STANDARD_RESOURCES)
       : `Did you mean "${labelValue(meant, key)}"?`;
-  return `not a standard resource, and an extended one needs a domain (example.com/name). ${mend}`;
+  return `not a standard resource, and an extended one needs a domain (example.com/name). ${fix}`;
 }
 
 export const resources = once((): z.ZodType<Resources> => {
@@ -135,3 +156,17 @@ export const resources = once((): z.ZodType<Resources> => {
     return key === "" || isResourceName(key) ? whole : z.never({ error: describeUnknownResource(key) });
   });
 });
+
+/** Its entries are parsed one by one elsewhere, so that a fault in one does not hide the faults of the others. */
+export function parsedApart(editorView: () => z.ZodType): z.ZodType {
+  return checkedBy(editorView, (value) => value);
+}
+
+export function entries(entry: () => z.ZodType, description: string): z.ZodType {
+  const anyList = list(z.unknown());
+  const checked = checkedBy(
+    () => list(entry()),
+    (value, parse) => parse(anyList, value),
+  );
+  return optional(checked, description);
+}

@@ -21,39 +21,52 @@ function metricId(entry: Tree): string | undefined {
   return textAt(entry, "id") ?? derived;
 }
 
-const ID_READERS = new Map([
-  ["nodeGroups", plainId],
-  ["nodes", plainId],
-  ["containers", plainId],
-  ["initContainers", plainId],
-  ["workloads", namespacedId],
-  ["runners", namespacedId],
-  ["metrics", metricId],
-  ["jobs", (entry: Tree) => textAt(entry, "id")],
-]);
+interface ListLayout {
+  /** Without it, entries go by index. */
+  id?(entry: Tree): string | undefined;
+  /** The dotted paths in an entry that hold a series. */
+  series?: readonly string[];
+  /** Its entries have a namespace and the keys of a pod. */
+  ownsPods?: true;
+  /** An entry that matches nothing in the manifests must have one of these keys, which show that it is meant to be new. */
+  ownKeys?: readonly string[];
+}
+
+/** The lists at the top of a scenario: all that merging layers and following a path need to know of them. */
+export const LISTS: ReadonlyMap<string, ListLayout> = new Map(
+  Object.entries<ListLayout>({
+    workloads: { id: namespacedId, series: ["replicas"], ownsPods: true, ownKeys: ["kind", "requests", "containers"] },
+    runners: {
+      id: namespacedId,
+      series: ["replicas"],
+      ownsPods: true,
+      ownKeys: ["repository", "organization", "enterprise", "scaleSet", "containers"],
+    },
+    nodeGroups: { id: plainId, series: ["pricePerHour"] },
+    nodes: { id: plainId, series: ["pricePerHour"] },
+    metrics: { id: metricId, series: ["total", "perPod", "missingPods", "value", "queue.arrivals"] },
+    jobs: { id: (entry) => textAt(entry, "id"), series: ["perHour"] },
+    events: {},
+    expect: {},
+    observed: { series: ["series"] },
+  }),
+);
+
+export const POD_OWNER_LISTS = [...LISTS].flatMap(([key, { ownsPods }]) => (ownsPods ? key : []));
+export const CONTAINER_LISTS = ["containers", "initContainers"];
 
 /** The id of an entry of the list that is held under `listKey`; undefined where entries go by index. */
 export function idOf(listKey: string, entry: Tree): string | undefined {
-  return ID_READERS.get(listKey)?.(entry);
+  return CONTAINER_LISTS.includes(listKey) ? plainId(entry) : LISTS.get(listKey)?.id?.(entry);
 }
 
 /** Keys from the top of a scenario, with `*` for each list entry. */
 export type Route = readonly string[];
 
 export const SERIES_ROUTES: readonly Route[] = [
-  "series.*",
-  "workloads.*.replicas",
-  "runners.*.replicas",
-  "nodeGroups.*.pricePerHour",
-  "nodes.*.pricePerHour",
-  "metrics.*.total",
-  "metrics.*.perPod",
-  "metrics.*.missingPods",
-  "metrics.*.value",
-  "metrics.*.queue.arrivals",
-  "jobs.*.perHour",
-  "observed.*.series",
-].map((route) => route.split("."));
+  ["series", "*"],
+  ...[...LISTS].flatMap(([key, { series = [] }]) => series.map((path) => [key, "*", ...path.split(".")])),
+];
 
 export const SERIES_SOURCES = ["steps", "ramp", "wave", "file", "use"] as const;
 

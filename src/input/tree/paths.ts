@@ -1,17 +1,29 @@
 import { suggestion } from "../../model/names.js";
+import { nodeName } from "../../model/nodes.js";
 import { readDurationMs } from "../schema/values.js";
-import { asNamedSeries, foldShorthand, withOwnContainer, layOver, statesSource } from "./lay-over.js";
-import { idOf, isSeriesRoute, isTimeKey, type Route } from "./layout.js";
-import { child, isNull, itemsAt, listTree, mapTree, scalarTree, textAt, withEntries } from "./tree.js";
-import type { Key, ListTree, MapTree, Origin, Tree } from "./tree.js";
+import { idOf, isSeriesRoute, isTimeKey, type Route, CONTAINER_LISTS, LISTS, POD_OWNER_LISTS } from "./layout.js";
+import { asNamedSeries, foldShorthand, withOwnContainer, overlay, statesSource } from "./overlay.js";
+import {
+  child,
+  isNull,
+  itemsAt,
+  listTree,
+  mapTree,
+  scalarTree,
+  textAt,
+  withEntries,
+  type Key,
+  type ListTree,
+  type MapTree,
+  type Origin,
+  type Tree,
+} from "./tree.js";
 
 /** Maps whose keys are users' own names with plain values, so all that is left of a path is one key. */
 const NAME_MAPS = new Set([
   ...["labels", "podLabels", "matchLabels", "annotations", "nodeSelector", "placement"],
   ...["requests", "limits", "allocatable", "capacity", "overhead", "steps", "ramp", "set"],
 ]);
-const CONTAINER_LISTS = ["containers", "initContainers"];
-const ENTRY_LISTS = new Set(["nodeGroups", "nodes", "workloads", "metrics", "runners", "jobs", "events", "expect"]);
 
 /** A path that passes through an entry that does not exist. */
 export class PathError extends Error {}
@@ -67,7 +79,7 @@ export function parsePath(root: Tree, path: string): Key[] {
   let tree: Tree | undefined = root;
   for (let rest = path; rest !== "";) {
     const listKey = route.at(-1) ?? "";
-    if (!tree && route.length === 1 && ENTRY_LISTS.has(listKey)) tree = listTree(root.at, []);
+    if (!tree && route.length === 1 && LISTS.has(listKey)) tree = listTree(root.at, []);
     const step: { key: Key; written?: string } =
       tree?.kind === "list" ? stepInList(tree, listKey, rest) : { key: stepInMap(tree, route, rest) };
     keys.push(step.key);
@@ -93,7 +105,7 @@ function asWrittenTime(points: MapTree, key: string): string {
 /** A copy of `tree`, which stands at `route`, with `value` at `keys`. Maps on the way are made as needed. */
 export function setAt(tree: Tree | undefined, [key, ...rest]: readonly Key[], value: Tree, route: Route = []): Tree {
   const isSeries = isSeriesRoute(route);
-  if (key === undefined) return isSeries && !statesSource(value) ? layOver(tree, value, route) : value;
+  if (key === undefined) return isSeries && !statesSource(value) ? overlay(tree, value, route) : value;
   if (typeof key === "number") {
     const items = itemsAt(tree);
     const set = rest.length === 0 && isNull(value) ? [] : [setAt(items[key], rest, value, [...route, "*"])];
@@ -116,10 +128,10 @@ function withCreatableNode(root: Tree, path: string, at: Origin): Tree {
   const nodes = itemsAt(root, "nodes");
   if (!path.startsWith("nodes.") || nodes.some((node) => begins(path, `nodes.${textAt(node, "name")}`))) return root;
   for (const group of itemsAt(root, "nodeGroups").flatMap((entry) => textAt(entry, "name") ?? [])) {
-    const prefix = `nodes.${group}-`;
+    const prefix = `nodes.${nodeName(group, "")}`;
     const number = path.startsWith(prefix) ? firstWord(path.slice(prefix.length)) : "";
     if (!/^[1-9]\d*$/.test(number)) continue;
-    const node = mapTree(at, { name: scalarTree(at, `${group}-${number}`), group: scalarTree(at, group) });
+    const node = mapTree(at, { name: scalarTree(at, nodeName(group, number)), group: scalarTree(at, group) });
     return setAt(root, ["nodes"], listTree(at, [...nodes, node]));
   }
   return root;
@@ -127,7 +139,7 @@ function withCreatableNode(root: Tree, path: string, at: Origin): Tree {
 
 /** A path into `containers` may name the one that a workload has without listing it. */
 function withImpliedContainer(root: Tree, path: string): Tree {
-  const ownerPath = /^((?:workloads|runners)\..+)\.containers\./.exec(path)?.[1];
+  const ownerPath = POD_OWNER_LISTS.includes(firstWord(path)) ? /^(.+\..+)\.containers\./.exec(path)?.[1] : undefined;
   const keys = ownerPath === undefined ? [] : parsePath(root, ownerPath);
   const owner = keys.length === 2 ? child(root, ...keys) : undefined;
   return owner?.kind === "map" ? setAt(root, keys, withOwnContainer(owner)) : root;

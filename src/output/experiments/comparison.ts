@@ -1,13 +1,14 @@
 import type { Divergence } from "../../analysis/divergence.js";
 import type { ExpectationResult } from "../../analysis/expectations/result.js";
-import { partsOf } from "../../analysis/summary-figures.js";
-import { type Comparison, countPasses, type FigureComparison, type Variant } from "../../experiments/compare.js";
+import { describeDecision } from "../../controllers/explainers.js";
+import { countPasses, type Comparison, type FigureComparison, type Variant } from "../../experiments/compare.js";
 import type { Decision } from "../../model/decision.js";
 import { formatDuration } from "../../model/duration.js";
-import { describeDecision } from "../wording/decision.js";
-import { describeOutcome, describeSubject, describeWanted } from "../wording/expectations.js";
+import { andMore } from "../../model/names.js";
+import { partsOf } from "../../model/subject.js";
 import { counted } from "../../wording/numbers.js";
-import { type Block, type Cell, paragraph } from "../document.js";
+import { paragraph, type Block, type Cell } from "../document.js";
+import { describeOutcome, describeSubject, describeWanted } from "../expectation-wording.js";
 import { figureTable } from "./figure-table.js";
 import { setFlags } from "./phrases.js";
 
@@ -73,8 +74,7 @@ function decisionLines(letter: string, decisions: readonly Decision[]): [string,
       `${subject} ${action}${from === null || to === null ? "" : ` ${from} → ${to}`}: ${describeDecision(decision)}`,
     ];
   });
-  const more = decisions.length - lines.length;
-  return more > 0 ? [...lines, [letter, `and ${more} more`]] : lines;
+  return [...lines, ...andMore(decisions.length, lines.length).map((more): [string, Cell] => [letter, more])];
 }
 
 function divergenceBlock({ divergences, seeds }: Comparison): Block {

@@ -3,10 +3,10 @@ import type { Answer } from "../../experiments/optimize/answer.js";
 import { allRunsOf, type Candidate, rank } from "../../experiments/optimize/candidate.js";
 import { difference } from "../../experiments/spread.js";
 import { estimateOf } from "../../experiments/sweep/rows.js";
-import { describeExpectation } from "../wording/expectations.js";
+import { andMore } from "../../model/names.js";
 import { counted } from "../../wording/numbers.js";
-
 import { type Block, paragraph } from "../document.js";
+import { describeExpectation } from "../expectation-wording.js";
 import { figureTable } from "./figure-table.js";
 import { describeMeasure, figureName, formatChange, seedsNote, setFlags } from "./phrases.js";
 
@@ -123,7 +123,7 @@ function missBlocks(answer: Answer, miss: Candidate): Block[] {
   const failures = failed.failures
     .slice(0, MOST_FAILURES_SHOWN)
     .map((result) => ({ text: `✗ ${describeExpectation(result)}`, details: [] }));
-  const more = failed.failures.length - failures.length;
+  const more = andMore(failed.failures.length, failures.length).map((text) => ({ text, details: [] }));
   const none =
     answer.candidates.length === answer.question.grid.size ? "No combination" : "No combination that was tried";
   const seed = allRunsOf(miss).length > 1 ? ` on seed ${failed.seed}` : "";
@@ -131,7 +131,7 @@ function missBlocks(answer: Answer, miss: Candidate): Block[] {
     ...paragraph(`${none} meets the expectations. The nearest miss is:`),
     flagsBlock(answer, miss),
     ...paragraph(`It failed${seed}:`),
-    { kind: "list", items: more > 0 ? [...failures, { text: `and ${more} more`, details: [] }] : failures },
+    { kind: "list", items: [...failures, ...more] },
   ];
 }
 

@@ -1,8 +1,8 @@
-import { partsOf } from "../../analysis/summary-figures.js";
 import type { Change } from "../../experiments/compare.js";
 import type { Estimate } from "../../experiments/spread.js";
-import type { Override } from "../../input/load.js";
+import type { Override } from "../../input/sources.js";
 import type { Unit } from "../../model/signals.js";
+import { partsOf } from "../../model/subject.js";
 import { formatValue, percent, rounded } from "../../wording/numbers.js";
 
 export const ONE_SEED_NOTE = "The scenario has random parts, and this is one seed: add --seeds 5 to see the spread.";

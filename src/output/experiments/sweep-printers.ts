@@ -1,5 +1,6 @@
 import { listFigures, summaryFigure } from "../../analysis/summary-figures.js";
-import { SWEEP_FORMAT_VERSION, type Slot, type SweepRun } from "../../experiments/sweep/plan.js";
+import type { Slot } from "../../experiments/study.js";
+import { SWEEP_FORMAT_VERSION, type SweepRun } from "../../experiments/sweep/plan.js";
 import { hasPassed } from "../../experiments/sweep/rows.js";
 import { renderDocument } from "../document.js";
 import { csvRow } from "../escape.js";

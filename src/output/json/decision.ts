@@ -1,5 +1,5 @@
+import { describeDecision } from "../../controllers/explainers.js";
 import type { Decision } from "../../model/decision.js";
-import { describeDecision } from "../wording/decision.js";
 
 export interface DecisionJson {
   at: number;

@@ -1,7 +1,7 @@
 import type { Closeness, ExpectationResult } from "../../analysis/expectations/result.js";
 import type { SignalValue } from "../../engine/track.js";
 import type { Matcher } from "../../model/expectations.js";
-import { describeExpectation } from "../wording/expectations.js";
+import { describeExpectation } from "../expectation-wording.js";
 
 /** As a scenario writes it. */
 type WantedJson =

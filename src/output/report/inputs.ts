@@ -1,5 +1,5 @@
 import type { Evaluation } from "../../analysis/evaluate.js";
-import type { Override } from "../../input/load.js";
+import type { Override } from "../../input/sources.js";
 import type { Diagnostic } from "../../model/diagnostics.js";
 import type { Finding } from "../../model/finding.js";
 import type { SweepRow } from "./page-data.js";

@@ -1,10 +1,11 @@
+import { ALL_EXPLAINERS } from "../../controllers/explainers.js";
 import type { SignalValue, Track } from "../../engine/track.js";
-import { changeTimes, trackOf, valuesAt } from "../../wording/tracks.js";
-import type { BlockingReason, UnremovableReason } from "../../model/cluster/decisions.js";
 import type { Run } from "../../model/run.js";
+import { UNNEEDED, type LaneState } from "../../wording/charts.js";
+import { changeTimes, trackOf, valuesAt } from "../../wording/tracks.js";
 import { BUDGET, fairShare } from "./budget.js";
 import { interner, toGaps } from "./packing.js";
-import type { Lanes, LaneState } from "./page-data.js";
+import type { Lanes } from "./page-data.js";
 
 type Phase = Lanes["phases"][number];
 
@@ -21,28 +22,9 @@ const BY_STATUS = new Map<SignalValue | undefined, Phase>([
   ["draining", { state: "draining", why: "draining" }],
   ["unready", { state: "unready", why: "unready" }],
 ]);
-const UNNEEDED: [LaneState, string] = ["unneeded", "unneeded, waiting to be removed"];
-const REASONS: Record<Exclude<UnremovableReason, "BlockedByPod"> | BlockingReason, [LaneState, string]> = {
-  NotUnderutilized: ["used", "in use, above the scale-down threshold"],
-  NodeGroupMinSizeReached: ["floor", "held by its group's minSize"],
-  MinimalResourceLimitExceeded: ["floor", "held by the cluster's minimum of cores, memory or GPUs"],
-  NotAutoscaled: ["floor", "in no autoscaled group"],
-  AtomicScaleDownFailed: ["blocked", "kept because its group shrinks only as a whole"],
-  ScaleDownDisabledAnnotation: ["blocked", "kept by its scale-down-disabled annotation"],
-  ScaleDownUnreadyDisabled: ["blocked", "kept because unready nodes are not removed"],
-  UnexpectedError: ["blocked", "kept because it has no allocatable cpu or memory"],
-  NoPlaceToMovePods: ["blocked", "kept because a pod fits on no other node"],
-  MinReplicasReached: ["blocked", "kept by a pod with fewer replicas than min-replica-count"],
-  NotReplicated: ["blocked", "kept by a pod with no known controller"],
-  LocalStorageRequested: ["blocked", "kept by a pod with local storage"],
-  NotSafeToEvictAnnotation: ["blocked", "kept by a pod marked not safe to evict"],
-  UnmovableKubeSystemPod: ["blocked", "kept by a kube-system pod with no budget"],
-  NotEnoughPdb: ["blocked", "kept by a pod's disruption budget"],
-  NotUnneededLongEnough: UNNEEDED,
-  NotUnreadyLongEnough: UNNEEDED,
-  CurrentlyBeingDeleted: ["draining", "draining"],
-};
-const BY_REASON = new Map<SignalValue | undefined, [LaneState, string]>(Object.entries(REASONS));
+const BY_REASON = new Map<SignalValue | undefined, [LaneState, string]>(
+  ALL_EXPLAINERS.flatMap(({ nodeStates = {} }) => Object.entries(nodeStates)),
+);
 
 function phaseOf([status, unneeded, unremovable, blockingReason]: (SignalValue | undefined)[]): Phase {
   const [state, why] = BY_REASON.get(blockingReason ?? unremovable) ?? (unneeded ? UNNEEDED : ["used", "in use"]);

@@ -1,7 +1,7 @@
+import { describeDecision } from "../../controllers/explainers.js";
 import type { Decision } from "../../model/decision.js";
 import { listed } from "../../model/names.js";
 import { printable } from "../escape.js";
-import { describeDecision } from "../wording/decision.js";
 import { BUDGET } from "./budget.js";
 import type { DecisionSample } from "./decision-sample.js";
 import { interner, splitMessage, toGaps } from "./packing.js";

@@ -1,43 +1,11 @@
 import type { Unit } from "../../model/signals.js";
-
-// What a page embeds for its script. A list of times is kept as the seconds since the one before, which is shorter.
-
-/** A colour by its meaning, or by its place among peers such as node groups or runs. */
-export type Tone = "demand" | "supply" | "wanted" | "trouble" | "neutral" | number;
-
-/** A `wide` line shows from under another. A `stack` rests on the stacks before it. A `limit` far above the other lines is left off the scale. */
-export type LineStyle = "line" | "wide" | "dashed" | "area" | "stack" | "limit";
-
-export interface LineLook {
-  label: string;
-  tone: Tone;
-  style: LineStyle;
-}
-
-export interface ChartHeading {
-  title: string;
-  unit: Unit;
-  /** Whose decisions and spans it shows: subjects (`workloads.web`) or whole scopes (`workloads`). */
-  about: readonly string[];
-}
+import type { ChartHeading, LaneState, LineLook, Section } from "../../wording/charts.js";
 
 export interface Chart extends ChartHeading {
   gapsSeconds: number[];
   lines: (LineLook & { values: (number | null)[] })[];
   /** The length of the stretches that were reduced to their extremes; null when every change is there. */
   thinnedToMs: number | null;
-}
-
-/** Up to this many workloads or pools are all on show; more get totals, and a list to pick one from. */
-export const SUBJECTS_ON_SHOW = 3;
-
-export interface Section<Plot = Chart> {
-  title: string;
-  /** What one of its subjects is called: `workload`. */
-  noun: string;
-  charts: Plot[];
-  /** With more than a few, the page shows one at a time, starting with the first. */
-  subjects: { subject: string; label: string; charts: Plot[] }[];
 }
 
 export interface Span {
@@ -48,8 +16,6 @@ export interface Span {
   subject: string | null;
   label: string;
 }
-
-export type LaneState = "starting" | "used" | "floor" | "blocked" | "unneeded" | "draining" | "unready" | "absent";
 
 export interface Lanes {
   phases: { state: LaneState; why: string }[];
@@ -81,7 +47,7 @@ export interface TimelineData {
   startEpochMs: number;
   /** The letters of the runs being compared; empty for a single run. */
   runs: string[];
-  sections: Section[];
+  sections: Section<Chart>[];
   spans: Span[];
   lanes: Lanes;
   log: Log;

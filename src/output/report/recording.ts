@@ -6,7 +6,8 @@ import { DecisionSample } from "./decision-sample.js";
 export const UTILIZATION_CHARTS_UP_TO = 50;
 
 const CHARTED = [
-  /^(cluster|runners|metrics)\./,
+  // All signals of the other scopes, which have few subjects or few signals.
+  /^(?!nodeGroups\.|nodes\.|workloads\.)/,
   /^nodeGroups\..*\.(target|nodes)$/s,
   /^nodes\..*\.(status|unneeded|unremovable|blockingReason|blockingPod)$/s,
   /^workloads\..*\.(replicas|ready|pending)$/s,

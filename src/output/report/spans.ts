@@ -1,14 +1,16 @@
 import type { ExpectationResult } from "../../analysis/expectations/result.js";
+import { ALL_EXPLAINERS } from "../../controllers/explainers.js";
 import { addTo } from "../../engine/collections.js";
 import { trackValueAt } from "../../engine/track.js";
 import type { NodeChoice, ScenarioEvent } from "../../model/events.js";
 import type { MetricSpec } from "../../model/metrics.js";
 import { listed } from "../../model/names.js";
+import { subjectOf } from "../../model/subject.js";
+import type { EventMark } from "../../wording/explainer.js";
 import { counted } from "../../wording/numbers.js";
 import { findLapses } from "../../wording/spans.js";
-import { subjectOf } from "../../wording/tracks.js";
+import { describeSubject, describeWanted } from "../expectation-wording.js";
 import { letterOf } from "../experiments/comparison.js";
-import { describeSubject, describeWanted } from "../wording/expectations.js";
 import { BUDGET, evenSample, fairShare } from "./budget.js";
 import type { ReportedRun } from "./inputs.js";
 import type { Span } from "./page-data.js";
@@ -22,21 +24,16 @@ function describeNodes({ names, group, count }: NodeChoice): string {
   return `${count === null ? "the chosen nodes" : counted(count, "node")}${group === null ? "" : ` of ${group}`}`;
 }
 
-function describeEvent(event: ScenarioEvent): [kind: Span["kind"], subject: string | null, label: string] {
+function describeEvent(event: ScenarioEvent): EventMark {
   switch (event.kind) {
     case "setReplicas":
       return ["change", `workloads.${event.workload}`, `${event.workload}: replicas set to ${event.replicas}`];
-    case "setHpa":
-      return ["change", `workloads.${event.hpa.target}`, `${event.hpa.target}: HPA changed`];
+
     case "rollout":
       return ["change", `workloads.${event.workload}`, `${event.workload}: rollout`];
     case "setGroupSize":
       return ["change", `nodeGroups.${event.group}`, `${event.group}: size set to ${event.minSize}–${event.maxSize}`];
-    case "setRunnerReplicas":
-      return ["change", `runners.${event.pool}`, `${event.pool}: replicas set to ${event.replicas}`];
-    case "setRunnerAutoscaler":
-    case "setScaleSet":
-      return ["change", `runners.${event.pool}`, `${event.pool}: scaling changed`];
+
     case "nodeFailure":
       return ["fault", null, `Node failure: ${describeNodes(event.nodes)}`];
     case "nodeLoss":
@@ -47,6 +44,10 @@ function describeEvent(event: ScenarioEvent): [kind: Span["kind"], subject: stri
       return ["fault", `workloads.${event.workload}`, `${event.workload}: the scale API's ${event.verb} fails`];
     case "githubApiFailure":
       return ["fault", null, `GitHub's ${event.call} fails`];
+    default:
+      return (
+        ALL_EXPLAINERS.map((explainer) => explainer.markEvent?.(event)).find(Boolean) ?? ["change", null, event.kind]
+      );
   }
 }
 

@@ -1,18 +1,15 @@
 import { decisionLine } from "../../analysis/snapshots/format.js";
 import type { FigureChange, SnapshotMismatch } from "../../analysis/snapshots/mismatch.js";
+import { describeDecision } from "../../controllers/explainers.js";
 import { formatDuration } from "../../model/duration.js";
+import { andMore } from "../../model/names.js";
 import { counted, formatValue, percent } from "../../wording/numbers.js";
 import { terminalText } from "../escape.js";
 import { drawTable, hanging, wrap } from "../terminal/columns.js";
 import { indented, type TerminalStyle } from "../terminal/style.js";
-import { describeDecision } from "../wording/decision.js";
 
 const MOST_DECISIONS = 4;
 const MOST_FIGURES = 14;
-
-function andMore(items: readonly unknown[], most: number): string[] {
-  return items.length > most ? [`  and ${items.length - most} more`] : [];
-}
 
 function divergenceLines(mismatch: SnapshotMismatch, { paint, columns }: TerminalStyle): string[] {
   const { divergence, lastShared, decisionsGone, decisionsNew } = mismatch;
@@ -22,14 +19,14 @@ function divergenceLines(mismatch: SnapshotMismatch, { paint, columns }: Termina
     `First difference, at ${formatDuration(atMs)} (${paint.red("- snapshot")}, ${paint.green("+ this run")}):`,
     ...(lastShared ? [paint.dim(` ${decisionLine(lastShared)}`)] : []),
     ...onlyLeft.slice(0, MOST_DECISIONS).map((decision) => paint.red(`-${decisionLine(decision)}`)),
-    ...andMore(onlyLeft, MOST_DECISIONS),
+    ...indented(andMore(onlyLeft.length, MOST_DECISIONS)),
     ...onlyRight
       .slice(0, MOST_DECISIONS)
       .flatMap((decision) => [
         paint.green(`+${decisionLine(decision)}`),
         ...hanging(" ".repeat(12), terminalText(describeDecision(decision)), columns),
       ]),
-    ...andMore(onlyRight, MOST_DECISIONS),
+    ...indented(andMore(onlyRight.length, MOST_DECISIONS)),
     `From there on: ${counted(decisionsGone, "decision")} gone, ${decisionsNew} new.`,
   ];
 }
@@ -57,7 +54,7 @@ function figureLines(figures: readonly FigureChange[]): string[] {
   return [
     "Changes in the summary:",
     ...indented(drawTable(rows, (column) => column > 0)),
-    ...andMore(figures, MOST_FIGURES),
+    ...indented(andMore(figures.length, MOST_FIGURES)),
   ];
 }
 

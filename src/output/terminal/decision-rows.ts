@@ -1,8 +1,8 @@
+import { describeDecision } from "../../controllers/explainers.js";
 import type { Decision } from "../../model/decision.js";
 import { formatDuration } from "../../model/duration.js";
-import { terminalText } from "../escape.js";
-import { describeDecision } from "../wording/decision.js";
 import { subjectName } from "../../model/subject.js";
+import { terminalText } from "../escape.js";
 import { alignLeft, alignRight, hanging, widest, widthOf, wrap } from "./columns.js";
 import type { TerminalStyle } from "./style.js";
 

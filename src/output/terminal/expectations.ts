@@ -2,7 +2,7 @@ import type { Failure } from "../../analysis/expectations/failures.js";
 import type { ExpectationResult } from "../../analysis/expectations/result.js";
 import type { Position } from "../../model/diagnostics.js";
 import { terminalText } from "../escape.js";
-import { describeOutcome, describeSubject, describeWanted } from "../wording/expectations.js";
+import { describeOutcome, describeSubject, describeWanted } from "../expectation-wording.js";
 import { hanging } from "./columns.js";
 import { decisionRow, fittingWidths, rowLines } from "./decision-rows.js";
 import { indented, narrowed, type TerminalStyle } from "./style.js";

@@ -1,4 +1,4 @@
-import type { Health } from "../../autoscalers/hpa/health.js";
+import type { Health } from "../../controllers/hpa/model/spec.js";
 import { terminalText } from "../escape.js";
 import { drawTable, hanging } from "./columns.js";
 import type { TerminalStyle } from "./style.js";

@@ -1,15 +1,17 @@
 import Table from "cli-table3";
 import { formatDuration } from "../../model/duration.js";
+import type { Figures } from "../../model/run.js";
 import { hasUnlimitedCapacity } from "../../model/scenario.js";
-import { signalFinder, SUMMARY_FIGURES } from "../../model/signals.js";
+import { SUMMARY_FIGURES } from "../../model/signals.js";
+import { subjectOf } from "../../model/subject.js";
+import { signalFinder } from "../../scenario/scopes.js";
 import { formatValue } from "../../wording/numbers.js";
-import { subjectOf } from "../../wording/tracks.js";
 import { terminalText } from "../escape.js";
 import { drawTable } from "./columns.js";
 import { indented, narrowed, type TerminalStyle } from "./style.js";
-import { figureCells, sectionBlocks, type Labels, type SummaryView } from "./summary-sections.js";
+import { figureCells, sectionBlocks, type SummaryView } from "./summary-sections.js";
 
-const HEADLINE: Labels<"cluster"> = {
+const HEADLINE: Record<keyof Figures<"cluster">, string> = {
   cost: "\ncost",
   nodeHours: "node\nhours",
   peakNodes: "peak\nnodes",

@@ -3,10 +3,9 @@ import { trackValueAt, type Track } from "../../engine/track.js";
 import type { Decision } from "../../model/decision.js";
 import { formatDuration } from "../../model/duration.js";
 import type { Scenario } from "../../model/scenario.js";
-import { signalFinder } from "../../model/signals.js";
-import { subjectName } from "../../model/subject.js";
+import { subjectName, subjectOf, scopeOf, fieldOf } from "../../model/subject.js";
+import { signalFinder, SCOPES } from "../../scenario/scopes.js";
 import { formatValue } from "../../wording/numbers.js";
-import { subjectOf } from "../../wording/tracks.js";
 import { terminalText } from "../escape.js";
 import { sampleTimes, type Sampling } from "../sampling.js";
 import { widthOf } from "./columns.js";
@@ -16,22 +15,9 @@ import type { TerminalStyle } from "./style.js";
 /** Columns are sized on this many rows at a time, so a short run fits snugly and a long one still streams. */
 const ROWS_PER_PAGE = 2000;
 
-const STATE_FIELDS = new Map([
-  ["cluster", ["nodes", "readyNodes", "pendingPods"]],
-  ["nodeGroups", ["target", "nodes", "unneeded"]],
-  ["nodes", ["status", "pods", "utilization", "unremovable"]],
-  ["workloads", ["replicas", "ready", "pending", "cpuUtilization"]],
-  ["runners", ["desired", "online", "busy", "queued"]],
-  ["metrics", ["value"]],
-]);
-
-function fieldOf(signal: string): string {
-  return signal.slice(signal.lastIndexOf(".") + 1);
-}
-
 /** Whether rows of state show this signal when no others are asked for. */
 export function isStateSignal(signal: string): boolean {
-  return STATE_FIELDS.get(signal.slice(0, signal.indexOf(".")))?.includes(fieldOf(signal)) ?? false;
+  return SCOPES.get(scopeOf(signal))?.stateFields?.includes(fieldOf(signal)) ?? false;
 }
 
 export interface Timeline {

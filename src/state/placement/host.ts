@@ -30,8 +30,8 @@ export class Host {
   present = true;
   node: Node | null = null;
   pods: Pod[] = [];
-  /** It is on the placement's list of touched hosts. */
-  touched = false;
+  /** A bit for each of the placement's feeds that lists it as changed. */
+  listedInFeeds = 0;
   terminatingPods = 0;
   readonly name: string;
   readonly hostname: string;

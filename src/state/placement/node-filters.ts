@@ -1,7 +1,8 @@
+// Upstream: kubernetes/pkg/scheduler/framework/plugins/ (Filter)
 import { HOSTNAME_LABEL, selectorOf, selects, type Labels } from "../../model/labels.js";
 import type { HostPort, NodeSelectorTerm, PodTemplate } from "../../model/pod-template.js";
 import { tolerates, type Taint } from "../../model/taints.js";
-import { taintOf, UNSCHEDULABLE } from "../well-known-taints.js";
+import { taintOf, UNSCHEDULABLE } from "../../model/well-known.js";
 import type { Host, HostKind } from "./host.js";
 import type { PodShape } from "./pod-shape.js";
 import { Refusal } from "./refusal.js";

@@ -30,7 +30,8 @@ export class Placement {
   private readonly fixedRefusals = new Map<string, (Refusal | undefined)[]>();
   private shapeCount = 0;
   private readonly freeHostIds: number[] = [];
-  private touchedHosts: Host[] = [];
+  private readonly feeds: { bit: number; hosts: Host[] }[] = [];
+  private allFeeds = 0;
 
   private readonly trialStarts: number[] = [];
   private readonly steps: Step[] = [];
@@ -153,12 +154,18 @@ export class Placement {
     this.countPod(pod, host, 1);
   }
 
-  /** The hosts that have changed since the last call, even if only in a trial. For one reader only. */
-  takeTouchedHosts(): Host[] {
-    const hosts = this.touchedHosts;
-    if (hosts.length > 0) this.touchedHosts = [];
-    for (const host of hosts) host.touched = false;
-    return hosts;
+  /** Returns a reader of the hosts that have changed since its last call, even if only in a trial. At first all have. */
+  watchHosts(): () => Host[] {
+    const feed = { bit: 1 << this.feeds.length, hosts: [] as Host[] };
+    this.feeds.push(feed);
+    this.allFeeds |= feed.bit;
+    for (const host of this.hosts) this.touch(host);
+    return () => {
+      const { hosts } = feed;
+      if (hosts.length > 0) feed.hosts = [];
+      for (const host of hosts) host.listedInFeeds &= ~feed.bit;
+      return hosts;
+    };
   }
 
   beginTrial(): void {
@@ -228,9 +235,9 @@ export class Placement {
   }
 
   private touch(host: Host): void {
-    if (host.touched) return;
-    host.touched = true;
-    this.touchedHosts.push(host);
+    if (host.listedInFeeds === this.allFeeds) return;
+    for (const { bit, hosts } of this.feeds) if ((host.listedInFeeds & bit) === 0) hosts.push(host);
+    host.listedInFeeds = this.allFeeds;
   }
 
   private setKind(host: Host, kind: HostKind): void {

@@ -2,26 +2,25 @@ import { HOSTNAME_LABEL, labelValue } from "../../model/labels.js";
 import type { NodeSelectorTerm, PodTemplate } from "../../model/pod-template.js";
 import { amountOf, type Resources } from "../../model/resources.js";
 import type { Toleration } from "../../model/taints.js";
+import { ANNOTATIONS } from "../../model/well-known.js";
 import type { PodOwner } from "../pod.js";
 import { effectiveRequest, effectiveRequests } from "./pod-requests.js";
 import { podTolerations } from "./pod-tolerations.js";
 import type { Refusal } from "./refusal.js";
-import { PODS, type Need } from "./resource-columns.js";
-import type { Tally } from "./topology.js";
+import { PODS, type Need, type Footprint } from "./resource-columns.js";
 import { TopologyRules } from "./topology-rules.js";
+import type { Tally } from "./topology.js";
 
 /** What the scheduler's least- and most-allocated scores assume for a container that requests nothing. */
 const ASSUMED_MILLI_CPU = 100;
 const ASSUMED_MEMORY = 200 * 2 ** 20;
-
-const DAEMON_ANNOTATION = "cluster-autoscaler.kubernetes.io/daemonset-pod";
 
 export function namesHost({ labels, fields }: NodeSelectorTerm): boolean {
   return fields.length > 0 || labels.some(({ key }) => key === HOSTNAME_LABEL);
 }
 
 /** What the shapes of one placement share. */
-export interface ShapeServices {
+export interface ShapeContext {
   columnOf(resource: string): number;
   /** One list for all shapes that ask the same of a node. */
   refusalsFor(demands: unknown): (Refusal | undefined)[];
@@ -33,14 +32,14 @@ const NO_TALLIES: readonly Tally[] = [];
  * All pods of one owner and template: whatever can be worked out once for the lot. A large run is bound by cache
  * misses, so what every move reads comes first, and a plain shape points to nothing of its own.
  */
-export class PodShape {
+export class PodShape implements Footprint {
   readonly cpu: number;
   readonly memory: number;
   readonly scoredCpu: number;
   readonly scoredMemory: number;
-  /** Its needs beyond a slot, cpu and memory; null for none. */
+
   readonly extended: readonly Need[] | null;
-  /** A DaemonSet or mirror pod, which is never moved. */
+
   readonly staysWithNode: boolean;
   readonly usesHostPorts: boolean;
   /** Its node selector or affinity can tell alike nodes apart. */
@@ -55,7 +54,7 @@ export class PodShape {
 
   readonly rules = new TopologyRules();
   readonly requests: Resources;
-  /** Its pod slot and every request above 0. */
+
   readonly needs: readonly Need[];
   readonly tolerations: readonly Toleration[];
   readonly priority: number;
@@ -66,7 +65,7 @@ export class PodShape {
     readonly id: number,
     readonly owner: PodOwner,
     readonly template: PodTemplate,
-    { columnOf, refusalsFor }: ShapeServices,
+    { columnOf, refusalsFor }: ShapeContext,
   ) {
     this.requests = effectiveRequests(template);
     this.cpu = amountOf(this.requests, "cpu");
@@ -81,7 +80,7 @@ export class PodShape {
     const ofDaemonSet = owner.controllerKind === "DaemonSet";
     this.tolerations = podTolerations(template, ofDaemonSet);
     this.priority = template.priority;
-    this.daemon = ofDaemonSet || labelValue(template.annotations, DAEMON_ANNOTATION) === "true";
+    this.daemon = ofDaemonSet || labelValue(template.annotations, ANNOTATIONS.daemonSetPod) === "true";
     this.staysWithNode = this.daemon || template.mirror;
     this.usesHostPorts = template.hostPorts.length > 0;
     this.selectsByHostname =

@@ -1,6 +1,6 @@
 import type { PodTemplate } from "../../model/pod-template.js";
 import { tolerates, type TaintEffect, type Toleration } from "../../model/taints.js";
-import { NOT_READY, PRESSURES, taintOf, UNREACHABLE, UNSCHEDULABLE } from "../well-known-taints.js";
+import { NOT_READY, PRESSURES, taintOf, UNREACHABLE, UNSCHEDULABLE } from "../../model/well-known.js";
 
 const DEFAULT_TOLERATION_MS = 300_000;
 const FAILURES = [NOT_READY, UNREACHABLE];

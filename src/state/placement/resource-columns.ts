@@ -1,5 +1,4 @@
 import { amountOf, type Resources } from "../../model/resources.js";
-import type { PodShape } from "./pod-shape.js";
 
 export const CPU = 0;
 export const MEMORY = 1;
@@ -11,6 +10,21 @@ export const SCORED_MEMORY = 4;
 export interface Need {
   column: number;
   amount: number;
+}
+
+/** What one pod takes of a host. */
+export interface Footprint {
+  readonly cpu: number;
+  readonly memory: number;
+  readonly scoredCpu: number;
+  readonly scoredMemory: number;
+  /** Its pod slot and every request above 0. */
+  readonly needs: readonly Need[];
+  /** Its needs beyond a slot, cpu and memory; null for none. */
+  readonly extended: readonly Need[] | null;
+  /** A DaemonSet or mirror pod, which is never moved. */
+  readonly staysWithNode: boolean;
+  readonly daemon: boolean;
 }
 
 function grown(column: Float64Array, length: number): Float64Array<ArrayBuffer> {
@@ -58,7 +72,7 @@ export class ResourceColumns {
   }
 
   /** Adds (1) or takes off (-1) one pod. */
-  charge(hostId: number, shape: PodShape, sign: number): void {
+  charge(hostId: number, shape: Footprint, sign: number): void {
     const row = hostId * this.stride;
     if (sign < 0) this.releases++;
     addRequests(this.free, row, shape, -sign);
@@ -67,7 +81,7 @@ export class ResourceColumns {
   }
 
   /** The first index from `start` on, before `end`, whose host has the cpu and memory for the pod; else `end`. */
-  nextWithRoom(hostIds: readonly number[], start: number, end: number, shape: PodShape): number {
+  nextWithRoom(hostIds: readonly number[], start: number, end: number, shape: Footprint): number {
     const { free, stride } = this;
     const cpu = shape.cpu > 0 ? shape.cpu : -Infinity;
     const memory = shape.memory > 0 ? shape.memory : -Infinity;
@@ -78,7 +92,7 @@ export class ResourceColumns {
     return end;
   }
 
-  hasRoom(hostId: number, shape: PodShape): boolean {
+  hasRoom(hostId: number, shape: Footprint): boolean {
     const { free } = this;
     const row = hostId * this.stride;
     if (shape.cpu > free[row + CPU]! && shape.cpu > 0) return false;
@@ -88,7 +102,7 @@ export class ResourceColumns {
   }
 
   /** A bit for each of the pod's needs that the host cannot meet. */
-  shortfalls(hostId: number, { needs }: PodShape): number {
+  shortfalls(hostId: number, { needs }: Footprint): number {
     let bits = 0;
     for (let index = 0; index < needs.length; index++) if (this.lacks(hostId, needs[index]!)) bits |= 1 << index;
     return bits;
@@ -116,7 +130,7 @@ export class ResourceColumns {
   }
 }
 
-function addRequests(totals: Float64Array, row: number, shape: PodShape, sign: number): void {
+function addRequests(totals: Float64Array, row: number, shape: Footprint, sign: number): void {
   totals[row + CPU]! += sign * shape.cpu;
   totals[row + MEMORY]! += sign * shape.memory;
   totals[row + PODS]! += sign;

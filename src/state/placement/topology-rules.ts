@@ -1,3 +1,4 @@
+// Upstream: kubernetes/pkg/scheduler/framework/plugins/{podtopologyspread,interpodaffinity}/filtering.go
 import type { Host } from "./host.js";
 import { Refusal } from "./refusal.js";
 import { NO_DOMAIN, type Tally } from "./topology.js";
@@ -29,7 +30,7 @@ export class TopologyRules {
   readonly avoids: Tally[] = [];
   /** Pods whose anti-affinity rules it out. */
   readonly avoidedBy: Tally[] = [];
-  /** Its own preferred terms, and the terms of other pods that match it. */
+  /** The pod's preferred affinity terms, and the terms of other pods that match it. */
   readonly preferences: Preference[] = [];
 
   refresh(): void {

@@ -11,7 +11,7 @@ interface Meter {
   pricePerHour: number;
 }
 
-/** The machines of one node group, or all those of none. */
+/** The machines of one pool, or all those of none. */
 class Account {
   readonly machines: Gauge;
   readonly unpricedMachines: Gauge;
@@ -32,7 +32,7 @@ class Account {
   }
 }
 
-/** What machines cost. An unknown price makes the cost unknown, never lower; only nodes of no group are left out. */
+/** What machines cost. An unknown price makes the cost unknown, never lower; only nodes of no pool are left out. */
 export class Billing {
   private readonly accounts = new Map<string | null, Account>();
   private readonly listeners: (() => void)[] = [];
@@ -42,7 +42,8 @@ export class Billing {
     private readonly clock: Clock,
     private readonly scenario: Scenario,
   ) {
-    this.hasPrices = [...scenario.nodeGroups, ...scenario.nodes].some((spec) => spec.pricePerHour !== null);
+    this.hasPrices =
+      scenario.machinePools.some((pool) => pool.hasPrices) || scenario.nodes.some((node) => node.pricePerHour !== null);
   }
 
   onChange(listener: () => void): void {
@@ -50,13 +51,13 @@ export class Billing {
   }
 
   /** Starts billing a machine, and returns the way to stop. */
-  bill(group: string | null, price: Series | null): () => void {
-    const account = this.accountOf(group);
+  bill(pool: string | null, price: Series | null): () => void {
+    const account = this.accountOf(pool);
     const meter = price && this.meterOf(account, price);
     const count = (change: number): void => {
       account.machines.add(change);
       if (meter) meter.machines += change;
-      else if (group !== null) account.unpricedMachines.add(change);
+      else if (pool !== null) account.unpricedMachines.add(change);
       this.update(account);
     };
     count(1);
@@ -75,8 +76,8 @@ export class Billing {
     return [...this.accounts.values()].reduce((sum, { machines }) => sum + machines.hours(), 0);
   }
 
-  groupFigures(group: string): { cost: number | null; nodeHours: number } {
-    const { unpricedMachines, rate, machines } = this.accountOf(group);
+  poolFigures(pool: string | null): { cost: number | null; nodeHours: number } {
+    const { unpricedMachines, rate, machines } = this.accountOf(pool);
     return { cost: this.hasPrices && unpricedMachines.peak() === 0 ? rate.hours() : null, nodeHours: machines.hours() };
   }
 
@@ -86,9 +87,9 @@ export class Billing {
     return this.hasPrices && !Number.isNaN(sum) ? sum : null;
   }
 
-  private accountOf(group: string | null): Account {
-    const account = this.accounts.get(group) ?? new Account(this.clock, this.scenario.measureFromMs);
-    this.accounts.set(group, account);
+  private accountOf(pool: string | null): Account {
+    const account = this.accounts.get(pool) ?? new Account(this.clock, this.scenario.measureFromMs);
+    this.accounts.set(pool, account);
     return account;
   }
 

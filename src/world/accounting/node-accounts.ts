@@ -4,21 +4,22 @@ import type { SignalRecorder, SignalSource } from "../../engine/signal-recorder.
 import { amountOf } from "../../model/resources.js";
 import type { Figures } from "../../model/run.js";
 import { ABSENT_NODE, type NODE_STATUSES } from "../../model/signals.js";
+import { DRAINING_TAINTS } from "../../model/well-known.js";
 import type { Cluster } from "../../state/cluster.js";
 import type { Node, NodeChange } from "../../state/node.js";
 import type { Pod } from "../../state/pod.js";
-import { HARD_TAINT } from "../../state/well-known-taints.js";
-import type { NodeGroup } from "../cloud/node-group.js";
+import type { MachinePool } from "../cloud/machine-pool.js";
+import { NodeGroup } from "../cloud/node-group.js";
 import type { Billing } from "./billing.js";
 
-export interface AccountServices {
+export interface AccountContext {
   clock: Clock;
   cluster: Cluster;
   signals: SignalRecorder;
   measureFromMs: number;
 }
 
-interface GroupAccount {
+interface PoolAccount {
   nodes: Gauge;
   added: number;
   removed: number;
@@ -27,27 +28,27 @@ interface GroupAccount {
 
 function statusOf(node: Node): (typeof NODE_STATUSES)[number] {
   if (node.gone) return "absent";
-  if (node.hasTaint(HARD_TAINT)) return "draining";
+  if (node.taints.some(({ key }) => DRAINING_TAINTS.includes(key))) return "draining";
   return node.condition === "failed" ? "unready" : node.condition;
 }
 
-/** The signals and summary figures of nodes, node groups and the cluster's capacity. */
+/** The signals and summary figures of nodes, pools and the cluster's capacity. */
 export class NodeAccounts {
   private readonly nodes: Gauge;
   private readonly idleMilliCpu: Gauge;
   private readonly readyNodes = new Set<Node>();
   private readonly offered = { cpu: 0, memory: 0 };
   private readonly requested = { cpu: 0, memory: 0 };
-  private readonly groups = new Map<string | null, GroupAccount>();
+  private readonly pools = new Map<string | null, PoolAccount>();
   private readonly nodeSources = new Map<Node, SignalSource>();
   private readonly source: SignalSource;
 
   constructor(
-    private readonly services: AccountServices,
-    groups: Iterable<NodeGroup>,
+    private readonly context: AccountContext,
+    pools: Iterable<MachinePool>,
     private readonly billing: Billing,
   ) {
-    const { clock, cluster, signals, measureFromMs } = services;
+    const { clock, cluster, signals, measureFromMs } = context;
     this.nodes = new Gauge(clock, measureFromMs);
     this.idleMilliCpu = new Gauge(clock, measureFromMs);
     this.source = signals.offer("cluster", {
@@ -59,7 +60,7 @@ export class NodeAccounts {
       memoryAllocatable: () => this.offered.memory,
     });
     billing.onChange(signals.offer("cluster", { costPerHour: () => billing.costPerHour() }).touch);
-    for (const group of groups) this.openGroup(group);
+    for (const pool of pools) this.openPool(pool);
     cluster.onNodeChange((node, change) => this.nodeChanged(node, change));
     cluster.onPodChange((pod, change) => {
       if (change === "bound" || change === "gone") this.countPod(pod, change === "bound" ? 1 : -1);
@@ -75,22 +76,27 @@ export class NodeAccounts {
     };
   }
 
-  groupFigures(name: string): Figures<"nodeGroups"> {
-    const account = this.groups.get(name);
+  poolFigures({ subject }: MachinePool): Figures<"nodeGroups"> {
+    const account = this.pools.get(subject);
     return {
-      ...this.billing.groupFigures(name),
+      ...this.billing.poolFigures(subject),
       peakNodes: account?.nodes.peak() ?? 0,
       nodesAdded: account?.added ?? 0,
       nodesRemoved: account?.removed ?? 0,
     };
   }
 
-  private openGroup(group: NodeGroup): void {
-    const { clock, signals, measureFromMs } = this.services;
+  private openPool(pool: MachinePool): void {
+    const { clock, signals, measureFromMs } = this.context;
     const nodes = new Gauge(clock, measureFromMs);
-    const source = signals.offer(`nodeGroups.${group.name}`, { target: () => group.target, nodes: () => nodes.value });
-    group.onTargetChange(source.touch);
-    this.groups.set(group.name, { nodes, added: 0, removed: 0, source });
+    if (pool instanceof NodeGroup)
+      pool.onTargetChange(signals.offer(pool.subject ?? "", { target: () => pool.target }).touch);
+    this.pools.set(pool.subject, {
+      nodes,
+      added: 0,
+      removed: 0,
+      source: signals.offer(pool.subject ?? "", { nodes: () => nodes.value }),
+    });
   }
 
   private nodeChanged(node: Node, change: NodeChange): void {
@@ -105,7 +111,7 @@ export class NodeAccounts {
 
   private offerSignals(node: Node): void {
     const readers = { status: () => statusOf(node), pods: () => node.host.pods.length };
-    const source = this.services.signals.offer(`nodes.${node.name}`, readers, ABSENT_NODE);
+    const source = this.context.signals.offer(`nodes.${node.name}`, readers, ABSENT_NODE);
     if (source.recorded) this.nodeSources.set(node, source);
   }
 
@@ -114,13 +120,13 @@ export class NodeAccounts {
     this.offered.cpu += sign * amountOf(node.machine.allocatable, "cpu");
     this.offered.memory += sign * amountOf(node.machine.allocatable, "memory");
     this.idleMilliCpu.set(this.offered.cpu - this.requested.cpu);
-    const group = this.groups.get(node.group);
-    if (!group) return;
-    group.nodes.add(sign);
-    group.source.touch();
-    if (this.services.clock.nowMs < this.services.measureFromMs) return;
-    if (sign < 0) group.removed++;
-    else if (node.requestedAtMs !== null) group.added++;
+    const pool = this.pools.get(node.pool);
+    if (!pool) return;
+    pool.nodes.add(sign);
+    pool.source.touch();
+    if (this.context.clock.nowMs < this.context.measureFromMs) return;
+    if (sign < 0) pool.removed++;
+    else if (node.requestedAtMs !== null) pool.added++;
   }
 
   private countPod({ node, shape, boundAtMs }: Pod, sign: number): void {

@@ -5,14 +5,16 @@ import type { Figures, PodStart } from "../../model/run.js";
 import type { Pod, PodChange, PodOwner } from "../../state/pod.js";
 import type { PendingReports } from "../scheduler/pending-reports.js";
 import type { Workload } from "../workloads/workload.js";
-import type { AccountServices } from "./node-accounts.js";
+import type { AccountContext } from "./node-accounts.js";
 
-type PodFigures = Omit<Figures<"workloads">, "secondsAtMax" | "secondsUnmet" | "unmetFraction">;
+type PodFigures = Omit<Figures<"workloads">, "secondsUnmet" | "unmetFraction">;
 
 interface WorkloadAccount {
   id: string;
   replicas: Gauge;
   running: Gauge;
+  maxReplicas: number;
+  atMax: Gauge;
   scaleUps: number;
   scaleDowns: number;
   evictions: number;
@@ -32,11 +34,11 @@ export class PodAccounts {
   private readonly source: SignalSource;
 
   constructor(
-    private readonly services: AccountServices,
+    private readonly context: AccountContext,
     workloads: Iterable<Workload>,
     private readonly reports: PendingReports,
   ) {
-    const { clock, cluster, signals, measureFromMs } = services;
+    const { clock, cluster, signals, measureFromMs } = context;
     this.pending = new Gauge(clock, measureFromMs);
     this.source = signals.offer("cluster", { pendingPods: () => cluster.pendingPods.size });
     for (const workload of workloads) this.open(workload);
@@ -50,26 +52,36 @@ export class PodAccounts {
     for (const [{ replicas }, account] of this.accounts) account.replicas.set(replicas);
   }
 
+  /** For the workload's autoscaler to call, once the run has started. */
+  setMaxReplicas(workload: Workload, maxReplicas: number): void {
+    const account = this.accounts.get(workload);
+    if (!account) return;
+    account.maxReplicas = maxReplicas;
+    account.atMax.set(Number(workload.replicas >= maxReplicas));
+  }
+
   clusterFigures(): Pick<Figures<"cluster">, "pendingPodMinutes" | "evictions"> {
     return { pendingPodMinutes: this.pending.seconds() / 60, evictions: this.evictions };
   }
 
   /** Call once, at the end: pods that are still pending count with their wait so far. */
   finish(): { id: string; figures: PodFigures }[] {
-    for (const pod of this.services.cluster.pendingPods) this.countWait(pod);
+    for (const pod of this.context.cluster.pendingPods) this.countWait(pod);
     return [...this.accounts.values()].map((account) => ({ id: account.id, figures: figuresOf(account) }));
   }
 
   private get measuring(): boolean {
-    return this.services.clock.nowMs >= this.services.measureFromMs;
+    return this.context.clock.nowMs >= this.context.measureFromMs;
   }
 
   private open(workload: Workload): void {
-    const { clock, signals, measureFromMs } = this.services;
+    const { clock, signals, measureFromMs } = this.context;
     const account: WorkloadAccount = {
       id: workload.spec.id,
       replicas: new Gauge(clock, measureFromMs),
       running: new Gauge(clock, measureFromMs),
+      maxReplicas: Infinity,
+      atMax: new Gauge(clock, measureFromMs),
       scaleUps: 0,
       scaleDowns: 0,
       evictions: 0,
@@ -84,6 +96,7 @@ export class PodAccounts {
     this.accounts.set(workload, account);
     workload.onScale((from, to) => {
       account.replicas.set(to);
+      account.atMax.set(Number(to >= account.maxReplicas));
       account.source.touch();
       if (this.measuring) account[to > from ? "scaleUps" : "scaleDowns"]++;
     });
@@ -98,7 +111,7 @@ export class PodAccounts {
     account?.source.touch();
     const wasBound = pod.boundAtMs !== null;
     if (change === "created" || change === "bound" || (change === "terminating" && !wasBound)) {
-      this.pending.set(this.services.cluster.pendingPods.size);
+      this.pending.set(this.context.cluster.pendingPods.size);
       this.source.touch();
       account?.reasonSource.touch();
       if (change !== "created") this.countWait(pod);
@@ -113,14 +126,14 @@ export class PodAccounts {
   }
 
   private countWait(pod: Pod): void {
-    if (pod.createdAtMs < this.services.measureFromMs) return;
-    this.accounts.get(pod.owner)?.waitsMs.push(this.services.clock.nowMs - pod.createdAtMs);
+    if (pod.createdAtMs < this.context.measureFromMs) return;
+    this.accounts.get(pod.owner)?.waitsMs.push(this.context.clock.nowMs - pod.createdAtMs);
   }
 
   private noteStart({ owner, node, createdAtMs, boundAtMs, readyChangedAtMs: readyAtMs }: Pod): void {
     // A pod that turns ready at any other time is coming back with its node.
     if (boundAtMs === null || readyAtMs !== boundAtMs + owner.startupMs) return;
-    if (createdAtMs < this.services.measureFromMs) return;
+    if (createdAtMs < this.context.measureFromMs) return;
     const slowest = this.slowestStarts.get(owner.subject);
     if (readyAtMs - createdAtMs <= (slowest ? slowest.readyAtMs - slowest.createdAtMs : 0)) return;
     const awaited = node && node.requestedAtMs !== null && node.conditionSinceMs > createdAtMs ? node : null;
@@ -130,8 +143,24 @@ export class PodAccounts {
   }
 }
 
-function figuresOf({ replicas, running, scaleUps, scaleDowns, evictions, waitsMs }: WorkloadAccount): PodFigures {
+function figuresOf({
+  replicas,
+  running,
+  atMax,
+  scaleUps,
+  scaleDowns,
+  evictions,
+  waitsMs,
+}: WorkloadAccount): PodFigures {
   const waitMs = percentile(Float64Array.from(waitsMs).sort(), 95);
   const pendingP95 = waitMs === null ? null : waitMs / 1000;
-  return { peakReplicas: replicas.peak(), podHours: running.hours(), scaleUps, scaleDowns, pendingP95, evictions };
+  return {
+    peakReplicas: replicas.peak(),
+    podHours: running.hours(),
+    scaleUps,
+    scaleDowns,
+    secondsAtMax: atMax.seconds(),
+    pendingP95,
+    evictions,
+  };
 }

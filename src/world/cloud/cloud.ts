@@ -1,53 +1,50 @@
-import type { Scenario } from "../../model/scenario.js";
+import type { WorldSpec } from "../../model/scenario.js";
 import type { Node } from "../../state/node.js";
-import { NodeGroup, type CloudServices } from "./node-group.js";
+import { MachinePool, type CloudContext } from "./machine-pool.js";
+import { NodeGroup } from "./node-group.js";
 
-/** Every machine of the cluster: those of the node groups, and those that stand alone. */
+/** Every machine of the cluster, each in its pool. */
 export class Cloud {
   /** By name, in the scenario's order. */
   readonly groups: ReadonlyMap<string, NodeGroup>;
-  private readonly services: CloudServices;
-  private readonly loneBills = new Map<Node, () => void>();
+  /** By subject. The node groups are among them. */
+  readonly pools: ReadonlyMap<string | null, MachinePool>;
+  private readonly unmanaged: MachinePool;
 
   constructor(
-    private readonly scenario: Pick<Scenario, "nodeGroups" | "nodes">,
-    services: Omit<CloudServices, "listedNames" | "usage">,
+    private readonly scenario: WorldSpec,
+    private readonly parts: Omit<CloudContext, "listedNames" | "usage">,
   ) {
-    const listedNames = new Set(scenario.nodes.map((node) => node.name));
-    this.services = { ...services, listedNames, usage: { machines: 0 } };
-    this.groups = new Map(scenario.nodeGroups.map((spec) => [spec.name, new NodeGroup(spec, this.services)]));
+    const context = { ...parts, listedNames: new Set(scenario.nodes.map(({ name }) => name)), usage: { machines: 0 } };
+    this.groups = new Map(scenario.nodeGroups.map((spec) => [spec.name, new NodeGroup(spec, context)]));
+    this.pools = new Map(
+      scenario.machinePools.map(({ name, subject }) => [
+        subject,
+        this.groups.get(name) ?? new MachinePool(name, subject, context),
+      ]),
+    );
+    this.unmanaged = new MachinePool("", null, context);
   }
 
   addInitialNodes(): void {
-    const { nodes, usage, bill } = this.services;
-    for (const spec of this.scenario.nodes) {
-      const group = this.groupOf(spec);
-      if (group) {
-        group.adopt(spec);
-        continue;
-      }
-      usage.machines++;
-      this.loneBills.set(nodes.addInitial(spec), bill(null, spec.pricePerHour));
-    }
+    for (const spec of this.scenario.nodes) this.poolOf(spec).adopt(spec);
     for (const group of this.groups.values()) group.fillToInitialSize();
   }
 
-  groupOf({ group }: Pick<Node, "group">): NodeGroup | undefined {
-    return group === null ? undefined : this.groups.get(group);
+  poolOf({ pool }: Pick<Node, "pool">): MachinePool {
+    return this.pools.get(pool) ?? this.unmanaged;
   }
 
   lose(node: Node): void {
-    const group = this.groupOf(node);
-    this.services.reporter.report({
+    const pool = this.poolOf(node);
+    const details = { pods: node.host.pods.length, replaced: pool.replaces?.(node) ?? false };
+    this.parts.recorder.record({
       controller: "event",
       subject: `nodes.${node.name}`,
       action: "fault",
       reason: "NodeLost",
-      details: { pods: node.host.pods.length, replaced: group?.isDeleting(node) === false },
+      details,
     });
-    if (group) return group.lose(node);
-    this.services.usage.machines--;
-    this.loneBills.get(node)?.();
-    this.services.nodes.remove(node);
+    pool.lose(node);
   }
 }

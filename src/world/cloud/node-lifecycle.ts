@@ -1,11 +1,11 @@
 import { Phase, type Clock } from "../../engine/clock.js";
 import type { NodeSpec } from "../../model/nodes.js";
-import type { Reporter } from "../../model/reporter.js";
+import type { Recorder } from "../../model/recorder.js";
 import { tolerationMatches, type Taint } from "../../model/taints.js";
+import { NOT_READY, taintOf, UNREACHABLE, withoutTaints } from "../../model/well-known.js";
 import type { Cluster } from "../../state/cluster.js";
 import type { Node, NodeIdentity } from "../../state/node.js";
 import { countByOwner, type Pod } from "../../state/pod.js";
-import { NOT_READY, taintOf, UNREACHABLE, withoutTaints } from "../../state/well-known-taints.js";
 import type { PodLifecycle } from "../pods/pod-lifecycle.js";
 
 const FAILURE_TAINTS = [taintOf(UNREACHABLE, "NoSchedule"), taintOf(UNREACHABLE, "NoExecute")];
@@ -33,17 +33,17 @@ export class NodeLifecycle {
     private readonly clock: Clock,
     private readonly cluster: Cluster,
     private readonly pods: PodLifecycle,
-    private readonly reporter: Reporter,
+    private readonly recorder: Recorder,
   ) {
     cluster.onPodChange((pod, change) => {
       if (change === "bound" && pod.node?.condition === "failed") this.watchToleration(pod, pod.node);
     });
   }
 
-  addInitial({ name, group, machine, annotations, ageMs, ready, unschedulable }: NodeSpec): Node {
+  addInitial({ name, group, pool, machine, annotations, ageMs, ready, unschedulable }: NodeSpec): Node {
     const createdAtMs = 0 - ageMs;
     const node = this.cluster.addNode(
-      { name, group, machine, annotations, createdAtMs, requestedAtMs: null },
+      { name, group, pool, machine, annotations, createdAtMs, requestedAtMs: null },
       { condition: "ready", conditionSinceMs: createdAtMs, taints: machine.taints, cordoned: unschedulable },
     );
     if (!ready) this.beginFailure(node, Infinity);
@@ -69,7 +69,7 @@ export class NodeLifecycle {
 
   fail(node: Node, forMs: number): void {
     const untilMs = this.clock.nowMs + forMs;
-    this.reporter.report({
+    this.recorder.record({
       controller: "event",
       subject: `nodes.${node.name}`,
       action: "fault",
@@ -109,7 +109,7 @@ export class NodeLifecycle {
     this.failures.delete(node);
     this.settleCondition(node);
     for (const pod of [...node.host.pods]) this.pods.refreshReadiness(pod);
-    this.reporter.report({
+    this.recorder.record({
       controller: "event",
       subject: `nodes.${node.name}`,
       action: "recover",
@@ -151,7 +151,7 @@ export class NodeLifecycle {
       (pod) => pod.phase === "running" && !pod.template.mirror && this.deletionDueMs(pod, failure) <= nowMs,
     );
     if (due.length === 0) return;
-    this.reporter.report({
+    this.recorder.record({
       controller: "event",
       subject: `nodes.${node.name}`,
       action: "delete-pods",

@@ -1,13 +1,13 @@
 import { lastIndexAtOrBefore } from "../../engine/track.js";
-import { toMilli } from "../../model/hpa/readings.js";
+import { toMilli } from "../../model/metrics-api.js";
 import type { QueueMetricSpec } from "../../model/metrics.js";
 import { SAMPLE_PERIOD_MS } from "../../model/series-reader.js";
-import { Level } from "./level.js";
+import { SeriesCursor } from "./series-cursor.js";
 import type { ValueSource } from "./metrics-api.js";
 
 /** A queue that starts empty, fills at its arrival rate and is drained by a workload's ready pods. */
 export class Backlog implements ValueSource {
-  private readonly arrivals: Level;
+  private readonly arrivals: SeriesCursor;
   private readyPods = 0;
   private depth = 0;
   private depthAtMs = 0;
@@ -20,7 +20,7 @@ export class Backlog implements ValueSource {
     seed: number,
     private readonly delayMs: number,
   ) {
-    this.arrivals = new Level(spec.arrivals, seed);
+    this.arrivals = new SeriesCursor(spec.arrivals, seed);
   }
 
   valueAt(timeMs: number): number {

@@ -1,12 +1,12 @@
 import type { SignalSource } from "../../engine/signal-recorder.js";
 import type { PodMetricSpec, QueueMetricSpec, ValueMetricSpec } from "../../model/metrics.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
-import type { Pod, PodChange } from "../../state/pod.js";
+import type { Cluster } from "../../state/cluster.js";
 import { Backlog } from "./backlog.js";
 import type { DemandContext } from "./context.js";
-import { Level } from "./level.js";
 import { MetricsApi, type ValueSource } from "./metrics-api.js";
 import { Selection, Selections } from "./selection.js";
+import { SeriesCursor } from "./series-cursor.js";
 import { StepTimer } from "./step-timer.js";
 import { WorkloadDemand, type UnmetFigures } from "./workload-demand.js";
 
@@ -18,9 +18,19 @@ export class Demand {
   private readonly selections = new Selections();
   private readonly context: DemandContext;
 
-  constructor({ scenario, clock, signals }: Omit<DemandContext, "steps">) {
-    const { workloads, metrics } = scenario;
-    this.context = { scenario, clock, signals, steps: new StepTimer(clock) };
+  private isFollowingPods = false;
+
+  constructor(
+    context: Omit<DemandContext, "steps">,
+    private readonly cluster: Cluster,
+  ) {
+    this.context = { ...context, steps: new StepTimer(context.clock) };
+  }
+
+  /** Call before any controller asks for a metrics API. */
+  start(): void {
+    const { workloads, metrics } = this.context.scenario;
+    if (metrics.length > 0) this.followPods();
     const specs = new Map<string, PodMetricSpec[]>(workloads.map(({ id }) => [id, []]));
     for (const spec of metrics) if (spec.kind === "pods") specs.get(spec.workload)?.push(spec);
     for (const [id, own] of specs) {
@@ -35,15 +45,21 @@ export class Demand {
 
   /** The view of the HPA that scales `target`. Ask for it before the first pod is made. */
   metricsApiFor({ id, selector, template }: WorkloadSpec): MetricsApi {
+    this.followPods();
     const selection = new Selection(id, selector, this.ownerOf(`workloads.${id}`));
     this.selections.add(template.namespace, selection);
-    return new MetricsApi(selection, this.values, this.context.scenario.hpaController.metricsDelayMs);
+    return new MetricsApi(selection, this.values, this.context.sampling.metricsDelayMs);
   }
 
-  podChanged(pod: Pod, change: PodChange): void {
-    const owner = this.ownerOf(pod.owner.subject);
-    if (change === "created") this.selections.podCreated(owner, pod.template);
-    owner.podChanged(pod, change);
+  /** Only a run that has a load or an HPA pays for this. */
+  private followPods(): void {
+    if (this.isFollowingPods) return;
+    this.isFollowingPods = true;
+    this.cluster.onPodChange((pod, change) => {
+      const owner = this.ownerOf(pod.owner.subject);
+      if (change === "created") this.selections.podCreated(owner, pod.template);
+      owner.podChanged(pod, change);
+    });
   }
 
   figures(workloadId: string): UnmetFigures {
@@ -58,15 +74,19 @@ export class Demand {
   }
 
   private startValue(spec: ValueMetricSpec): ValueSource {
-    const level = new Level(spec.value, this.context.scenario.seed);
-    const source = { spec, valueAt: (timeMs: number) => (level.inOutageAt(timeMs) ? NaN : level.valueAt(timeMs)) };
+    const level = new SeriesCursor(spec.value, this.context.scenario.seed);
+    const source = {
+      spec,
+      foreseeableUntilMs: Infinity,
+      valueAt: (timeMs: number) => (level.inOutageAt(timeMs) ? NaN : level.valueAt(timeMs)),
+    };
     this.context.steps.show([level], this.offer(source));
     return source;
   }
 
   private startQueue(spec: QueueMetricSpec): ValueSource {
-    const { seed, hpaController } = this.context.scenario;
-    const backlog = new Backlog(spec, seed, hpaController.metricsDelayMs);
+    const { scenario, sampling } = this.context;
+    const backlog = new Backlog(spec, scenario.seed, sampling.metricsDelayMs);
     this.ownerOf(`workloads.${spec.workload}`).backlogs.push(backlog);
     const { touch } = this.offer(backlog);
     this.context.steps.schedule(0, (nowMs) => {

@@ -1,6 +1,4 @@
-import { feeds } from "../../model/hpa/feeds.js";
-import { OUTAGE, toMilli, UNDESCRIBED, type MetricReading } from "../../model/hpa/readings.js";
-import type { HpaMetric } from "../../model/hpa/spec.js";
+import { feeds, OUTAGE, toMilli, UNDESCRIBED, type HpaMetric, type MetricReading } from "../../model/metrics-api.js";
 import type { QueueMetricSpec, ValueMetricSpec } from "../../model/metrics.js";
 import { PodProbe } from "./pod-probe.js";
 import type { Selection } from "./selection.js";
@@ -8,6 +6,8 @@ import type { Selection } from "./selection.js";
 /** The series behind an Object or External metric. */
 export interface ValueSource {
   spec: ValueMetricSpec | QueueMetricSpec;
+  /** Until when it may be read ahead of the clock. Without this it never is. */
+  foreseeableUntilMs?: number;
   /** NaN in an outage. */
   valueAt(timeMs: number): number;
 }
@@ -27,8 +27,7 @@ class ValueProbe implements MetricProbe {
     private readonly selection: Selection,
     private readonly delayMs: number,
   ) {
-    // A backlog is known only as the run gets there.
-    this.foreseeableUntilMs = sources.some(({ spec }) => spec.kind === "queue") ? 0 : Infinity;
+    this.foreseeableUntilMs = Math.min(...sources.map(({ foreseeableUntilMs = 0 }) => foreseeableUntilMs));
   }
 
   read(nowMs: number): MetricReading {
@@ -36,8 +35,8 @@ class ValueProbe implements MetricProbe {
     const reading = { milliValue: 0, readyPods: 0, hasPods: false };
     for (const source of this.sources) reading.milliValue += toMilli(source.valueAt(nowMs - this.delayMs));
     if (Number.isNaN(reading.milliValue)) return OUTAGE;
-    for (const { census } of this.selection.owners) {
-      for (const { template, phase, ready, count } of census.cohorts) {
+    for (const { cohorts } of this.selection.owners) {
+      for (const { template, phase, ready, count } of cohorts.all) {
         if (phase === "gone" || !this.selection.includes(template)) continue;
         reading.hasPods = true;
         if (ready) reading.readyPods += count;

@@ -1,24 +1,24 @@
-import { toMilli } from "../../model/hpa/readings.js";
+import { toMilli } from "../../model/metrics-api.js";
 import type { PodMetricSpec } from "../../model/metrics.js";
 import type { Series } from "../../model/series.js";
-import type { Cohort } from "./census.js";
-import { Level } from "./level.js";
+import type { Cohort } from "./pod-cohorts.js";
+import { SeriesCursor } from "./series-cursor.js";
 
 export type SampledPod = Pick<Cohort, "sampledReady" | "sampledAgeMs">;
 
 /** What one `metrics` entry puts on a workload's pods. */
 export class PodLoad {
-  readonly total: Level | null;
-  readonly perPod: Level | null;
-  readonly missingPods: Level | null;
-  readonly levels: readonly Level[];
+  readonly total: SeriesCursor | null;
+  readonly perPod: SeriesCursor | null;
+  readonly missingPods: SeriesCursor | null;
+  readonly levels: readonly SeriesCursor[];
   private readonly warmup: PodMetricSpec["warmup"];
 
   constructor(
     readonly spec: PodMetricSpec,
     seed: number,
   ) {
-    const levelOf = (series: Series | null): Level | null => series && new Level(series, seed);
+    const levelOf = (series: Series | null): SeriesCursor | null => series && new SeriesCursor(series, seed);
     this.total = levelOf(spec.total);
     this.perPod = levelOf(spec.perPod);
     this.missingPods = levelOf(spec.missingPods);

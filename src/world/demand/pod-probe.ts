@@ -1,30 +1,41 @@
-import type { MetricFailure } from "../../model/hpa/decisions.js";
-import { feeds } from "../../model/hpa/feeds.js";
-import { OUTAGE, UNDESCRIBED, type MetricReading, type PodSample } from "../../model/hpa/readings.js";
-import type { HpaMetric } from "../../model/hpa/spec.js";
+import {
+  feeds,
+  OUTAGE,
+  UNDESCRIBED,
+  type HpaMetric,
+  type MetricFailure,
+  type MetricReading,
+  type PodSample,
+} from "../../model/metrics-api.js";
 import type { PodTemplate } from "../../model/pod-template.js";
-import type { Census, Cohort } from "./census.js";
-import type { Level } from "./level.js";
-import { metersFor, type Meter } from "./meter.js";
+import type { PodCohorts, Cohort } from "./pod-cohorts.js";
+import type { SeriesCursor } from "./series-cursor.js";
+import { usageReadersFor, type UsageReader } from "./usage-reader.js";
 import type { PodLoad, SampledPod } from "./pod-load.js";
 import type { Selection } from "./selection.js";
 
-interface MeteredPods {
-  census: Census;
+interface ReadPods {
+  cohorts: PodCohorts;
   loads: readonly PodLoad[];
-  meterOf: (template: PodTemplate) => Meter;
+  readerOf: (template: PodTemplate) => UsageReader;
 }
 
 /** A sample, with what it takes to bring its usage up to date. */
 interface Row extends PodSample, SampledPod {
-  meter: Meter;
+  reader: UsageReader;
   sharingPods: number;
 }
 
-function rowOf(cohort: Cohort, count: number, state: Row["state"], meter: Meter, { sharingPods }: Census): Row {
+function rowOf(
+  cohort: Cohort,
+  count: number,
+  state: Row["state"],
+  reader: UsageReader,
+  { sharingPods }: PodCohorts,
+): Row {
   const { sampledReady, sampledAgeMs } = cohort;
-  const { milliRequest } = meter;
-  return { count, state, milliUsage: 0, milliRequest, sampledReady, sampledAgeMs, meter, sharingPods };
+  const { milliRequest } = reader;
+  return { count, state, milliUsage: 0, milliRequest, sampledReady, sampledAgeMs, reader, sharingPods };
 }
 
 /**
@@ -34,12 +45,12 @@ function rowOf(cohort: Cohort, count: number, state: Row["state"], meter: Meter,
 export class PodProbe {
   samples: Row[] = [];
   withoutRequest: string | null = null;
-  /** Until then, time alone changes no pod's standing. */
+  /** Until then, time alone changes no pod's state. */
   foreseeableUntilMs = 0;
   private failure: MetricFailure | null = null;
-  private levels: readonly Level[] = [];
+  private levels: readonly SeriesCursor[] = [];
   private revision = -1;
-  private readonly owners: MeteredPods[] = [];
+  private readonly owners: ReadPods[] = [];
 
   constructor(
     private readonly metric: HpaMetric,
@@ -52,61 +63,61 @@ export class PodProbe {
     const sampleMs = nowMs - this.delayMs;
     for (const level of this.levels) if (level.inOutageAt(sampleMs)) return OUTAGE;
     for (const row of this.samples) {
-      if (row.state === "counted") row.milliUsage = row.meter.milliUsageAt(sampleMs, row, row.sharingPods);
+      if (row.state === "counted") row.milliUsage = row.reader.milliUsageAt(sampleMs, row, row.sharingPods);
     }
     return this.failure ?? this;
   }
 
   private listPods(nowMs: number): void {
-    if (this.owners.length < this.selection.owners.length) this.meterNewOwners();
+    if (this.owners.length < this.selection.owners.length) this.readNewOwners();
     this.samples = [];
     this.withoutRequest = null;
     this.failure = this.owners.some(({ loads }) => loads.length > 0) ? null : UNDESCRIBED;
     this.revision = this.selection.revision;
     this.foreseeableUntilMs = Infinity;
     for (const owner of this.owners) {
-      owner.census.advanceTo(nowMs);
-      this.foreseeableUntilMs = Math.min(this.foreseeableUntilMs, owner.census.nextReviewMs);
+      owner.cohorts.advanceTo(nowMs);
+      this.foreseeableUntilMs = Math.min(this.foreseeableUntilMs, owner.cohorts.nextReviewMs);
       const silent = this.silentPods(owner, nowMs - this.delayMs);
-      for (const cohort of owner.census.cohorts) {
+      for (const cohort of owner.cohorts.all) {
         if (cohort.phase !== "gone" && this.selection.includes(cohort.template))
           this.list(cohort, owner, silent?.get(cohort) ?? 0);
       }
     }
   }
 
-  private silentPods({ census, loads }: MeteredPods, sampleMs: number): Map<Cohort | null, number> | null {
+  private silentPods({ cohorts, loads }: ReadPods, sampleMs: number): Map<Cohort | null, number> | null {
     let count = 0;
     for (const { missingPods } of loads) {
       if (!missingPods) continue;
       count = Math.max(count, Math.floor(missingPods.valueAt(sampleMs)));
       this.foreseeableUntilMs = Math.min(this.foreseeableUntilMs, missingPods.nextStepAfter(sampleMs) + this.delayMs);
     }
-    return count > 0 ? census.newestSharers(count) : null;
+    return count > 0 ? cohorts.newestReady(count) : null;
   }
 
-  private list(cohort: Cohort, owner: MeteredPods, silent: number): void {
-    const meter = owner.meterOf(cohort.template);
+  private list(cohort: Cohort, owner: ReadPods, silent: number): void {
+    const reader = owner.readerOf(cohort.template);
     // Even a pod that is being deleted must have the container and the request.
-    if (meter.lacksContainer && cohort.sampled)
+    if (reader.lacksContainer && cohort.sampled)
       this.failure ??= { problem: "UnknownContainer", culprit: this.metric.container };
-    this.withoutRequest ??= meter.withoutRequest;
+    this.withoutRequest ??= reader.withoutRequest;
     if (cohort.phase === "terminating") return;
-    if (silent > 0) this.samples.push(rowOf(cohort, silent, "missing", meter, owner.census));
-    this.samples.push(rowOf(cohort, cohort.count - silent, this.stateOf(cohort, owner), meter, owner.census));
+    if (silent > 0) this.samples.push(rowOf(cohort, silent, "missing", reader, owner.cohorts));
+    this.samples.push(rowOf(cohort, cohort.count - silent, this.stateOf(cohort, owner), reader, owner.cohorts));
   }
 
-  private stateOf({ phase, sampled, cpuTrusted }: Cohort, { loads }: MeteredPods): Row["state"] {
+  private stateOf({ phase, sampled, cpuTrusted }: Cohort, { loads }: ReadPods): Row["state"] {
     if (phase === "pending") return "unready";
     // Every running pod has a cpu and a memory sample, but a custom metric comes only from those that export it.
     if (!sampled || (this.metric.type === "Pods" && loads.length === 0)) return "missing";
     return cpuTrusted || this.metric.name !== "cpu" ? "counted" : "unready";
   }
 
-  private meterNewOwners(): void {
+  private readNewOwners(): void {
     for (const owner of this.selection.owners.slice(this.owners.length)) {
       const loads = owner.loads.filter(({ spec }) => feeds(spec, this.metric));
-      this.owners.push({ census: owner.census, loads, meterOf: metersFor(this.metric, loads) });
+      this.owners.push({ cohorts: owner.cohorts, loads, readerOf: usageReadersFor(this.metric, loads) });
     }
     this.levels = this.owners.flatMap(({ loads }) => loads.flatMap(({ levels }) => levels));
   }

@@ -1,11 +1,11 @@
 import { selects, type Selector } from "../../model/labels.js";
 import type { PodTemplate } from "../../model/pod-template.js";
-import type { Census } from "./census.js";
+import type { PodCohorts } from "./pod-cohorts.js";
 import type { PodLoad } from "./pod-load.js";
 
 /** One owner's pods and the load on them. */
 export interface OwnedPods {
-  census: Census;
+  cohorts: PodCohorts;
   loads: readonly PodLoad[];
 }
 
@@ -41,7 +41,7 @@ export class Selection {
   /** The targets of the other HPAs that select any of its pods; null if there is none. */
   rivals(): string[] | null {
     if (!this.everShared) return null;
-    const listed = this.owners.flatMap(({ census }) => census.cohorts.filter(({ phase }) => phase !== "gone"));
+    const listed = this.owners.flatMap(({ cohorts }) => cohorts.all.filter(({ phase }) => phase !== "gone"));
     const others = new Set(listed.flatMap(({ template }) => this.templates.get(template) ?? []));
     others.delete(this);
     return others.size === 0 ? null : [...others].map(({ target }) => target);
@@ -49,7 +49,7 @@ export class Selection {
 
   private watch(owner: OwnedPods): void {
     this.owners.push(owner);
-    owner.census.watchers.push(() => {
+    owner.cohorts.watchers.push(() => {
       this.revision++;
       this.onChange?.();
     });

@@ -1,10 +1,8 @@
-import { feeds } from "../../model/hpa/feeds.js";
-import { toMilli, type PodsReading, type ValueReading } from "../../model/hpa/readings.js";
-import type { HpaMetric } from "../../model/hpa/spec.js";
+import { feeds, toMilli, type HpaMetric, type PodsReading, type ValueReading } from "../../model/metrics-api.js";
 import type { Scenario } from "../../model/scenario.js";
 import { readSeries } from "../../model/series-reader.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
-import { Meter } from "./meter.js";
+import { UsageReader } from "./usage-reader.js";
 import { PodLoad } from "./pod-load.js";
 
 /** What a metric would show at 0s if the workload had that many pods, all ready and reporting. */
@@ -22,12 +20,12 @@ export function steadyReading(
   const loads = metrics.flatMap((spec) =>
     spec.kind === "pods" && spec.workload === workload.id && feeds(spec, metric) ? new PodLoad(spec, seed) : [],
   );
-  const meter = new Meter(metric, workload.template, loads);
+  const reader = new UsageReader(metric, workload.template, loads);
   const pod = { sampledReady: true, sampledAgeMs: workload.ageMs };
   return (count) => ({
     samples: [
-      { count, state: "counted", milliUsage: meter.milliUsageAt(0, pod, count), milliRequest: meter.milliRequest },
+      { count, state: "counted", milliUsage: reader.milliUsageAt(0, pod, count), milliRequest: reader.milliRequest },
     ],
-    withoutRequest: meter.withoutRequest,
+    withoutRequest: reader.withoutRequest,
   });
 }

@@ -1,6 +1,6 @@
 import { Phase, type Clock } from "../../engine/clock.js";
 import type { SignalSource } from "../../engine/signal-recorder.js";
-import type { Level } from "./level.js";
+import type { SeriesCursor } from "./series-cursor.js";
 
 /** Does what is due, and returns when it is next due. */
 type Step = (nowMs: number) => number;
@@ -14,7 +14,7 @@ export class StepTimer {
   constructor(private readonly clock: Clock) {}
 
   /** Has signals that depend on the levels read again at each of their steps. */
-  show(levels: readonly Level[], source: SignalSource): void {
+  show(levels: readonly SeriesCursor[], source: SignalSource): void {
     if (!source.recorded) return;
     for (const level of levels) {
       this.schedule(level.nextStepAfter(this.clock.nowMs), (nowMs) => {

@@ -1,3 +1,4 @@
+// Upstream: kubernetes/pkg/controller/disruption/disruption.go
 import type { CountOrPercent, PdbSpec } from "../../model/workloads.js";
 import type { Pod, PodChange, PodOwner } from "../../state/pod.js";
 

@@ -1,3 +1,4 @@
+// Upstream: kubernetes/pkg/registry/core/pod/storage/eviction.go
 import { selects } from "../../model/labels.js";
 import type { PodTemplate } from "../../model/pod-template.js";
 import type { PdbSpec } from "../../model/workloads.js";

@@ -1,4 +1,4 @@
-import type { JobRoute } from "../../model/runners/spec.js";
+import type { JobRoute } from "../../model/github.js";
 
 export interface JobCounts {
   queued: number;

@@ -1,6 +1,6 @@
-import { type RandomStream, randomStream, standardNormal } from "../../engine/random.js";
-import { burstSize, type Horizon, rowsWithin, type Source, steadySpans } from "../../model/runners/job-counts.js";
-import type { JobDuration, JobRoute, JobSourceSpec } from "../../model/runners/spec.js";
+import { randomStream, standardNormal, type RandomStream } from "../../engine/random.js";
+import type { JobDuration, JobRoute, JobSourceSpec } from "../../model/github.js";
+import { burstSize, rowsWithin, steadySpans, type Horizon, type Source } from "../../model/job-counts.js";
 
 export interface Arrival {
   atMs: number;

@@ -1,17 +1,20 @@
 import { Phase, type Clock } from "../../engine/clock.js";
-import type { DecisionLog } from "../../model/decision.js";
+import { LinkedQueue } from "../../engine/linked-queue.js";
 import { HOUR_MS } from "../../model/duration.js";
-import { noted } from "../../model/runners/decisions.js";
-import type { JobRoute } from "../../model/runners/spec.js";
+import type { JobRoute, PoolMismatch } from "../../model/github.js";
 import { Activity } from "./activity.js";
 import type { Arrival } from "./arrivals.js";
 import type { JobOutcome } from "./job-figures.js";
-import { Line } from "./line.js";
-import type { Job, JobNews, JobQueue, PoolAccount } from "./pool-account.js";
+import type { Job, JobChange, JobQueue, PoolAccount } from "./pool-account.js";
 import { Routing } from "./routing.js";
 
-/** Receives `workflow_job` events. */
-type Webhook = (action: "queued" | "completed", route: JobRoute) => void;
+/** What GitHub tells those who run its jobs. */
+export interface GitHubListener {
+  /** A `workflow_job` event. */
+  webhook(action: "queued" | "completed", route: JobRoute): void;
+  unmatched(route: JobRoute, subject: string, mismatches: PoolMismatch[]): void;
+  timedOut(subject: string, count: number, waitedMs: number): void;
+}
 
 const QUEUE_TIMEOUT_MS = 24 * HOUR_MS;
 
@@ -32,20 +35,17 @@ export class GitHub {
   readonly activity = new Activity();
   private readonly dispatchSoon: () => void;
   private readonly routing: Routing;
-  private readonly waiting = new Line<JobQueue>();
+  private readonly waiting = new LinkedQueue<JobQueue>();
   private arrivals = 0;
 
   constructor(
     private readonly clock: Clock,
-    private readonly log: DecisionLog,
+
     pools: readonly PoolAccount[],
-    private readonly webhook: Webhook,
+    private readonly listener: GitHubListener,
   ) {
     this.dispatchSoon = clock.reconciler(Phase.Dispatch, () => this.dispatch());
-    this.routing = new Routing(pools, (route, subject, mismatches) => {
-      const details = { repository: route.repository, runsOn: route.runsOn, mismatches };
-      log.record({ ...noted(clock.nowMs, subject), action: "hold", reason: "NoMatchingPool", details });
-    });
+    this.routing = new Routing(pools, listener.unmatched);
   }
 
   submit({ route, runNumber, durationMs }: Arrival, sourceId: string): void {
@@ -54,7 +54,7 @@ export class GitHub {
     queue.jobs.join({ serial: this.arrivals++, arrivedAtMs: this.clock.nowMs, durationMs, listing });
     if (queue.pools.length > 0) queue.placeAmongWaiting ??= this.waiting.join(queue);
     for (const pool of queue.pools) pool.countQueued(route, 1, "queued");
-    this.webhook("queued", route);
+    this.listener.webhook("queued", route);
     this.watchForTimeout(queue);
     if (longestIdle(queue.pools)) this.dispatchSoon();
   }
@@ -69,7 +69,7 @@ export class GitHub {
     pool.running--;
     pool.figures.ended(job.arrivedAtMs, outcome);
     pool.announce("completed");
-    this.webhook("completed", job.listing.activity.route);
+    this.listener.webhook("completed", job.listing.activity.route);
   }
 
   private dispatch(): void {
@@ -97,7 +97,7 @@ export class GitHub {
     return chosen;
   }
 
-  private dequeue(queue: JobQueue, news: JobNews): Job | null {
+  private dequeue(queue: JobQueue, change: JobChange): Job | null {
     const place = queue.jobs.front;
     if (!place) return null;
     queue.jobs.leave(place);
@@ -105,7 +105,7 @@ export class GitHub {
       this.waiting.leave(queue.placeAmongWaiting);
       queue.placeAmongWaiting = null;
     }
-    for (const pool of queue.pools) pool.countQueued(place.item.listing.activity.route, -1, news);
+    for (const pool of queue.pools) pool.countQueued(place.item.listing.activity.route, -1, change);
     return place.item;
   }
 
@@ -132,10 +132,8 @@ export class GitHub {
       this.activity.complete(job.listing, "queued");
       figures?.leftQueue(job.arrivedAtMs, nowMs);
       figures?.ended(job.arrivedAtMs, "timed-out");
-      this.webhook("completed", job.listing.activity.route);
+      this.listener.webhook("completed", job.listing.activity.route);
     }
-    if (count === 0) return;
-    const details = { count, waitedMs: QUEUE_TIMEOUT_MS };
-    this.log.record({ ...noted(nowMs, queue.subject), action: "fail-job", reason: "JobTimedOut", details });
+    if (count > 0) this.listener.timedOut(queue.subject, count, QUEUE_TIMEOUT_MS);
   }
 }

@@ -1,7 +1,7 @@
-import { type Clock, Phase } from "../../engine/clock.js";
-import type { Horizon } from "../../model/runners/job-counts.js";
-import type { JobRoute, JobSourceSpec } from "../../model/runners/spec.js";
-import { type Arrival, arrivalsOf } from "./arrivals.js";
+import { Phase, type Clock } from "../../engine/clock.js";
+import type { JobRoute, JobSourceSpec } from "../../model/github.js";
+import type { Horizon } from "../../model/job-counts.js";
+import { arrivalsOf, type Arrival } from "./arrivals.js";
 
 /** Gives equal routes one object, so that a thousand bursts alike are matched and counted as one kind of job. */
 function routeInterner(): (route: JobRoute) => JobRoute {

@@ -1,5 +1,4 @@
 import { percentile } from "../../engine/collections.js";
-import type { Figures } from "../../model/run.js";
 
 export type JobOutcome = "finished" | "lost" | "timed-out";
 
@@ -22,7 +21,7 @@ export class JobFigures {
   read(
     queuedArrivalsMs: readonly number[],
     nowMs: number,
-  ): Omit<Figures<"runners">, "runnerHours" | "idleHours" | "peakRunners"> {
+  ): Record<`jobs${"" | "Unfinished" | "Lost" | "TimedOut"}` | `wait${"Mean" | "P50" | "P95" | "Max"}`, number | null> {
     const openWaitsMs = queuedArrivalsMs.filter((atMs) => atMs >= this.measureFromMs).map((atMs) => nowMs - atMs);
     const waitsMs = Float64Array.from(this.waitsMs.concat(openWaitsMs)).sort();
     const { finished, lost, "timed-out": timedOut } = this.outcomes;

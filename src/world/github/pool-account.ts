@@ -1,7 +1,7 @@
-import type { JobRoute, RunnerPoolSpec } from "../../model/runners/spec.js";
+import { LinkedQueue, type QueuePlace } from "../../engine/linked-queue.js";
+import type { JobRoute, RunnerRegistration } from "../../model/github.js";
 import type { Listing } from "./activity.js";
 import { JobFigures } from "./job-figures.js";
-import { Line, type Place } from "./line.js";
 
 export interface Job {
   /** Rises with each arrival. */
@@ -13,13 +13,13 @@ export interface Job {
 
 /** Waiting jobs that the same pools can run, oldest first. */
 export interface JobQueue {
-  readonly jobs: Line<Job>;
+  readonly jobs: LinkedQueue<Job>;
   readonly pools: readonly PoolAccount[];
   /** The first of the pools, or else the entry of the scenario that the jobs come from. */
   readonly subject: string;
   timeoutPending: boolean;
   /** Set while it holds a job that some pool can run. */
-  placeAmongWaiting: Place<JobQueue> | null;
+  placeAmongWaiting: QueuePlace<JobQueue> | null;
 }
 
 export interface IdleRunner {
@@ -28,23 +28,23 @@ export interface IdleRunner {
   take(job: Job): void;
 }
 
-export type JobNews = "queued" | "started" | "completed";
+export type JobChange = "queued" | "started" | "completed";
 
 /** What GitHub knows about one pool. */
-export class PoolAccount {
+export class PoolAccount<Spec extends RunnerRegistration = RunnerRegistration> {
   readonly subject: string;
   /** Longest idle first. */
-  readonly idle = new Line<IdleRunner>();
+  readonly idle = new LinkedQueue<IdleRunner>();
   readonly queues: JobQueue[] = [];
   /** Kept only where an autoscaler may overlook some of them. Holds no route whose count is 0. */
   readonly queuedByRoute = new Map<JobRoute, number>();
   readonly figures: JobFigures;
   queued = 0;
   running = 0;
-  private readonly watchers: ((news: JobNews) => void)[] = [];
+  private readonly watchers: ((change: JobChange) => void)[] = [];
 
   constructor(
-    readonly spec: RunnerPoolSpec,
+    readonly spec: Spec,
     measureFromMs: number,
   ) {
     this.subject = `runners.${spec.id}`;
@@ -69,21 +69,21 @@ export class PoolAccount {
     return ownQueues.flatMap(({ jobs }) => Array.from(jobs, (job) => job.arrivedAtMs));
   }
 
-  countQueued(route: JobRoute, change: 1 | -1, news: JobNews): void {
-    if (this.spec.autoscaler) {
-      const count = (this.queuedByRoute.get(route) ?? 0) + change;
+  countQueued(route: JobRoute, step: 1 | -1, change: JobChange): void {
+    if (!this.spec.scaleSet) {
+      const count = (this.queuedByRoute.get(route) ?? 0) + step;
       if (count > 0) this.queuedByRoute.set(route, count);
       else this.queuedByRoute.delete(route);
     }
-    this.queued += change;
-    this.announce(news);
+    this.queued += step;
+    this.announce(change);
   }
 
-  watch(watcher: (news: JobNews) => void): void {
+  watch(watcher: (change: JobChange) => void): void {
     this.watchers.push(watcher);
   }
 
-  announce(news: JobNews): void {
-    for (const watcher of this.watchers) watcher(news);
+  announce(change: JobChange): void {
+    for (const watcher of this.watchers) watcher(change);
   }
 }

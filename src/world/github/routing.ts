@@ -1,7 +1,12 @@
-import type { PoolMismatch } from "../../model/runners/decisions.js";
-import { labelsLacking, offeredLabels, poolCanRun, scopeCovers } from "../../model/runners/matching.js";
-import type { JobRoute } from "../../model/runners/spec.js";
-import { Line } from "./line.js";
+import {
+  labelsLacking,
+  offeredLabels,
+  poolCanRun,
+  scopeCovers,
+  type JobRoute,
+  type PoolMismatch,
+} from "../../model/github.js";
+import { LinkedQueue } from "../../engine/linked-queue.js";
 import type { JobQueue, PoolAccount } from "./pool-account.js";
 
 interface Choice {
@@ -42,7 +47,7 @@ export class Routing {
     const key = JSON.stringify([subject, ...pools.map((pool) => pool.subject)]);
     const known = this.queues.get(key);
     if (known) return known;
-    const queue: JobQueue = { jobs: new Line(), pools, subject, timeoutPending: false, placeAmongWaiting: null };
+    const queue: JobQueue = { jobs: new LinkedQueue(), pools, subject, timeoutPending: false, placeAmongWaiting: null };
     for (const pool of pools) pool.queues.push(queue);
     this.queues.set(key, queue);
     return queue;

@@ -1,10 +1,10 @@
 import { ScenarioProblem } from "../../model/diagnostics.js";
+import { TRANSIENT_TAINTS } from "../../model/well-known.js";
 import type { Cluster } from "../../state/cluster.js";
 import type { Node } from "../../state/node.js";
-import { Refusal } from "../../state/placement/refusal.js";
 import { refusalTexts } from "../../state/placement/refusal-text.js";
+import { Refusal } from "../../state/placement/refusal.js";
 import type { Pod } from "../../state/pod.js";
-import { TRANSIENT_TAINTS } from "../../state/well-known-taints.js";
 import type { InitialPodOptions, PodLifecycle } from "./pod-lifecycle.js";
 
 /** Whether these hold depends on the order in which the pods came, which `placement` does not give. */

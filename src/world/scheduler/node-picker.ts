@@ -1,3 +1,4 @@
+// Upstream: kubernetes/pkg/scheduler/schedule_one.go
 import type { RandomStream } from "../../engine/random.js";
 import { ZONE_LABEL } from "../../model/labels.js";
 import type { SchedulerSpec } from "../../model/scenario.js";

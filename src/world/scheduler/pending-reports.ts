@@ -1,4 +1,4 @@
-import type { Reporter } from "../../model/reporter.js";
+import type { Recorder, Topic } from "../../model/recorder.js";
 import type { RefusalCount } from "../../model/world-decisions.js";
 import type { Cluster } from "../../state/cluster.js";
 import { countRefusals, refusalTexts } from "../../state/placement/refusal-text.js";
@@ -8,13 +8,13 @@ import type { Pod, PodOwner } from "../../state/pod.js";
 export class PendingReports {
   private readonly pending = new Map<PodOwner, Set<Pod>>();
   /** Owners whose wait has been reported, until their last pending pod leaves. */
-  private readonly reported = new Set<PodOwner>();
+  private readonly topics = new Map<PodOwner, Topic>();
   private readonly failedInPass = new Map<PodOwner, Pod>();
   private readonly passListeners: (() => void)[] = [];
 
   constructor(
     private readonly cluster: Cluster,
-    private readonly reporter: Reporter,
+    private readonly recorder: Recorder,
   ) {
     cluster.onPodChange((pod, change) => {
       if (change === "created") this.pending.set(pod.owner, (this.pending.get(pod.owner) ?? new Set<Pod>()).add(pod));
@@ -49,26 +49,20 @@ export class PendingReports {
     const pods = this.pending.get(pod.owner);
     if (!pods?.delete(pod) || pods.size > 0) return;
     this.pending.delete(pod.owner);
-    this.reported.delete(pod.owner);
+    this.topics.delete(pod.owner);
   }
 
   /** Call at the end of each pass. */
   flush(): void {
     for (const [owner, pod] of this.failedInPass) {
       if (pod.phase !== "pending") continue;
-      const routine = this.reported.has(owner);
-      if (routine && !this.reporter.traces(owner.subject)) continue;
-      this.reported.add(owner);
-      const pods = this.pending.get(owner)?.size ?? 0;
-      const details = { pods, nodes: this.cluster.nodes.length, refusals: this.refusals(pod) };
       const { subject } = owner;
-      this.reporter.report({
-        controller: "scheduler",
-        subject,
-        action: "pending",
-        reason: "Unschedulable",
-        details,
-        routine,
+      const topic = this.topics.get(owner) ?? this.recorder.topic(subject);
+      this.topics.set(owner, topic);
+      topic.recordOnce("Unschedulable", () => {
+        const pods = this.pending.get(owner)?.size ?? 0;
+        const details = { pods, nodes: this.cluster.nodes.length, refusals: this.refusals(pod) };
+        return { controller: "scheduler", subject, action: "pending", reason: "Unschedulable", details };
       });
     }
     if (this.failedInPass.size > 0) this.failedInPass.clear();

@@ -1,3 +1,4 @@
+// Upstream: kubernetes/pkg/scheduler/framework/plugins/defaultpreemption/
 import type { Host } from "../../state/placement/host.js";
 import type { Placement } from "../../state/placement/placement.js";
 import { Refusal } from "../../state/placement/refusal.js";
@@ -21,7 +22,7 @@ export interface Preemption {
   budgetViolations: number;
 }
 
-export interface PreemptionView {
+export interface PreemptionContext {
   placement: Placement;
   budgetsOf(pod: Pod): readonly DisruptionBudget[];
   /** In [0, 1): where in the list of nodes the search starts. */
@@ -33,7 +34,7 @@ function byImportance(a: Pod, b: Pod): number {
 }
 
 /** Those of the pods, taken in order, whose deletion would overdraw a budget. */
-function overdrawing(pods: readonly Pod[], view: PreemptionView): Set<Pod> {
+function overdrawing(pods: readonly Pod[], view: PreemptionContext): Set<Pod> {
   const left = new Map<DisruptionBudget, number>();
   const overdraws = (budget: DisruptionBudget): boolean => {
     const allowed = (left.get(budget) ?? budget.disruptionsAllowed()) - 1;
@@ -44,7 +45,7 @@ function overdrawing(pods: readonly Pod[], view: PreemptionView): Set<Pod> {
 }
 
 /** Takes off all pods of lower priority, then puts back as many as leave room, the protected and important first. */
-function victimsOn(host: Host, { shape }: Pod, view: PreemptionView): Preemption | null {
+function victimsOn(host: Host, { shape }: Pod, view: PreemptionContext): Preemption | null {
   const { placement } = view;
   const lower = host.pods.filter((pod) => pod.shape.priority < shape.priority).sort(byImportance);
   if (lower.length === 0) return null;
@@ -79,7 +80,7 @@ function lessHarmful(a: Preemption, b: Preemption): Preemption {
 }
 
 /** The node on which deleting pods of lower priority makes room for `pod` with the least harm. */
-export function planPreemption(pod: Pod, hosts: readonly Host[], view: PreemptionView): Preemption | null {
+export function planPreemption(pod: Pod, hosts: readonly Host[], view: PreemptionContext): Preemption | null {
   pod.shape.refreshRules();
   const possible = hosts.filter((host) => CURABLE.includes(view.placement.refusal(pod.shape, host)));
   const enough = Math.max(MIN_CANDIDATES, Math.floor(possible.length / 10));

@@ -1,6 +1,6 @@
 import { Phase, type Clock } from "../../engine/clock.js";
 import { randomStream } from "../../engine/random.js";
-import type { Reporter } from "../../model/reporter.js";
+import type { Recorder } from "../../model/recorder.js";
 import { hasUnlimitedCapacity, type Scenario } from "../../model/scenario.js";
 import type { Cluster } from "../../state/cluster.js";
 import type { Node } from "../../state/node.js";
@@ -12,14 +12,14 @@ import type { PodLifecycle } from "../pods/pod-lifecycle.js";
 import { NodePicker } from "./node-picker.js";
 import { PendingQueue, type Line } from "./pending-queue.js";
 import { PendingReports } from "./pending-reports.js";
-import { planPreemption, type Preemption, type PreemptionView } from "./preemption.js";
+import { planPreemption, type Preemption, type PreemptionContext } from "./preemption.js";
 
-export interface SchedulerServices {
+export interface SchedulerContext {
   clock: Clock;
   cluster: Cluster;
   pods: PodLifecycle;
   evictions: EvictionApi;
-  reporter: Reporter;
+  recorder: Recorder;
 }
 
 /** Binds pending pods, in no time and with no back-off. A pod that fitted nowhere waits for a change that could help. */
@@ -28,7 +28,7 @@ export class Scheduler {
   private readonly unlimited: boolean;
   private readonly queue = new PendingQueue();
   private readonly picker: NodePicker;
-  private readonly preemptionView: PreemptionView;
+  private readonly preemptionContext: PreemptionContext;
   private readonly markDirty: () => void;
   private readonly nominees: Set<Pod>;
   private readonly boundByPriority = new Map<number, number>();
@@ -39,15 +39,15 @@ export class Scheduler {
 
   constructor(
     scenario: Scenario,
-    private readonly services: SchedulerServices,
+    private readonly context: SchedulerContext,
   ) {
-    const { clock, cluster, evictions, reporter } = services;
+    const { clock, cluster, evictions, recorder } = context;
     const random = randomStream(scenario.seed, "preemption");
     this.nominees = cluster.nominatedPods;
     this.unlimited = hasUnlimitedCapacity(scenario);
     this.picker = new NodePicker(cluster, scenario.scheduler, randomStream(scenario.seed, "scheduler"));
-    this.reports = new PendingReports(cluster, reporter);
-    this.preemptionView = { placement: cluster.placement, budgetsOf: (pod) => evictions.budgetsOf(pod), random };
+    this.reports = new PendingReports(cluster, recorder);
+    this.preemptionContext = { placement: cluster.placement, budgetsOf: (pod) => evictions.budgetsOf(pod), random };
     this.markDirty = clock.reconciler(Phase.Scheduler, () => this.pass());
     cluster.onPodChange((pod, change) => this.podChanged(pod, change));
     cluster.onNodeChange((node, change) => {
@@ -115,7 +115,7 @@ export class Scheduler {
   private serveQueue(): void {
     this.queue.serve((pod, line) => {
       const node = this.chooseNode(pod);
-      if (node !== undefined) this.services.pods.bind(pod, node);
+      if (node !== undefined) this.context.pods.bind(pod, node);
       // After a preemption the victims' owners act first, and then a new pass begins.
       else if (this.preempt(pod)) return false;
       else {
@@ -130,7 +130,7 @@ export class Scheduler {
     if (shape.filteredByRules && (this.nodesChanged || shape.rules.filtersByAny(this.changedTallies))) return true;
     if (pinnedTo) return this.freedHosts.has(pinnedTo);
     if (this.freedHosts.size > 0 && this.hasLowerPriority(shape.priority)) return true;
-    const { placement } = this.services.cluster;
+    const { placement } = this.context.cluster;
     shape.refreshRules();
     for (const host of this.freedHosts) if (host.present && placement.fits(shape, host)) return true;
     return false;
@@ -144,7 +144,7 @@ export class Scheduler {
   /** Runs `look` with the room that is kept for nominees of at least the pod's priority taken. */
   private besideNominees<Result>(pod: Pod, look: () => Result): Result {
     if (this.nominees.size === 0) return look();
-    const { placement } = this.services.cluster;
+    const { placement } = this.context.cluster;
     return placement.trial(() => {
       for (const nominee of this.nominees) {
         const node = nominee.nominatedNode;
@@ -157,15 +157,15 @@ export class Scheduler {
 
   private preempt(pod: Pod): boolean {
     if (!pod.template.preempts || !this.hasLowerPriority(pod.shape.priority) || awaitsVictims(pod)) return false;
-    const hosts = pod.pinnedNode ? [pod.pinnedNode.host] : this.services.cluster.placement.hosts;
-    const plan = this.besideNominees(pod, () => planPreemption(pod, hosts, this.preemptionView));
+    const hosts = pod.pinnedNode ? [pod.pinnedNode.host] : this.context.cluster.placement.hosts;
+    const plan = this.besideNominees(pod, () => planPreemption(pod, hosts, this.preemptionContext));
     if (plan) this.carryOut(pod, plan);
     else if (pod.nominatedNode) this.nominate(pod, null);
     return plan !== null;
   }
 
   private carryOut(pod: Pod, { host, victims }: Preemption): void {
-    const { pods, reporter } = this.services;
+    const { pods, recorder } = this.context;
     const running = victims.filter((victim) => victim.phase === "running");
     for (const other of [...this.nominees]) {
       if (other.nominatedNode === host.node && other.shape.priority < pod.shape.priority) this.nominate(other, null);
@@ -173,7 +173,7 @@ export class Scheduler {
     this.nominate(pod, host.node);
     for (const victim of running) pods.delete(victim, "preempted");
     if (running.length === 0) return;
-    reporter.report({
+    recorder.record({
       controller: "scheduler",
       subject: pod.owner.subject,
       action: "preempt",

@@ -1,3 +1,4 @@
+// Upstream: kubernetes/pkg/scheduler/framework/plugins/ (Score)
 import type { SchedulerSpec } from "../../model/scenario.js";
 import { tolerates } from "../../model/taints.js";
 import type { Host } from "../../state/placement/host.js";

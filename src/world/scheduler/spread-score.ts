@@ -1,3 +1,4 @@
+// Upstream: kubernetes/pkg/scheduler/framework/plugins/podtopologyspread/scoring.go
 import type { Host } from "../../state/placement/host.js";
 import { NO_DOMAIN, type Topology } from "../../state/placement/topology.js";
 import type { SpreadRule } from "../../state/placement/topology-rules.js";

@@ -1,3 +1,4 @@
+// Upstream: kubernetes/pkg/controller/daemon/daemon_controller.go
 import type { Node } from "../../state/node.js";
 import { matchesNodeAffinity, untoleratedTaint } from "../../state/placement/node-filters.js";
 import type { PodShape } from "../../state/placement/pod-shape.js";
@@ -6,13 +7,13 @@ import { Workload } from "./workload.js";
 
 /** One pod on each node that its selector and tolerations admit. Its count follows the nodes. */
 export class DaemonSet extends Workload {
-  readonly shape: PodShape = this.services.cluster.placement.shapeOf(this, this.spec.template);
+  readonly shape: PodShape = this.context.cluster.placement.shapeOf(this, this.spec.template);
   private readonly podsByNode = new Map<Node, Pod>();
   private readonly wantedOn = new Set<Node>();
   private readonly changedNodes = new Set<Node>();
 
   override start(): void {
-    const { cluster, pods } = this.services;
+    const { cluster, pods } = this.context;
     const { initialPods, template, ageMs } = this.spec;
     for (const found of initialPods) {
       const pinnedNode = found.node === null ? undefined : cluster.findNode(found.node);
@@ -39,7 +40,7 @@ export class DaemonSet extends Workload {
   }
 
   protected reconcile(): void {
-    const { pods } = this.services;
+    const { pods } = this.context;
     for (const node of this.changedNodes) {
       this.changedNodes.delete(node);
       const pod = this.podsByNode.get(node);

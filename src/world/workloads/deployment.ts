@@ -33,7 +33,7 @@ export class Deployment extends Workload {
   }
 
   rollOut(): void {
-    const { clock, reporter } = this.services;
+    const { clock, recorder } = this.context;
     const { subject, spec } = this;
     const revision = this.newest.revision + 1;
     // `matchLabelKeys` tells revisions apart by this label.
@@ -41,7 +41,7 @@ export class Deployment extends Workload {
     this.old.push(this.newest);
     this.newest = replicaSet(revision, { ...spec.template, labels });
     this.rolloutStartMs = clock.nowMs;
-    reporter.report({
+    recorder.record({
       controller: "workload",
       subject,
       action: "rollout",
@@ -102,17 +102,17 @@ export class Deployment extends Workload {
   }
 
   private reportIfRolledOut(): void {
-    const { clock, reporter } = this.services;
+    const { clock, recorder } = this.context;
     const { subject, newest, replicas } = this;
     if (this.rolloutStartMs === null || this.active.size !== replicas || newest.pods.size !== replicas) return;
     for (const pod of newest.pods) if (!this.isAvailable(pod)) return;
     const details = { revision: newest.revision, tookMs: clock.nowMs - this.rolloutStartMs };
-    reporter.report({ controller: "workload", subject, action: "rollout", reason: "RolloutComplete", details });
+    recorder.record({ controller: "workload", subject, action: "rollout", reason: "RolloutComplete", details });
     this.rolloutStartMs = null;
   }
 
   private matchPods({ pods: own, wanted, template, revision }: ReplicaSet): void {
-    const { pods, clock } = this.services;
+    const { pods, clock } = this.context;
     while (own.size < wanted) pods.create(this, template, this.nextName(), { revision });
     if (own.size === wanted) return;
     for (const pod of firstToDelete(own, own.size - wanted, this.active, clock.nowMs)) pods.delete(pod, "scaled-in");

@@ -1,3 +1,4 @@
+// Upstream: kubernetes/pkg/controller/deployment/rolling.go
 import type { CountOrPercent, Strategy } from "../../model/workloads.js";
 
 /** One ReplicaSet of a Deployment, as its controller sizes it. */

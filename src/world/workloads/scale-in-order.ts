@@ -1,8 +1,8 @@
+// Upstream: kubernetes/pkg/controller/controller_utils.go (ActivePodsWithRanks)
 import { labelValue } from "../../model/labels.js";
+import { ANNOTATIONS } from "../../model/well-known.js";
 import type { Node } from "../../state/node.js";
 import type { Pod } from "../../state/pod.js";
-
-const DELETION_COST = "controller.kubernetes.io/pod-deletion-cost";
 
 /** Upstream compares ages on a log scale, so that pods of about the same age tie. */
 function ageBucket(ageMs: number): number {
@@ -19,7 +19,7 @@ export function firstToDelete(pods: Iterable<Pod>, count: number, related: Itera
   const ranked = Array.from(pods, (pod) => ({
     pod,
     standing: Number(pod.boundAtMs !== null) + Number(pod.ready),
-    cost: Number(labelValue(pod.template.annotations, DELETION_COST)) || 0,
+    cost: Number(labelValue(pod.template.annotations, ANNOTATIONS.podDeletionCost)) || 0,
     crowd: neighbours.get(pod.node) ?? 0,
     readyAge: pod.ready ? ageBucket(nowMs - pod.readyChangedAtMs) : 0,
   }));

@@ -1,3 +1,4 @@
+// Upstream: kubernetes/pkg/controller/statefulset/stateful_set_control.go
 import type { Pod, PodChange } from "../../state/pod.js";
 import { Workload } from "./workload.js";
 
@@ -27,7 +28,7 @@ export class StatefulSet extends Workload {
     const surplus = [...this.byOrdinal].filter(([ordinal]) => ordinal >= this.replicas).sort(([a], [b]) => b - a);
     const highestFirst = surplus.map(([, pod]) => pod);
     for (const pod of ordered ? this.nextToLeave(highestFirst) : highestFirst)
-      this.services.pods.delete(pod, "scaled-in");
+      this.context.pods.delete(pod, "scaled-in");
   }
 
   /** Returns whether every wanted pod exists and is available. */
@@ -36,7 +37,7 @@ export class StatefulSet extends Workload {
     for (let ordinal = 0; ordinal < this.replicas && (allAvailable || !ordered); ordinal++) {
       const pod =
         this.byOrdinal.get(ordinal) ??
-        this.services.pods.create(this, this.spec.template, `${this.spec.name}-${ordinal}`);
+        this.context.pods.create(this, this.spec.template, `${this.spec.name}-${ordinal}`);
       allAvailable &&= this.isAvailable(pod);
     }
     return allAvailable;

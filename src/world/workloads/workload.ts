@@ -1,15 +1,15 @@
 import { Phase, type Clock } from "../../engine/clock.js";
-import type { Reporter } from "../../model/reporter.js";
+import type { Recorder } from "../../model/recorder.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
 import type { Cluster } from "../../state/cluster.js";
 import type { Pod, PodChange, PodOwner } from "../../state/pod.js";
 import { checkPodLimit, type PodLifecycle } from "../pods/pod-lifecycle.js";
 
-export interface WorkloadServices {
+export interface WorkloadContext {
   clock: Clock;
   cluster: Cluster;
   pods: PodLifecycle;
-  reporter: Reporter;
+  recorder: Recorder;
 }
 
 export type ScaleListener = (from: number, to: number) => void;
@@ -33,14 +33,14 @@ export abstract class Workload implements PodOwner {
 
   constructor(
     readonly spec: WorkloadSpec,
-    protected readonly services: WorkloadServices,
+    protected readonly context: WorkloadContext,
   ) {
     this.subject = `workloads.${spec.id}`;
     this.controllerKind = spec.controllerKind;
     this.startupMs = spec.startupMs;
     this.shutdownMs = spec.shutdownMs;
     this.foundNames = new Set(spec.initialPods.map((pod) => pod.name));
-    this.markDirty = services.clock.reconciler(Phase.Workloads, () => this.reconcile());
+    this.markDirty = context.clock.reconciler(Phase.Workloads, () => this.reconcile());
   }
 
   /** `status.replicas`. */
@@ -59,7 +59,7 @@ export abstract class Workload implements PodOwner {
 
   /** Makes the pods that exist at 0s. */
   start(replicas: number): void {
-    const { pods } = this.services;
+    const { pods } = this.context;
     const { initialPods, template, ageMs, placement } = this.spec;
     this.replicas = replicas;
     for (const found of initialPods) {
@@ -103,12 +103,12 @@ export abstract class Workload implements PodOwner {
   }
 
   protected isAvailable(pod: Pod): boolean {
-    return pod.ready && pod.readyChangedAtMs + this.spec.minReadyMs <= this.services.clock.nowMs;
+    return pod.ready && pod.readyChangedAtMs + this.spec.minReadyMs <= this.context.clock.nowMs;
   }
 
   /** Has the workload reconciled when a ready pod becomes available. */
   protected awaitAvailability(pod: Pod): void {
-    const { clock } = this.services;
+    const { clock } = this.context;
     if (!pod.ready) return;
     clock.at(Math.max(clock.nowMs, pod.readyChangedAtMs + this.spec.minReadyMs), Phase.Completion, this.markDirty);
   }

@@ -87,7 +87,7 @@ describe("a node group", () => {
 
   it("counts why its nodes stay", async () => {
     expect((await explained(LIFE, "general", "25m")).said("nodes")).toBe(
-      "1 above the utilization threshold; 1 unneeded and waiting to go",
+      "1 in use, above the scale-down threshold; 1 unneeded, waiting to be removed",
     );
   });
 });

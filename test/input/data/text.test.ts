@@ -26,7 +26,7 @@ test.each([
   [Buffer.from("a: 1\nname: café\n", "latin1"), "data:2: this line is not valid UTF-8"],
   [Buffer.from("a: 1\n", "utf16le"), "UTF-16 without a byte-order mark"],
   [gzipSync("a: 1"), "gzip"],
-  [Buffer.from("PK\x03\x04"), "Excel workbook"],
+  [Buffer.from("PK\x03\x04\x14\x00"), "Excel workbook"],
 ])("names what is wrong with bytes it cannot read (%#)", async (bytes, message) => {
   await expect(readText(fileWith(bytes))).rejects.toThrow(message);
 });

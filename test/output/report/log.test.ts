@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
+import { describeDecision } from "../../../src/controllers/explainers.js";
 import { unpackLog } from "../../../src/output/report/browser/decisions.js";
 import { BUDGET } from "../../../src/output/report/budget.js";
 import { DecisionSample } from "../../../src/output/report/decision-sample.js";
 import { buildLog } from "../../../src/output/report/log.js";
-import { describeDecision } from "../../../src/output/wording/decision.js";
 
 const failure = (atMs: number, reason = "FailedUpdateScale", subject = "workloads.web") =>
   ({

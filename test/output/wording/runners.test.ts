@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { RUNNER_REASONS } from "../../../src/model/runners/decisions.js";
+import { RUNNER_REASONS } from "../../../src/controllers/runners/model/decisions.js";
 import { BUSY, playPool, QUEUE, webhookTrigger } from "../../support/runner-pool.js";
 
 const scaled = (fields, pool = {}) => ({ ...pool, autoscaler: { minReplicas: 0, maxReplicas: 10, ...fields } });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { expectedJobs } from "../../../src/model/runners/job-counts.js";
+import { expectedJobs } from "../../../src/model/job-counts.js";
 import { constantSeries } from "../../../src/model/series.js";
 import { arrivalsOf } from "../../../src/world/github/arrivals.js";
 

@@ -1,6 +1,6 @@
 import { isRecord } from "../../../engine/collections.js";
+import type { JobRoute } from "../../../model/github.js";
 import { LIMITS } from "../../../model/limits.js";
-import type { JobRoute } from "../../../model/runners/spec.js";
 import { ColumnBuilder } from "../table/column.js";
 import { cellOf, tooManyRows, type DataFormat } from "../table/data-file.js";
 import { isGap } from "../table/number-cells.js";

@@ -83,8 +83,8 @@ export function checkFields(file: string, names: readonly string[], columns: Job
     throw refuse("the file has no created_at or started_at. Say where the times are with columns: { at, duration }.");
   }
   if (!places.has("end") && !places.has("duration")) {
-    const mend =
+    const fix =
       "Export completed_at too (with gh run list: startedAt and updatedAt), or set columns.duration or columns.end.";
-    throw refuse(`the file has no end times, so it does not say how long a job runs. ${mend}`);
+    throw refuse(`the file has no end times, so it does not say how long a job runs. ${fix}`);
   }
 }

@@ -1,4 +1,4 @@
-import type { JobHistory } from "../../../model/runners/spec.js";
+import type { JobHistory } from "../../../model/github.js";
 import { errorAt } from "../file-error.js";
 import { lengthsOf, timesOf } from "../table/column-times.js";
 import { cellError, type Sheet } from "../table/column-values.js";

@@ -36,8 +36,8 @@ export function withLabels<T extends Named>(file: string, candidates: readonly T
     if (![...seen].some((text) => readsAs(text, value))) {
       const keys = [...new Set(matching.flatMap((series) => Object.keys(series.labels)))];
       const noKey = keys.length > 0 ? `The labels are ${quoteAll(keys)}` : "The file has no labels: use column";
-      const mend = seen.size > 0 ? `Its values are ${quoteAll([...seen])}` : noKey;
-      throw errorAt({ file }, `no series has the label ${quote(key)} set to ${quote(value)}. ${mend}.`);
+      const fix = seen.size > 0 ? `Its values are ${quoteAll([...seen])}` : noKey;
+      throw errorAt({ file }, `no series has the label ${quote(key)} set to ${quote(value)}. ${fix}.`);
     }
     matching = matching.filter((series) =>
       [labelValue(series.labels, key) ?? []].flat().some((text) => readsAs(text, value)),

@@ -31,7 +31,7 @@ class JsonSeriesReader {
     if (!isRecord(reply)) return;
     const position = { file: this.file, line };
     if (reply.status === "error") {
-      throw errorAt(position, `this is Prometheus's error reply: ${quote(cellOf(reply.error))}. Mend the query.`);
+      throw errorAt(position, `this is Prometheus's error reply: ${quote(cellOf(reply.error))}. Fix the query.`);
     }
     const { resultType } = isRecord(reply.data) ? reply.data : reply;
     if (typeof resultType === "string" && resultType !== "matrix") {

@@ -2,8 +2,15 @@ import { errorAt, quote, quoteAll } from "../file-error.js";
 import { numbersOf, warnOfCell, type Sheet } from "../table/column-values.js";
 import type { Column } from "../table/column.js";
 import { pick } from "../table/number-list.js";
-import { labelsInName, noSuchSeries, severalSeries, withLabels, withName } from "./choice.js";
-import type { Named, SeriesChoice } from "./choice.js";
+import {
+  labelsInName,
+  noSuchSeries,
+  severalSeries,
+  withLabels,
+  withName,
+  type Named,
+  type SeriesChoice,
+} from "./choice.js";
 import type { Points } from "./points.js";
 import { findColumn, namesOf } from "./time-column.js";
 

@@ -70,7 +70,7 @@ function decimalSeparator(sheet: Sheet, column: Column): "." | "," {
   const separator = sheet.delimiter === ";" ? written : ".";
   const number = parseNumberCell(doubtful.text);
   const [taken, other] = separator === "." ? [number?.point, number?.comma] : [number?.comma, number?.point];
-  const mend = `Set decimal: "${separator === "." ? "," : "."}" if it means ${other}, or decimal: "${separator}" to confirm.`;
-  warnOfCell(sheet, column, doubtful, `is read as ${taken}. ${mend}`);
+  const fix = `Set decimal: "${separator === "." ? "," : "."}" if it means ${other}, or decimal: "${separator}" to confirm.`;
+  warnOfCell(sheet, column, doubtful, `is read as ${taken}. ${fix}`);
   return separator;
 }

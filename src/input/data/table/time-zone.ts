@@ -1,6 +1,6 @@
 import { DAY_MS } from "../../../model/duration.js";
 
-export const QUARTER_HOUR_MS = 900_000;
+const QUARTER_HOUR_MS = 900_000;
 const FIXED = /^(?:UTC|GMT|Z)?(?:([+-])(\d\d?):?(\d\d)?)?$/i;
 
 /** How far a zone's clocks are ahead of UTC at an instant. */

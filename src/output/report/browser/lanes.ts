@@ -1,4 +1,4 @@
-import type { LaneState } from "../page-data.js";
+import type { LaneState } from "../../../wording/charts.js";
 import { toneClass } from "../tones.js";
 import { timeTicks } from "./axes.js";
 import { choice, element, onResize, searchBox, searchFor } from "./dom.js";

@@ -1,6 +1,7 @@
 import { formatDuration } from "../../../model/duration.js";
+import type { LaneState } from "../../../wording/charts.js";
 import { fromGaps } from "../packing.js";
-import type { Lanes, LaneState } from "../page-data.js";
+import type { Lanes } from "../page-data.js";
 
 /** An hour of being blocked or unready says more about a node than several of plain use. */
 const TROUBLE_WEIGHT = 10;

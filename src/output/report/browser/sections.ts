@@ -1,4 +1,5 @@
-import { type Chart, type Section, SUBJECTS_ON_SHOW } from "../page-data.js";
+import { SUBJECTS_ON_SHOW, type Section } from "../../../wording/charts.js";
+import type { Chart } from "../page-data.js";
 import type { Marks } from "./chart-marks.js";
 import { isAbout } from "./decisions.js";
 import { choice, element } from "./dom.js";
@@ -14,7 +15,7 @@ function isShownBy({ charts }: { charts: readonly Chart[] }, subject: string): b
   return charts.some(({ about }) => isAbout(about, subject));
 }
 
-function showEach(parent: HTMLElement, { subjects }: Section, addCharts: AddCharts): Reveal {
+function showEach(parent: HTMLElement, { subjects }: Section<Chart>, addCharts: AddCharts): Reveal {
   const blocks = subjects.map(({ label, charts }) => {
     const block = parent.appendChild(element("div", { class: "subject" }, element("h3", {}, label)));
     addCharts(block, charts);
@@ -23,7 +24,7 @@ function showEach(parent: HTMLElement, { subjects }: Section, addCharts: AddChar
   return (subject) => blocks[subjects.findIndex((each) => isShownBy(each, subject))] ?? null;
 }
 
-function showOneAtATime(parent: HTMLElement, { subjects, noun }: Section, addCharts: AddCharts): Reveal {
+function showOneAtATime(parent: HTMLElement, { subjects, noun }: Section<Chart>, addCharts: AddCharts): Reveal {
   let removers: (() => void)[] = [];
   const sorted = subjects.toSorted((a, b) => (a.label < b.label ? -1 : 1));
   const draw = (): void => {
@@ -44,7 +45,7 @@ function showOneAtATime(parent: HTMLElement, { subjects, noun }: Section, addCha
   return reveal;
 }
 
-export function addSection(parent: HTMLElement, section: Section, view: TimeView, marks: Marks): Reveal {
+export function addSection(parent: HTMLElement, section: Section<Chart>, view: TimeView, marks: Marks): Reveal {
   const card = parent.appendChild(element("section", { class: "card" }, element("h2", {}, section.title)));
   const addCharts: AddCharts = (holder, charts) => charts.map((chart) => addTimeChart(holder, chart, view, marks));
   addCharts(card, section.charts);

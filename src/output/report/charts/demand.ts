@@ -3,8 +3,15 @@ import type { MetricSpec, PodMetricSpec } from "../../../model/metrics.js";
 import { amountOf } from "../../../model/resources.js";
 import type { Unit } from "../../../model/signals.js";
 import type { WorkloadSpec } from "../../../model/workloads.js";
+import {
+  signalTrack,
+  unlessEmpty,
+  unlessFlat,
+  type ChartSource,
+  type DraftChart,
+  type DraftLine,
+} from "../../../wording/charts.js";
 import { areSameTracks, heldTrack, scaledTrack, sumTracks } from "../../../wording/tracks.js";
-import { signalTrack, unlessEmpty, unlessFlat, type ChartSource, type DraftChart, type DraftLine } from "./draft.js";
 
 const RESOURCE_UNITS = new Map<string, Unit>([
   ["cpu", "cores"],

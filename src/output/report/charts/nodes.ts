@@ -1,9 +1,7 @@
 import type { Track } from "../../../engine/track.js";
-import type { NodeGroupSpec } from "../../../model/nodes.js";
-import { hasUnlimitedCapacity } from "../../../model/scenario.js";
+import { hasUnlimitedCapacity, type MachinePoolSpec } from "../../../model/scenario.js";
 import type { Unit } from "../../../model/signals.js";
-import { counted } from "../../../wording/numbers.js";
-import { peakOf, scaledTrack, settingTrack, sumTracks } from "../../../wording/tracks.js";
+import { scopeOf } from "../../../model/subject.js";
 import {
   signalTrack,
   unlessEmpty,
@@ -12,18 +10,22 @@ import {
   type DraftChart,
   type DraftLine,
   type DraftSection,
-} from "./draft.js";
+} from "../../../wording/charts.js";
+import { counted } from "../../../wording/numbers.js";
+import { peakOf, scaledTrack, settingTrack, sumTracks } from "../../../wording/tracks.js";
 
 /** More colours than this cannot be told apart. */
 const STACKED_GROUPS = 6;
 const ABOUT_NODES = ["cluster", "nodeGroups", "nodes"];
 
 interface Group {
-  spec: NodeGroupSpec;
+  spec: MachinePoolSpec;
   nodes: Track;
 }
 
-function goalLines(source: ChartSource, { name, maxSize }: NodeGroupSpec): DraftLine[] {
+function goalLines(source: ChartSource, { name }: MachinePoolSpec): DraftLine[] {
+  const maxSize = source.scenario.nodeGroups.find((group) => group.name === name)?.maxSize;
+  if (maxSize === undefined) return [];
   const changes = source.scenario.events.filter((event) => event.kind === "setGroupSize");
   const limit = settingTrack(
     maxSize,
@@ -53,7 +55,8 @@ function nodesChart(source: ChartSource, groups: readonly Group[], onlyGroup: Gr
   const lines: DraftLine[] = onlyGroup
     ? [{ ...total, tone: 0, style: "area" }, ...goalLines(source, onlyGroup.spec)]
     : [...stackedLines(groups, all), total];
-  return { title: "Nodes by group", unit: "count", about: ABOUT_NODES, lines };
+  const about = new Set([...ABOUT_NODES, ...groups.map(({ spec }) => scopeOf(spec.subject))]);
+  return { title: "Nodes by group", unit: "count", about: [...about], lines };
 }
 
 function levelChart(title: string, unit: Unit, line: Omit<DraftLine, "style">): DraftChart {
@@ -83,17 +86,17 @@ function fullestResourceChart(source: ChartSource): DraftChart {
 function groupChart(source: ChartSource, { spec, nodes }: Group): DraftChart {
   const registered: DraftLine = { label: "nodes", tone: "supply", style: "area", track: nodes, compared: true };
   const lines = [registered, ...goalLines(source, spec)];
-  return { title: "Nodes", unit: "count", about: [`nodeGroups.${spec.name}`], lines };
+  return { title: "Nodes", unit: "count", about: [spec.subject], lines };
 }
 
 export function nodeSection(source: ChartSource): DraftSection {
   const { scenario } = source;
   const section = { title: "Nodes", noun: "node group" };
   if (hasUnlimitedCapacity(scenario)) return { ...section, charts: [], subjects: [] };
-  const groups = scenario.nodeGroups
-    .map((spec) => ({ spec, nodes: signalTrack(source, `nodeGroups.${spec.name}.nodes`) }))
+  const groups = scenario.machinePools
+    .map((spec) => ({ spec, nodes: signalTrack(source, `${spec.subject}.nodes`) }))
     .sort((a, b) => peakOf(b.nodes) - peakOf(a.nodes));
-  const onlyGroup = groups.length === 1 && scenario.nodes.every(({ group }) => group !== null) ? groups[0] : undefined;
+  const onlyGroup = groups.length === 1 && scenario.nodes.every(({ pool }) => pool !== null) ? groups[0] : undefined;
   const pending = signalTrack(source, "cluster.pendingPods");
   const cost = signalTrack(source, "cluster.costPerHour");
   return {
@@ -105,7 +108,7 @@ export function nodeSection(source: ChartSource): DraftSection {
       ...unlessEmpty(levelChart("Cost per hour", "money", { label: "cost", tone: "wanted", track: cost })),
     ],
     subjects: (onlyGroup ? [] : groups).map((group) => ({
-      subject: `nodeGroups.${group.spec.name}`,
+      subject: group.spec.subject,
       label: group.spec.name,
       charts: [groupChart(source, group)],
     })),

@@ -1,7 +1,7 @@
 import { observedTrack } from "../../../analysis/expectations/observed.js";
-import { subjectOf } from "../../../wording/tracks.js";
-import { signalFinder } from "../../../model/signals.js";
-import { type ChartSource, type DraftChart, type DraftSection, signalTrack } from "./draft.js";
+import { subjectOf } from "../../../model/subject.js";
+import { signalFinder } from "../../../scenario/scopes.js";
+import { signalTrack, type ChartSource, type DraftChart, type DraftSection } from "../../../wording/charts.js";
 
 export function observedSection(source: ChartSource): DraftSection {
   const { scenario } = source;

@@ -1,7 +1,6 @@
+import type { DraftChart, DraftLine, DraftSection, LineStyle } from "../../../wording/charts.js";
 import { areSameTracks, endedTrack } from "../../../wording/tracks.js";
 import { interner } from "../packing.js";
-import type { LineStyle } from "../page-data.js";
-import type { DraftChart, DraftLine, DraftSection } from "./draft.js";
 
 export interface OverlaidRun {
   label: string;

@@ -1,16 +1,22 @@
+import { ALL_EXPLAINERS } from "../../../controllers/explainers.js";
+import {
+  SUBJECTS_ON_SHOW,
+  type ChartSource,
+  type DraftChart,
+  type DraftSection,
+  type Section,
+} from "../../../wording/charts.js";
 import { BUDGET, fairShare } from "../budget.js";
-import { type Chart, type Section, SUBJECTS_ON_SHOW } from "../page-data.js";
+import type { Chart } from "../page-data.js";
 import { UTILIZATION_CHARTS_UP_TO } from "../recording.js";
-import type { ChartSource, DraftChart, DraftSection } from "./draft.js";
 import { nodeSection } from "./nodes.js";
 import { observedSection } from "./observed.js";
-import { runnerSection } from "./runners.js";
 import { countCells, thinChart } from "./thin.js";
 import { workloadSection } from "./workloads.js";
 
 /** The sections that apply to a run. */
 export function draftSections(source: ChartSource): DraftSection[] {
-  return [observedSection, workloadSection, runnerSection, nodeSection]
+  return [observedSection, workloadSection, ...ALL_EXPLAINERS.flatMap(({ charts }) => charts ?? []), nodeSection]
     .map((draft) => draft(source))
     .filter(({ charts, subjects }) => charts.length + subjects.length > 0);
 }
@@ -42,7 +48,7 @@ function shareCells(sections: readonly DraftSection[]): { leading: number; other
 export function fitSections(
   drafts: readonly DraftSection[],
   notableSubjects: readonly string[],
-): { sections: Section[]; notes: string[] } {
+): { sections: Section<Chart>[]; notes: string[] } {
   const notable = new Set(notableSubjects);
   const kept = drafts.map((section) => ({
     ...section,

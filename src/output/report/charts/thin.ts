@@ -1,10 +1,10 @@
 import type { SignalValue } from "../../../engine/track.js";
 import { HOUR_MS } from "../../../model/duration.js";
 import type { Unit } from "../../../model/signals.js";
+import type { DraftChart } from "../../../wording/charts.js";
 import { changeTimes, valuesAt } from "../../../wording/tracks.js";
 import { toGaps } from "../packing.js";
 import type { Chart } from "../page-data.js";
-import type { DraftChart } from "./draft.js";
 
 /** Four significant digits, but never coarser than a whole number, or than a cent. */
 function plotted(value: SignalValue | undefined, unit: Unit): number | null {

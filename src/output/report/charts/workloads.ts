@@ -1,18 +1,18 @@
 import type { Track } from "../../../engine/track.js";
-import type { HpaSpec } from "../../../model/hpa/spec.js";
+import type { HpaSpec } from "../../../controllers/hpa/model/spec.js";
 import type { WorkloadSpec } from "../../../model/workloads.js";
-import { peakOf, settingTrack, sumTracks } from "../../../wording/tracks.js";
-import { SUBJECTS_ON_SHOW } from "../page-data.js";
-import { demandCharts, totalDemandChart } from "./demand.js";
 import {
   signalTrack,
+  SUBJECTS_ON_SHOW,
   unlessEmpty,
   unlessFlat,
   type ChartSource,
   type DraftChart,
   type DraftLine,
   type DraftSection,
-} from "./draft.js";
+} from "../../../wording/charts.js";
+import { peakOf, settingTrack, sumTracks } from "../../../wording/tracks.js";
+import { demandCharts, totalDemandChart } from "./demand.js";
 
 type HpaSetting = (read: (hpa: HpaSpec) => number | null) => Track;
 

@@ -1,7 +1,7 @@
 import { listFigures } from "../../../analysis/summary-figures.js";
-import type { Summary } from "../../../model/run.js";
+import { type Summary, figuresIn } from "../../../model/run.js";
 import { hasUnlimitedCapacity, type Scenario } from "../../../model/scenario.js";
-import { signalFinder, SUMMARY_FIGURES, type SignalDeclaration } from "../../../model/signals.js";
+import { signalFinder, SCOPES, FIGURE_SCOPES } from "../../../scenario/scopes.js";
 import { formatValue } from "../../../wording/numbers.js";
 import { setFlags } from "../../experiments/phrases.js";
 import { draftSections } from "../charts/sections.js";
@@ -16,8 +16,8 @@ import { expectationsCard, findingItem, findingsCard, verdictBadge, warningsCard
 function summaryTables(summary: Summary, scenario: Scenario): Content {
   const values = new Map(listFigures(summary).map(({ name, value }) => [name, value]));
   const findSignal = signalFinder(scenario);
-  const tableOf = (scope: keyof typeof SUMMARY_FIGURES, ids: readonly string[]): Content => {
-    const fields = Object.entries<SignalDeclaration>(SUMMARY_FIGURES[scope]);
+  const tableOf = (scope: string, ids: readonly string[]): Content => {
+    const fields = Object.entries(SCOPES.get(scope)?.figures ?? {});
     const headings = fields.map(([field, { meaning }]) => markup`<abbr title="${meaning}">${field}</abbr>`);
     const rows = ids.map((id) => {
       const prefix = scope === "cluster" ? "summary" : `summary.${scope}.${id}`;
@@ -32,10 +32,10 @@ function summaryTables(summary: Summary, scenario: Scenario): Content {
     });
     return rows.length > 0 && table(`Figures: ${scope}`, [scope, ...headings], rows);
   };
-  const scopes = ["nodeGroups", "workloads", "runners", "observed"] as const;
+
   return [
     tableOf("cluster", hasUnlimitedCapacity(scenario) ? [] : ["all"]),
-    scopes.map((scope) => tableOf(scope, Object.keys(summary[scope] ?? {}))),
+    FIGURE_SCOPES.map(({ scope }) => tableOf(scope, Object.keys(figuresIn(summary, scope)))),
   ];
 }
 

@@ -1,7 +1,7 @@
 import { formatDuration } from "../../../model/duration.js";
 import type { Scenario } from "../../../model/scenario.js";
+import type { DraftSection } from "../../../wording/charts.js";
 import { letterOf } from "../../experiments/comparison.js";
-import type { DraftSection } from "../charts/draft.js";
 import { fitSections } from "../charts/sections.js";
 import type { ReportedRun } from "../inputs.js";
 import { buildLanes } from "../lanes.js";
@@ -9,7 +9,7 @@ import { buildLog } from "../log.js";
 import type { Span, TimelineData } from "../page-data.js";
 import { buildSpans, subjectOfResult } from "../spans.js";
 import { card, notes, runName } from "./blocks.js";
-import { type Content, type Markup, markup } from "./markup.js";
+import { markup, type Content, type Markup } from "./markup.js";
 
 const SPAN_KEYS: [Span["kind"], string][] = [
   ["fault", "fault"],

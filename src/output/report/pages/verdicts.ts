@@ -1,7 +1,7 @@
 import type { ExpectationResult } from "../../../analysis/expectations/result.js";
 import { type Diagnostic, formatDiagnostic } from "../../../model/diagnostics.js";
 import type { Finding } from "../../../model/finding.js";
-import { describeOutcome, describeSubject, describeWanted } from "../../wording/expectations.js";
+import { describeOutcome, describeSubject, describeWanted } from "../../expectation-wording.js";
 import { counted } from "../../../wording/numbers.js";
 import { subjectOfResult } from "../spans.js";
 import { badge, card, folded, list, showButton } from "./blocks.js";

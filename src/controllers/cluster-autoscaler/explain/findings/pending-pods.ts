@@ -1,0 +1,234 @@
+import { highest } from "../../../../engine/collections.js";
+import type { Track } from "../../../../engine/track.js";
+import type { Decision, DecisionFor } from "../../../../model/decision.js";
+import { formatDuration, MINUTE_MS } from "../../../../model/duration.js";
+import { listed } from "../../../../model/names.js";
+import type { Run } from "../../../../model/run.js";
+import { hasUnlimitedCapacity, type Scenario } from "../../../../model/scenario.js";
+import { subjectName } from "../../../../model/subject.js";
+import { jobWaits, lasting, sentences, unmetDemand, usedTime, quoting } from "../../../../wording/phrases.js";
+import {
+  isPositive,
+  lengthMs,
+  measuredSpan,
+  overlap,
+  spansWhere,
+  stepsOf,
+  totalMs,
+  type Span,
+} from "../../../../wording/spans.js";
+import type { Detector, Symptom, FindingKinds } from "../../../../wording/symptom.js";
+import { hasPoolState } from "../../../runners/model/decisions.js";
+import type { GroupRefusal } from "../../model/decisions.js";
+import { describeGroupRefusals } from "../wording-scale-up.js";
+import { quoted } from "../wording.js";
+import { isCountedExactly, isPendingSignal, pendingFor, pendingTrack } from "./pending-track.js";
+
+/** A refusal that lasts this long is more than a passing one. A shorter run needs only half of its length. */
+const REFUSED_MS = 2 * MINUTE_MS;
+const UNEXPLAINED_MS = 10 * MINUTE_MS;
+
+type Refusal = DecisionFor<"ScaleUpNoOptionsAvailable" | "ScaleUpLimitedByMaxNodesTotal">;
+type RefusedKind = "PodsFitNoGroup" | "PinnedAtMaxSize" | "PinnedAtClusterLimit";
+
+/** The times at which the autoscaler refused one owner's pods for one kind of cause. */
+interface Refusals {
+  first: Refusal;
+  /** Each ends at the owner's next refusal or scale-up, or never; the pods may have found room before that. */
+  spans: Span[];
+}
+
+interface Owner {
+  byKind: Map<RefusedKind, Refusals>;
+  open: Span | null;
+  unschedulable: Decision | null;
+  lastRefusal: Decision | null;
+}
+
+function refusedGroups(decision: Refusal): GroupRefusal[] {
+  return decision.reason === "ScaleUpNoOptionsAvailable" ? decision.details.refused : [];
+}
+
+/** Null when a group that could serve is merely backed off or unhealthy, which its own findings cover. */
+function kindOf(decision: Refusal): RefusedKind | null {
+  if (decision.reason === "ScaleUpLimitedByMaxNodesTotal") return "PinnedAtClusterLimit";
+  const causes = new Set(refusedGroups(decision).map(({ cause }) => cause));
+  if (causes.has("backoff") || causes.has("unhealthy")) return null;
+  if (causes.has("max-size")) return "PinnedAtMaxSize";
+  if (causes.size === 0) return null;
+  return causes.size === 1 && causes.has("no-fit") ? "PodsFitNoGroup" : "PinnedAtClusterLimit";
+}
+
+/** The owners whose refusal a scale-up ends, because it leaves no pod out. */
+function fullyServed({ details: { pods, unschedulable } }: DecisionFor<"ScaledUpGroup">): string[] {
+  const served = pods.reduce((sum, owner) => sum + owner.pods, 0);
+  return served < unschedulable ? [] : pods.map(({ subject }) => subject);
+}
+
+function waitOf(owner: string, spans: readonly Span[], track: Track, scenario: Scenario): PodWait {
+  const steps = spans.flatMap((span) => [...stepsOf(track, span)]);
+  const podMs = steps.reduce((sumMs, step) => sumMs + Number(step.value) * lengthMs(step), 0);
+  const unresolved = spans.at(-1)?.toMs === scenario.durationMs;
+  return { owner, waitMs: totalMs(spans), podMs: isCountedExactly(owner) ? podMs : null, unresolved };
+}
+
+function refusedSymptom(kind: RefusedKind, decision: Refusal, atMs: number, wait: PodWait): Symptom {
+  const facts = { subject: wait.owner, atMs, lastedMs: wait.waitMs, ...wait };
+  const refused = refusedGroups(decision);
+  if (kind === "PinnedAtClusterLimit") return { kind, ...facts, decision };
+  if (kind === "PodsFitNoGroup") return { kind, ...facts, refused };
+  const full = refused.filter(({ cause }) => cause === "max-size");
+  return { kind, ...facts, subject: `nodeGroups.${full[0]?.group}`, refused: full };
+}
+
+/** Pods that get no node. */
+export function detectPendingPods(scenario: Scenario): Detector {
+  const measured = measuredSpan(scenario);
+  const owners = new Map<string, Owner>();
+  const ownerOf = (subject: string): Owner => {
+    let owner = owners.get(subject);
+    if (!owner)
+      owners.set(subject, (owner = { byKind: new Map(), open: null, unschedulable: null, lastRefusal: null }));
+    return owner;
+  };
+  const close = (owner: Owner | undefined, atMs: number): void => {
+    if (!owner?.open) return;
+    owner.open.toMs = atMs;
+    owner.open = null;
+  };
+
+  const noteRefusal = (decision: Refusal): void => {
+    const owner = ownerOf(decision.subject);
+    close(owner, decision.atMs);
+    const kind = kindOf(decision);
+    if (kind === null) return;
+    const refusals = owner.byKind.get(kind) ?? { first: decision, spans: [] };
+    owner.byKind.set(kind, refusals);
+    refusals.spans.push((owner.open = { fromMs: decision.atMs, toMs: scenario.durationMs }));
+  };
+
+  const refusedSymptoms = (subject: string, owner: Owner, run: Run): Symptom[] =>
+    [...owner.byKind].flatMap(([kind, { first, spans }]) => {
+      const track = pendingTrack(run, [subject]);
+      const waits = spans
+        .flatMap((span) => spansWhere(track, span, isPositive).filter(({ fromMs }) => fromMs === span.fromMs))
+        .map((span) => overlap(span, measured))
+        .filter((span) => lengthMs(span) >= Math.min(REFUSED_MS, lengthMs(measured) / 2));
+      return waits[0] ? refusedSymptom(kind, first, waits[0].fromMs, waitOf(subject, waits, track, scenario)) : [];
+    });
+
+  const unexplained = (subject: string, { unschedulable, lastRefusal }: Owner, run: Run): Symptom[] => {
+    // Expendable pods are meant to wait.
+    if (!isCountedExactly(subject) || lastRefusal?.reason === "PodsExpendable") return [];
+    const track = pendingTrack(run, [subject]);
+    const waits = spansWhere(track, measured, isPositive);
+    const longest = highest(waits, (span) => lengthMs(span));
+    if (!longest || lengthMs(longest) < Math.min(UNEXPLAINED_MS, Math.max(REFUSED_MS, lengthMs(measured)))) return [];
+    const wait = waitOf(subject, [longest], track, scenario);
+    const decisions = [unschedulable, lastRefusal].filter((decision) => decision !== null);
+    return [{ kind: "PodsStayPending", subject, atMs: longest.fromMs, lastedMs: wait.waitMs, ...wait, decisions }];
+  };
+
+  return {
+    records: (signal) => !hasUnlimitedCapacity(scenario) && isPendingSignal(signal),
+    hears: ["scheduler", "cluster", "runners"],
+    onDecision(decision) {
+      const { subject, atMs } = decision;
+      if (decision.reason === "Unschedulable") ownerOf(subject).unschedulable = decision;
+      else if (decision.action === "no-scale-up") ownerOf(subject).lastRefusal = decision;
+      else if (decision.reason === "ScaledUpGroup")
+        for (const served of fullyServed(decision)) close(owners.get(served), atMs);
+      else if (hasPoolState(decision) && decision.details.pool.pending === 0) {
+        close(owners.get(subject), atMs);
+      }
+      if (decision.reason === "ScaleUpNoOptionsAvailable" || decision.reason === "ScaleUpLimitedByMaxNodesTotal")
+        noteRefusal(decision);
+    },
+    finish: (run) =>
+      [...owners].flatMap(([subject, owner]) => {
+        const refused = refusedSymptoms(subject, owner, run);
+        return refused.length > 0 ? refused : unexplained(subject, owner, run);
+      }),
+  };
+}
+
+export interface PodWait {
+  owner: string;
+  /** How long any pod was waiting, and all pods' waits added up. For runner pods, only a bound on the first. */
+  waitMs: number;
+  podMs: number | null;
+  unresolved: boolean;
+}
+
+function podWait({ owner, waitMs, podMs, unresolved }: PodWait, run: Run): string {
+  const wait =
+    podMs === null ? `Runner pods waited for up to ${lasting(waitMs)}` : `${usedTime(podMs, "pod")} spent pending`;
+  return sentences(
+    `${wait}${unresolved ? ", and they still wait at the end" : ""}.`,
+    unmetDemand(run, owner),
+    jobWaits(run, owner),
+  );
+}
+
+declare module "../../../../wording/symptom.js" {
+  interface Facts {
+    PodsFitNoGroup: PodWait & { refused: GroupRefusal[] };
+    PinnedAtMaxSize: PodWait & { refused: GroupRefusal[] };
+    PinnedAtClusterLimit: PodWait & {
+      decision: DecisionFor<"ScaleUpLimitedByMaxNodesTotal" | "ScaleUpNoOptionsAvailable">;
+    };
+    PodsStayPending: PodWait & { decisions: Decision[] };
+  }
+}
+
+export const PENDING_FINDINGS: FindingKinds<
+  "PodsFitNoGroup" | "PinnedAtMaxSize" | "PinnedAtClusterLimit" | "PodsStayPending"
+> = {
+  PodsFitNoGroup: {
+    rank: 20,
+    meaning: "Pending pods fit a new node of no group",
+    explainsWaits: "own",
+    words: (symptom, { run }) => ({
+      title: `Pods of ${subjectName(symptom.owner)} fit no node group`,
+      evidence: `A new node would not help: ${describeGroupRefusals(symptom.refused, 4)}.`,
+      cost: podWait(symptom, run),
+      suggestion:
+        "Change the pods' requests, selector or tolerations, or add a group that suits them. A group at zero is judged by its template, so check that too.",
+    }),
+  },
+  PinnedAtMaxSize: {
+    rank: 110,
+    meaning: "Pods wait because their group is at `maxSize`",
+    explainsWaits: "own",
+    words: (symptom, { run }) => ({
+      title: `${listed(symptom.refused.map(({ group }) => group))} could not grow past maxSize for ${pendingFor([symptom.owner], symptom.lastedMs)}`,
+      evidence: `From ${formatDuration(symptom.atMs)}, pods of ${subjectName(symptom.owner)} needed a node, but ${describeGroupRefusals(symptom.refused)}.`,
+      cost: podWait(symptom, run),
+      suggestion: `Raise ${symptom.subject}.maxSize, or lower the pods' requests.`,
+    }),
+  },
+  PinnedAtClusterLimit: {
+    rank: 120,
+    meaning: "Pods wait because the cluster is at its limit of nodes, cores, memory or GPUs",
+    explainsWaits: "own",
+    words: (symptom, { run }) => ({
+      title: `A limit on the whole cluster kept pods of ${subjectName(symptom.owner)} waiting for ${pendingFor([symptom.owner], symptom.lastedMs)}`,
+      evidence: quoted(symptom.decision),
+      cost: podWait(symptom, run),
+      suggestion: "Raise the limit: max-nodes-total, cores-total, memory-total or gpu-total.",
+    }),
+  },
+  PodsStayPending: {
+    rank: 130,
+    meaning: "Pods wait long for a node, and no other finding says why",
+    words: (symptom, { run, scenario, describe }) => ({
+      title: `Pods of ${subjectName(symptom.owner)} were pending for ${lasting(symptom.lastedMs)}`,
+      evidence: sentences(...symptom.decisions.map(quoting(describe))),
+      cost: podWait(symptom, run),
+      suggestion:
+        scenario.clusterAutoscaler === null || scenario.nodeGroups.length === 0
+          ? "Nothing adds nodes here. Add nodes, or a node group and Cluster Autoscaler, or lower the pods' requests."
+          : `Ask why no node is added: simulate explain FILE ${symptom.owner} --at ${formatDuration(symptom.atMs + Math.floor(symptom.lastedMs / 2000) * 1000)}`,
+    }),
+  },
+};

@@ -1,0 +1,100 @@
+import type { Clock } from "../../../engine/clock.js";
+import type { ClusterFlags } from "../model/flags.js";
+import { TO_BE_DELETED, DELETION_CANDIDATE } from "../../../model/well-known.js";
+import type { Cluster } from "../../../state/cluster.js";
+import type { Node } from "../../../state/node.js";
+import type { Host } from "../../../state/placement/host.js";
+import type { NodeGroup } from "../../../world/cloud/node-group.js";
+import { TrackedNode, trackGroup, type Group } from "./tracked.js";
+import { isStartupTaint, marksUnready } from "./taint-rules.js";
+
+function include<Item>(set: Set<Item>, item: Item, included: boolean): void {
+  if (included) set.add(item);
+  else set.delete(item);
+}
+
+/** The autoscaler's lists of groups and nodes, kept up to date on change so that a loop need not rebuild them. */
+export class Inventory {
+  readonly groups: readonly Group[];
+  /** In the order in which they registered. */
+  readonly nodes: TrackedNode[] = [];
+  /** Nodes that are unready, cordoned, hard-tainted or deleted. All the others are plainly ready. */
+  readonly irregular = new Set<TrackedNode>();
+  readonly softTainted = new Set<TrackedNode>();
+  private registrations = 0;
+  private readonly byHostId: (TrackedNode | undefined)[] = [];
+  private readonly listeners: ((tracked: TrackedNode) => void)[] = [];
+
+  constructor(
+    cloudGroups: Iterable<NodeGroup>,
+    cluster: Cluster,
+    private readonly clock: Clock,
+    private readonly flags: ClusterFlags,
+  ) {
+    this.groups = Array.from(cloudGroups, (cloud, index) => trackGroup(cloud, index, flags));
+    cluster.onNodeChange((node, change) => {
+      const tracked = change === "added" ? this.add(node) : this.byHostId[node.host.id];
+      if (!tracked) return;
+      if (change === "gone") this.remove(tracked);
+      else this.classify(tracked);
+      if (change !== "changed") for (const listener of this.listeners) listener(tracked);
+    });
+  }
+
+  /** Hears of each node when it is added, and again when it is gone. */
+  onArrivalOrDeparture(listener: (tracked: TrackedNode) => void): void {
+    this.listeners.push(listener);
+  }
+
+  /** Undefined for a host that stands for a node yet to come. */
+  of(host: Host): TrackedNode | undefined {
+    return this.byHostId[host.id];
+  }
+
+  /** Ready and not cordoned. */
+  usableNodes(): number {
+    let usable = this.nodes.length;
+    for (const { ready, node } of this.irregular) if (!ready || node.cordoned) usable--;
+    return usable;
+  }
+
+  /** Call after asking the cloud to delete any of the group's machines. */
+  noteDeletions(group: Group, among: readonly TrackedNode[] = group.nodes): void {
+    for (const tracked of among) {
+      if (tracked.deleted || !group.cloud.isDeleting(tracked.node)) continue;
+      tracked.deleted = true;
+      this.irregular.add(tracked);
+    }
+  }
+
+  private add(node: Node): TrackedNode {
+    const tracked = new TrackedNode(
+      this.registrations++,
+      node,
+      this.groups.find(({ name }) => name === node.group) ?? null,
+    );
+    this.byHostId[node.host.id] = tracked;
+    this.nodes.push(tracked);
+    tracked.group?.nodes.push(tracked);
+    return tracked;
+  }
+
+  private remove(tracked: TrackedNode): void {
+    this.byHostId[tracked.host.id] = undefined;
+    this.nodes.splice(this.nodes.indexOf(tracked), 1);
+    tracked.group?.nodes.splice(tracked.group.nodes.indexOf(tracked), 1);
+    this.irregular.delete(tracked);
+    this.softTainted.delete(tracked);
+  }
+
+  private classify(tracked: TrackedNode): void {
+    const { node } = tracked;
+    tracked.ready =
+      node.condition === "ready" &&
+      !node.taints.some((taint) => marksUnready(taint) || isStartupTaint(taint, this.flags));
+    const hardTainted = node.hasTaint(TO_BE_DELETED);
+    tracked.hardTaintedAtMs = hardTainted ? (tracked.hardTaintedAtMs ?? this.clock.nowMs) : null;
+    include(this.irregular, tracked, !tracked.ready || node.cordoned || hardTainted || tracked.deleted);
+    include(this.softTainted, tracked, node.hasTaint(DELETION_CANDIDATE));
+  }
+}

@@ -1,0 +1,95 @@
+// Upstream: cluster-autoscaler/processors/scaledowncandidates/
+import TinyQueue from "tinyqueue";
+import type { Host } from "../../../../state/placement/host.js";
+import type { UnremovableVerdict } from "../../model/decisions.js";
+import type { Context } from "../context.js";
+import type { TrackedNode } from "../tracked.js";
+import type { Cooldowns } from "./cooldowns.js";
+import { whyIneligible, whyNoCandidates } from "./eligibility.js";
+import { isEmpty, measureUtilization } from "./utilization.js";
+import type { Verdicts } from "./verdicts.js";
+
+/** Verdicts that time alone cannot change. */
+const LASTING = new Set<UnremovableVerdict["reason"]>([
+  "NotUnderutilized",
+  "NotAutoscaled",
+  "NodeGroupMinSizeReached",
+  "ScaleDownInCooldown",
+  "ScaleDownDisabled",
+  "ScaleDownDisabledAnnotation",
+]);
+
+/** Finds the nodes that are worth a drain simulation. A node with a lasting verdict rests until something changes. */
+export class Candidates {
+  /** The nodes that the last `find` looked at. */
+  reviewed: TrackedNode[] = [];
+  readonly takeChangedHosts: () => Host[];
+  private readonly awake = new Set<TrackedNode>();
+  /** Nodes that rest on a cached failure, by when it lapses. */
+  private readonly rechecks = new TinyQueue<{ tracked: TrackedNode; atMs: number }>([], (a, b) => a.atMs - b.atMs);
+  private readonly byGroup: (UnremovableVerdict | null)[] = [];
+
+  constructor(
+    private readonly context: Context,
+    private readonly cooldowns: Cooldowns,
+  ) {
+    this.takeChangedHosts = context.cluster.placement.watchHosts();
+  }
+
+  /** Empty nodes first, then those that were unneeded last time. */
+  find(): Verdicts<TrackedNode> {
+    this.wake();
+    this.reviewed = [...this.awake].sort((a, b) => a.serial - b.serial);
+    const eligible: { tracked: TrackedNode; rank: number }[] = [];
+    const kept: Verdicts<TrackedNode>["kept"] = [];
+    for (const tracked of this.reviewed) {
+      if (tracked.node.gone) {
+        this.awake.delete(tracked);
+        continue;
+      }
+      const verdict = this.review(tracked);
+      if (verdict) kept.push({ tracked, verdict });
+      else
+        eligible.push({
+          tracked,
+          rank: (isEmpty(tracked, this.context) ? 0 : 2) + (tracked.unneededSinceMs === null ? 1 : 0),
+        });
+    }
+    return { passed: eligible.sort((a, b) => a.rank - b.rank).map(({ tracked }) => tracked), kept };
+  }
+
+  private wake(): void {
+    const { inventory, clock } = this.context;
+    for (let next = this.rechecks.peek(); next && next.atMs <= clock.nowMs; next = this.rechecks.peek()) {
+      this.awake.add(next.tracked);
+      this.rechecks.pop();
+    }
+    for (const host of this.takeChangedHosts()) {
+      const tracked = host.node && inventory.of(host);
+      if (tracked) this.awake.add(tracked);
+    }
+    for (const group of inventory.groups) {
+      const keep = whyNoCandidates(group, this.cooldowns);
+      const known = this.byGroup[group.index] ?? null;
+      if (keep === known || (keep && known && isSameHold(keep, known))) continue;
+      this.byGroup[group.index] = keep;
+      for (const tracked of group.nodes) this.awake.add(tracked);
+    }
+  }
+
+  /** Why the node is not eligible, or null. */
+  private review(tracked: TrackedNode): UnremovableVerdict | null {
+    const { host } = tracked;
+    if (host.present) measureUtilization(tracked, this.context);
+    const keep = whyIneligible(tracked, this.byGroup, this.context);
+    if (!keep || host.terminatingPods > 0) return keep;
+    if (keep === tracked.cachedFailure) this.rechecks.push({ tracked, atMs: keep.recheckAtMs });
+    if (keep === tracked.cachedFailure || LASTING.has(keep.reason)) this.awake.delete(tracked);
+    return keep;
+  }
+}
+
+function isSameHold(a: UnremovableVerdict, b: UnremovableVerdict): boolean {
+  if (a.reason === "NodeGroupMinSizeReached") return b.reason === a.reason && b.minSize === a.minSize;
+  return a.reason === "ScaleDownInCooldown" && b.reason === a.reason && b.untilMs === a.untilMs;
+}

@@ -1,0 +1,102 @@
+// Upstream: cluster-autoscaler/simulator/drainability/rules/
+import { remembered } from "../../../../engine/collections.js";
+import { labelValue } from "../../../../model/labels.js";
+import { ANNOTATIONS } from "../../../../model/well-known.js";
+import type { PodShape } from "../../../../state/placement/pod-shape.js";
+import { podId, type Pod } from "../../../../state/pod.js";
+import type { DisruptionBudget } from "../../../../world/eviction/disruption-budget.js";
+import type { Blocker } from "../../model/decisions.js";
+import type { ClusterFlags } from "../../model/flags.js";
+import type { Context } from "../context.js";
+import { isLongTerminating } from "./utilization.js";
+
+const REPLICA_SET_KINDS: readonly (string | null)[] = ["ReplicaSet", "ReplicationController"];
+const KNOWN_KINDS = [...REPLICA_SET_KINDS, "Job", "StatefulSet"];
+
+type Objection = Omit<Blocker, "pod" | "owner">;
+
+/** How many more evictions a budget allows. */
+export type BudgetLeft = (budget: DisruptionBudget) => number;
+
+/** What can be told of a pod's eviction from its template and its owner's kind alone. */
+interface Traits {
+  /** The fewest replicas that its owner must have. */
+  minReplicas: number;
+  markedSafe: boolean;
+  unreplicated: Objection | null;
+  inKubeSystem: boolean;
+  /** By its annotation, or its local storage. */
+  pinned: Objection | null;
+}
+
+function traitsOf({ template, owner }: PodShape, flags: ClusterFlags): Traits {
+  const { controllerKind } = owner;
+  const knownKindsOnly = flags["skip-nodes-with-custom-controller-pods"];
+  const replicated = knownKindsOnly ? KNOWN_KINDS.includes(controllerKind) : controllerKind !== null;
+  const mark = labelValue(template.annotations, ANNOTATIONS.safeToEvict);
+  const safeVolumes = labelValue(template.annotations, ANNOTATIONS.safeToEvictLocalVolumes)?.split(",") ?? [];
+  const volume = template.localVolumes.find((name) => !safeVolumes.includes(name));
+  const stored: Objection | null =
+    flags["skip-nodes-with-local-storage"] && volume !== undefined
+      ? { blockingReason: "LocalStorageRequested", volume }
+      : null;
+  return {
+    minReplicas: knownKindsOnly && REPLICA_SET_KINDS.includes(controllerKind) ? flags["min-replica-count"] : 0,
+    markedSafe: mark === "true",
+    unreplicated: replicated ? null : { blockingReason: "NotReplicated", controllerKind },
+    inKubeSystem: flags["skip-nodes-with-system-pods"] && template.namespace === "kube-system",
+    pinned: mark === "false" ? { blockingReason: "NotSafeToEvictAnnotation" } : stored,
+  };
+}
+
+/** The rules for which pods a drain would have to move, and which forbid it. */
+export class Drainability {
+  private readonly traits: (Traits | undefined)[] = [];
+  private readonly distinctTraits = new Map<string, Traits>();
+
+  constructor(private readonly context: Context) {}
+
+  /** Those of the pods that have to move, or the first that blocks the drain. */
+  podsToMove(pods: readonly Pod[], budgetLeft: BudgetLeft): Pod[] | Blocker {
+    const { nowMs } = this.context.clock;
+    const movers: Pod[] = [];
+    for (const pod of pods) {
+      if (pod.shape.staysWithNode || isLongTerminating(pod, nowMs)) continue;
+      const objection = this.objectionTo(pod, budgetLeft);
+      if (objection) return { ...objection, pod: podId(pod), owner: pod.owner.subject };
+      movers.push(pod);
+    }
+    return movers;
+  }
+
+  /** Most shapes have the same traits, and one object for them all stays in the processor's cache. */
+  private sharedTraits(shape: PodShape): Traits {
+    const traits = traitsOf(shape, this.context.flags);
+    return remembered(this.distinctTraits, traits, () => traits);
+  }
+
+  private objectionTo(pod: Pod, budgetLeft: BudgetLeft): Objection | null {
+    const { flags, clock, evictions } = this.context;
+    const traits = (this.traits[pod.shape.id] ??= this.sharedTraits(pod.shape));
+    if (traits.minReplicas > 0 && pod.owner.replicas < traits.minReplicas)
+      return { blockingReason: "MinReplicasReached" };
+    if (traits.markedSafe) return null;
+    if (traits.unreplicated) return traits.unreplicated;
+    const budgets = evictions.budgetsOf(pod);
+    if (traits.inKubeSystem && budgets.length === 0) {
+      const movableAtMs = pod.createdAtMs + flags["blocking-system-pod-distruption-timeout"];
+      return movableAtMs < clock.nowMs ? null : { blockingReason: "UnmovableKubeSystemPod", movableAtMs };
+    }
+    if (traits.pinned) return traits.pinned;
+    for (const budget of budgets) if (budgetLeft(budget) < 1) return spentBudget(budget);
+    return null;
+  }
+}
+
+function spentBudget(budget: DisruptionBudget): Objection {
+  const { spec, healthy } = budget;
+  return {
+    blockingReason: "NotEnoughPdb",
+    budget: { id: spec.id, allowed: budget.disruptionsAllowed(), healthy, desiredHealthy: budget.desiredHealthy() },
+  };
+}

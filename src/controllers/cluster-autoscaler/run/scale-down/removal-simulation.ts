@@ -1,0 +1,127 @@
+// Upstream: cluster-autoscaler/simulator/cluster.go
+import { TO_BE_DELETED, taintOf } from "../../../../model/well-known.js";
+import type { RefusalCount } from "../../../../model/world-decisions.js";
+import type { Host } from "../../../../state/placement/host.js";
+import { countRefusals } from "../../../../state/placement/refusal-text.js";
+import { podId, type Pod } from "../../../../state/pod.js";
+import type { Group, TrackedNode } from "../tracked.js";
+import { Hints, type HostFilter, type PodSearch } from "../../../../state/placement/pod-search.js";
+import type { Context } from "../context.js";
+import type { BudgetLeft, Drainability } from "./drainability.js";
+
+/** A node that the cluster can do without. */
+export interface Removal {
+  tracked: TrackedNode;
+  group: Group;
+  /** The pods that have to move; none for an empty node. */
+  pods: readonly Pod[];
+  /** It has more pods under one budget than that allows to go at once. */
+  risky: boolean;
+}
+
+type Failure = NonNullable<TrackedNode["cachedFailure"]>;
+
+/** Plays out the removal of nodes, one after another, so that each sees the pods and budgets left by those before. */
+export class RemovalSimulation {
+  private readonly hints = new Hints();
+  private readonly injectionHints = new Hints();
+  /** By budget; NaN until it is first read in an update. */
+  private readonly budgetsLeft: Float64Array;
+  private readonly closed = new Set<Host>();
+  private candidates: ReadonlySet<Host> = new Set();
+  private source: Host | null = null;
+
+  constructor(
+    private readonly context: Context,
+    private readonly search: PodSearch,
+    private readonly drainability: Drainability,
+  ) {
+    this.budgetsLeft = new Float64Array(context.evictions.budgets.length);
+  }
+
+  /** Call at the start of each update, inside a trial. The pods are put wherever they fit, to keep their room. */
+  begin(awaitedPods: readonly Pod[]): void {
+    this.hints.nextUpdate();
+    this.injectionHints.nextUpdate();
+    this.budgetsLeft.fill(NaN);
+    if (this.closed.size > 0) this.closed.clear();
+    for (const { host, deletion } of this.context.inventory.irregular) if (deletion !== null) this.closed.add(host);
+    for (const pod of awaitedPods) if (!this.search.place(pod, this.injectionHints)) break;
+  }
+
+  /** Call before the first `remove`, with every node that may be tried. */
+  consider(candidates: readonly TrackedNode[]): void {
+    this.candidates = new Set(candidates.map(({ host }) => host));
+  }
+
+  /** A success stays in the trial: the node is gone from it, and its pods are on others. */
+  remove(tracked: TrackedNode, group: Group): Removal | Failure {
+    const { clock, flags } = this.context;
+    const recheckAtMs = clock.nowMs + flags["unremovable-node-recheck-timeout"];
+    const pods = this.drainability.podsToMove(tracked.host.pods, this.budgetLeft);
+    if (!Array.isArray(pods)) return { reason: "BlockedByPod", recheckAtMs, ...pods };
+    return this.move(pods, tracked, recheckAtMs) ?? { tracked, group, pods, risky: this.chargeBudgets(pods) };
+  }
+
+  private readonly budgetLeft: BudgetLeft = (budget) => {
+    const left = this.budgetsLeft[budget.index] ?? NaN;
+    return Number.isNaN(left) ? (this.budgetsLeft[budget.index] = budget.disruptionsAllowed()) : left;
+  };
+
+  /** Never a node that is on its way in or out. */
+  private readonly isDestination: HostFilter = (host) =>
+    host !== this.source && host.node !== null && !this.closed.has(host);
+
+  private move(pods: readonly Pod[], tracked: TrackedNode, recheckAtMs: number): Failure | null {
+    const { placement } = this.context.cluster;
+    const source = tracked.host;
+    this.source = source;
+    placement.beginTrial();
+    placement.evacuate(source);
+    if (placement.topologies.readsTaints) {
+      const { kind } = source;
+      placement.changeKind(
+        source,
+        placement.kinds.vary(kind, [...kind.taints, taintOf(TO_BE_DELETED, "NoSchedule")], kind.cordoned),
+      );
+    }
+    for (const pod of pods) {
+      // With a pod like it on every node, the one host left is the source.
+      const shutOut = pod.shape.filteredByRules && pod.shape.rules.mostHostsAllowed() <= 1;
+      const host = shutOut ? null : this.search.find(pod, this.hints, this.isDestination);
+      if (host) {
+        // A candidate must move on the pods that it is given.
+        if (this.candidates.has(host)) placement.place(pod, host);
+        else placement.reserve(pod, host);
+        continue;
+      }
+      const refusals = this.refusalsOf(pod, tracked);
+      placement.rollBack();
+      return { reason: "NoPlaceToMovePods", recheckAtMs, pod: podId(pod), owner: pod.owner.subject, refusals };
+    }
+    placement.removeHost(source);
+    placement.keepTrial();
+    return null;
+  }
+
+  /** A failure that only repeats the last makes no new decision, so it is counted again only for whoever traces the node. */
+  private refusalsOf(pod: Pod, { keep, subject, host }: TrackedNode): RefusalCount[] {
+    const { cluster, recorder } = this.context;
+    if (keep?.reason === "NoPlaceToMovePods" && keep.pod === podId(pod) && !recorder.traces(subject))
+      return keep.refusals;
+    return countRefusals(cluster.placement, pod.shape, [host, ...this.closed]);
+  }
+
+  /** Returns whether any budget is overdrawn. */
+  private chargeBudgets(pods: readonly Pod[]): boolean {
+    let overdrawn = false;
+    for (const pod of pods) {
+      for (const budget of this.context.evictions.budgetsOf(pod)) {
+        const left = this.budgetLeft(budget) - 1;
+        this.budgetsLeft[budget.index] = left;
+        overdrawn ||= left < 0;
+      }
+    }
+    return overdrawn;
+  }
+}

@@ -1,0 +1,70 @@
+import { decidingReport, type MetricReport } from "../../model/decisions.js";
+import type { PodMetricSpec } from "../../../../model/metrics.js";
+import { runningContainers, type PodTemplate } from "../../../../model/pod-template.js";
+import { amountOf } from "../../../../model/resources.js";
+import type { Scenario } from "../../../../model/scenario.js";
+import { readSeries } from "../../../../model/series-reader.js";
+import { subjectName } from "../../../../model/subject.js";
+import type { Span } from "../../../../wording/spans.js";
+import type { Symptom } from "../../../../wording/symptom.js";
+
+/** The pods that would hold a metric at its target when its load is highest. */
+interface PeakNeed {
+  atMs: number;
+  pods: number;
+}
+
+/** Keeps a quotient that is whole on paper from being rounded up. */
+const ROUNDING_ERROR = 1e-9;
+
+/** The scenario's entries for a metric of the subject's pods. There are none for an External or Object metric. */
+export function podMetricsBehind({ metrics }: Scenario, subject: string, report: MetricReport): PodMetricSpec[] {
+  if (report.type === "External" || report.type === "Object") return [];
+  const id = subjectName(subject);
+  return metrics
+    .filter((spec) => spec.kind === "pods")
+    .filter(({ workload, name }) => workload === id && name === report.name);
+}
+
+/** In the metric's unit. */
+function requestOf(template: PodTemplate, { name }: MetricReport): number {
+  const running = runningContainers(template);
+  const amount =
+    amountOf(template.podRequests, name) || running.reduce((sum, each) => sum + amountOf(each.requests, name), 0);
+  return name === "cpu" ? amount / 1000 : amount;
+}
+
+function peakOver(spans: readonly Span[], entries: readonly PodMetricSpec[], seed: number, target: number): PeakNeed {
+  const readersOf = (field: "total" | "perPod"): ReturnType<typeof readSeries>[] =>
+    entries.flatMap((entry) => (entry[field] ? readSeries(entry[field], seed) : []));
+  const [totals, perPods] = [readersOf("total"), readersOf("perPod")];
+  const peak = { atMs: 0, pods: 0 };
+  for (const { fromMs, toMs } of spans) {
+    for (let atMs = fromMs; atMs < toMs;) {
+      const sumOf = (readers: typeof totals): number => readers.reduce((sum, each) => sum + each.heldValueAt(atMs), 0);
+      const pods = Math.ceil(sumOf(totals) / Math.max(0, target - sumOf(perPods)) - ROUNDING_ERROR);
+      if (pods > peak.pods) Object.assign(peak, { atMs, pods });
+      atMs = Math.min(...[...totals, ...perPods].map((reader) => reader.nextChangeAfter(atMs)));
+    }
+  }
+  return peak;
+}
+
+/**
+ * Worked out from the load, since a capped HPA reports only its first wish, and cpu limits hide the rest even from it.
+ * Null unless the metric is the whole pods' share of a `total`, and some count would meet the target.
+ */
+export function peakNeed(
+  scenario: Scenario,
+  { subject, decision, spans }: Symptom<"PinnedAtMaxReplicas">,
+): PeakNeed | null {
+  const report = decidingReport(decision);
+  const entries = podMetricsBehind(scenario, subject, report);
+  const template = scenario.workloads.find(({ id }) => id === subjectName(subject))?.template;
+  const isWholePods = report.type === "Resource" || (report.type === "Pods" && entries.length === 1);
+  if (!isWholePods || !template || !("target" in report)) return null;
+  const target =
+    report.targetKind === "Utilization" ? (report.target / 100) * requestOf(template, report) : report.target;
+  const peak = peakOver(spans, entries, scenario.seed, target);
+  return peak.pods > decision.details.maxReplicas && peak.pods < Infinity ? peak : null;
+}

@@ -1,0 +1,57 @@
+import { specAsV2 } from "./versions.js";
+import { isOnlyScaler, specOf, type Attachments, type ImportedWorkload } from "../../../input/manifests/imported.js";
+import type { KubeObject, KubeObjects } from "../../../input/manifests/objects.js";
+import { Place } from "../../../input/place.js";
+import { name } from "../../../input/schema/values.js";
+import { qualifiedName } from "../../../input/tree/layout.js";
+import { textAt } from "../../../input/tree/tree.js";
+import { suggestion } from "../../../model/names.js";
+
+function targetOf({ namespace, isLive }: KubeObject, place: Place): { kind: string; id: string } | null {
+  const reference = place.at("spec", "scaleTargetRef");
+  const [kind, targetName] = [reference.at("kind").parse(name()), reference.at("name").parse(name())];
+  if (kind === undefined || targetName === undefined) return null;
+  const isServed = /\/v[12]$/.test(textAt(place.tree, "apiVersion") ?? "");
+  if (isServed && !isLive && kind !== "ReplicationController" && !textAt(reference.tree, "apiVersion")?.includes("/")) {
+    reference.at("apiVersion").error("apiVersion must specify API group, as in apps/v1.");
+  }
+  return { kind, id: qualifiedName(targetName, namespace) };
+}
+
+/** `writtenIds` are the workloads that the scenario itself lists, which an HPA may scale too. */
+export function importHpas(
+  objects: KubeObjects,
+  workloads: readonly ImportedWorkload[],
+  writtenIds: ReadonlySet<string>,
+): Attachments {
+  const result: Attachments = { attached: new Map(), loose: [] };
+  const byReference = new Map(workloads.map(({ reference, id }) => [reference, id]));
+  const ids = new Set(byReference.values());
+  const scalers = new Map<string, KubeObject>();
+  for (const object of objects.ofKind("HorizontalPodAutoscaler")) {
+    const place = objects.placeOf(object);
+    const written = specOf(place);
+    const target = written && targetOf(object, place);
+    if (!written || !target) continue;
+    const found =
+      byReference.get(`${target.kind} ${target.id}`) ??
+      (writtenIds.has(target.id) && !ids.has(target.id) ? target.id : null);
+    // A workload of another kind may have the missing target's name, and must not be scaled in its stead.
+    const id = found ?? (ids.has(target.id) ? `${target.id}.${target.kind.toLowerCase()}` : target.id);
+    if (!isOnlyScaler(id, object, place, scalers)) continue;
+    const hpa = { id, namespace: object.namespace, label: place.at("spec").path, spec: specAsV2(place, written) };
+    if (found !== null) {
+      result.attached.set(id, hpa);
+      continue;
+    }
+    result.loose.push(hpa);
+    const fix = ids.has(target.id)
+      ? "Check its kind."
+      : ids.size === 0
+        ? "Add it to manifests."
+        : suggestion(target.id, ids);
+    const message = `there is no ${target.kind} ${target.id}, so this HPA only reports FailedGetScale. ${fix}`;
+    place.at("spec", "scaleTargetRef").warn(message, "HPAs whose target is missing");
+  }
+  return result;
+}

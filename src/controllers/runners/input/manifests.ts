@@ -1,0 +1,117 @@
+import { addTo } from "../../../engine/collections.js";
+import { suggestion } from "../../../model/names.js";
+import { describePosition, type Place } from "../../../input/place.js";
+import { name } from "../../../input/schema/values.js";
+import { qualifiedName } from "../../../input/tree/layout.js";
+import {
+  child,
+  itemsAt,
+  listTree,
+  mapTree,
+  picked,
+  positionOf,
+  scalarTree,
+  textAt,
+  withEntries,
+  type MapTree,
+  type Tree,
+} from "../../../input/tree/tree.js";
+import { isOnlyScaler, specOf } from "../../../input/manifests/imported.js";
+import type { KubeObject, KubeObjects, Owner } from "../../../input/manifests/objects.js";
+import { nameFields, podFields, reduced, type Fields } from "../../../input/manifests/pod-fields.js";
+
+/** The controller's own types write an unset text as "". */
+function runnerFields(spec: Tree | undefined): Fields {
+  const scopes = ["repository", "organization", "enterprise"].filter((key) => textAt(spec, key) !== "");
+  return picked(spec, [...scopes, "labels", "ephemeral"]);
+}
+
+/** A RunnerDeployment's template describes a Runner, from which the controller makes the pod. */
+function runnerDeploymentFields(spec: Place, at: Tree["at"]): Fields {
+  const runner = child(spec.tree, "template", "spec");
+  const fields = podFields(reduced(spec.at("template")), "podLabels");
+  const sidecars = spec.holding(mapTree(at, { spec: mapTree(at, { containers: child(runner, "sidecarContainers") }) }));
+  const own = itemsAt(fields.containers);
+  const container = (containerName: string, resources: Tree | undefined): Tree => {
+    const stated = own.find((each) => textAt(each, "name") === containerName);
+    if (child(stated, "resources") && stated) return stated;
+    return mapTree(resources?.at ?? at, { name: scalarTree(at, containerName), resources });
+  };
+  const hasDocker =
+    textAt(runner, "dockerEnabled") !== "false" && textAt(runner, "dockerdWithinRunnerContainer") !== "true";
+  const containers = [
+    container("runner", fields.resources),
+    ...(hasDocker ? [container("docker", child(runner, "dockerdContainerResources"))] : []),
+    ...own.filter((each) => !["runner", "docker"].includes(textAt(each, "name") ?? "")),
+    ...itemsAt(reduced(sidecars).tree, "spec", "containers"),
+  ];
+  return { ...fields, ...runnerFields(runner), resources: undefined, containers: listTree(at, containers) };
+}
+
+/** The last parts of the URL say whom a scale set serves: `owner`, `owner/repository` or `enterprises/name`. */
+function scopeOfUrl(url: Tree | undefined): Fields {
+  const [first, second] = (textAt(url) ?? "").split("/").slice(3).filter(Boolean);
+  if (!url || first === undefined) return {};
+  if (second === undefined) return { organization: scalarTree(url.at, first) };
+  return first === "enterprises"
+    ? { enterprise: scalarTree(url.at, second) }
+    : { repository: scalarTree(url.at, `${first}/${second}`) };
+}
+
+function poolFields({ kind, at }: KubeObject, spec: Place): Fields {
+  const { tree } = spec;
+  if (kind === "RunnerDeployment") return { ...runnerDeploymentFields(spec, at), replicas: child(tree, "replicas") };
+  const pods = podFields(spec.at("template"), "podLabels");
+  if (kind === "RunnerSet") return { ...pods, ...runnerFields(tree), replicas: child(tree, "replicas") };
+  const scaleSet = mapTree(tree?.at ?? at, {
+    ...picked(tree, ["minRunners", "maxRunners", "runnerScaleSetName"]),
+    scaleSetLabels: child(tree, "runnerScaleSetLabels"),
+  });
+  return { ...pods, ...scopeOfUrl(child(tree, "githubConfigUrl")), scaleSet };
+}
+
+function attachAutoscalers(objects: KubeObjects, pools: Map<string, MapTree>, writtenIds: ReadonlySet<string>): void {
+  const scalers = new Map<string, KubeObject>();
+  for (const object of objects.ofKind("HorizontalRunnerAutoscaler")) {
+    const place = objects.placeOf(object);
+    const spec = specOf(place);
+    const target = spec && place.at("spec", "scaleTargetRef", "name").parse(name());
+    if (!spec || target === undefined) continue;
+    const id = qualifiedName(target, object.namespace);
+    const pool =
+      pools.get(id) ?? (writtenIds.has(id) ? mapTree(object.at, nameFields({ ...object, name: target })) : null);
+    if (!pool) {
+      const fix = pools.size === 0 ? "Add it to manifests." : suggestion(id, pools.keys());
+      place.at("spec", "scaleTargetRef").warn(`there is no runner pool ${id}, so this autoscaler does nothing. ${fix}`);
+    } else if (isOnlyScaler(id, object, place, scalers)) {
+      pools.set(id, withEntries(pool, { autoscaler: withEntries(spec, { scaleTargetRef: undefined }) }));
+    }
+  }
+}
+
+/** Runner pools by id. `writtenIds` are those that the scenario itself lists, which an autoscaler may scale too. */
+export function importRunnerPools(objects: KubeObjects, writtenIds: ReadonlySet<string>): Map<string, MapTree> {
+  const pools = new Map<string, MapTree>();
+  for (const object of objects.ofKind(...POOL_KINDS)) {
+    const place = objects.placeOf(object);
+    const first = pools.get(object.id);
+    if (first) place.error(`has the same id as the pool at ${describePosition(positionOf(first.at))}. Rename one.`);
+    else pools.set(object.id, mapTree(object.at, { ...nameFields(object), ...poolFields(object, place.at("spec")) }));
+  }
+  attachAutoscalers(objects, pools, writtenIds);
+  return pools;
+}
+
+const POOL_KINDS = ["RunnerDeployment", "RunnerSet", "AutoscalingRunnerSet"];
+
+/** A runner pool makes its own pods, so those of a dump would be counted twice. */
+export function runnerTest(objects: KubeObjects): (namespace: string, owner: Owner) => boolean {
+  const pools = new Map<string, KubeObject[]>();
+  for (const pool of objects.ofKind(...POOL_KINDS)) addTo(pools, pool.namespace, pool);
+  const owns = (pool: KubeObject, { kind, name }: Owner): boolean =>
+    name.startsWith(`${pool.name}-`) &&
+    (pool.kind === "RunnerSet"
+      ? kind === "StatefulSet" && (objects.find(kind, pool.namespace, name)?.owner?.kind ?? "RunnerSet") === "RunnerSet"
+      : kind === "Runner" || kind === "EphemeralRunner");
+  return (namespace, owner) => pools.get(namespace)?.some((pool) => owns(pool, owner)) ?? false;
+}

@@ -1,0 +1,210 @@
+import { Phase, type Clock } from "../../../../engine/clock.js";
+import type { SignalRecorder, SignalSource } from "../../../../engine/signal-recorder.js";
+import { DAY_MS } from "../../../../model/duration.js";
+import type { Recorder } from "../../../../model/recorder.js";
+import type { DeletionCause, Pod, PodOwner } from "../../../../state/pod.js";
+import type { GitHub } from "../../../../world/github/github.js";
+import type { JobOutcome } from "../../../../world/github/job-figures.js";
+import type { Job, PoolAccount } from "../../../../world/github/pool-account.js";
+import { checkPodLimit, type PodLifecycle } from "../../../../world/pods/pod-lifecycle.js";
+import type { PoolState } from "../../model/decisions.js";
+import type { RunnerPoolSpec } from "../../model/spec.js";
+import { RunnerCounts } from "./runner-counts.js";
+import { Runner, type Work } from "./runner.js";
+
+export interface PoolContext {
+  clock: Clock;
+  pods: PodLifecycle;
+  github: GitHub;
+  signals: SignalRecorder;
+  recorder: Recorder;
+  measureFromMs: number;
+}
+
+const LONGEST_JOB_MS = 5 * DAY_MS;
+
+/** The life of a pool's runners, from pod to job to exit. A subclass decides when to add and remove them. */
+export abstract class RunnerPool implements PodOwner {
+  readonly spec: RunnerPoolSpec;
+  readonly subject: string;
+  readonly controllerKind: string;
+  readonly startupMs: number;
+  readonly shutdownMs: number;
+  readonly runners: RunnerCounts;
+  protected readonly clock: Clock;
+  protected readonly reconcileSoon: () => void;
+  private readonly signals: SignalSource;
+  private readonly byPodSerial = new Map<number, Runner>();
+  private runnersMade = 0;
+
+  constructor(
+    private readonly context: PoolContext,
+    readonly account: PoolAccount<RunnerPoolSpec>,
+    public replicas: number,
+  ) {
+    this.spec = account.spec;
+    this.subject = account.subject;
+    this.controllerKind = this.spec.controllerKind;
+    this.startupMs = this.spec.startupMs;
+    this.shutdownMs = this.spec.shutdownMs;
+    this.clock = context.clock;
+    this.runners = new RunnerCounts(this.clock, account, context.measureFromMs);
+    this.reconcileSoon = this.clock.reconciler(Phase.Workloads, () => this.reconcile());
+    this.signals = context.signals.offer(this.subject, {
+      desired: () => this.replicas,
+      online: () => this.runners.online,
+      busy: () => this.runners.counts.busy,
+      queued: () => account.queued,
+    });
+    account.watch(this.signals.touch);
+  }
+
+  get missingPods(): number {
+    return Math.max(0, this.replicas - this.runners.size) + this.runners.counts.podless;
+  }
+
+  state(): PoolState {
+    return this.runners.state(this.replicas);
+  }
+
+  scaleTo(replicas: number): void {
+    checkPodLimit(this.subject, replicas);
+    this.replicas = replicas;
+    this.signals.touch();
+    this.reconcileSoon();
+  }
+
+  /** Makes the runners that exist at 0s. */
+  populate(): void {
+    const { template, ageMs, placement } = this.spec;
+    const set = { count: this.replicas, ageMs, placement, nextName: () => this.nextName() };
+    for (const pod of this.context.pods.createInitialSet(this, template, set)) {
+      this.attach(this.enlist(pod.name, pod.createdAtMs), pod);
+    }
+  }
+
+  podChanged(pod: Pod): void {
+    const runner = this.byPodSerial.get(pod.serial);
+    if (runner === undefined) return;
+    if (pod.deletionCause === null) this.update(runner);
+    else this.losePod(runner, pod, pod.deletionCause);
+  }
+
+  protected abstract reconcile(): void;
+
+  /** A runner's stage has changed. Like `podChanged`, this must not create or delete pods. */
+  protected abstract stageChanged(runner: Runner): void;
+
+  /** The cluster took a runner's pod. The runner is `podless`, and any job that it had is already lost. */
+  protected abstract podLost(runner: Runner, hadJob: boolean): void;
+
+  protected addMissingRunners(): void {
+    checkPodLimit(this.subject, this.replicas);
+    while (this.runners.size < this.replicas) this.createPod(this.enlist(this.nextName(), this.clock.nowMs));
+  }
+
+  protected createPod(runner: Runner): void {
+    this.attach(runner, this.context.pods.create(this, this.spec.template, runner.name));
+  }
+
+  /** Unregisters a runner that has no job, and deletes its pod if it has one. */
+  protected remove(runner: Runner, cause: DeletionCause = "scaled-in"): void {
+    const { pod } = runner;
+    this.detach(runner);
+    this.runners.remove(runner);
+    this.signals.touch();
+    if (pod) this.context.pods.delete(pod, cause);
+    this.stageChanged(runner);
+  }
+
+  private nextName(): string {
+    return `${this.spec.name}-${++this.runnersMade}`;
+  }
+
+  private enlist(name: string, createdAtMs: number): Runner {
+    const runner = new Runner(name, createdAtMs, this.startJob);
+    this.runners.add(runner);
+    return runner;
+  }
+
+  private attach(runner: Runner, pod: Pod): void {
+    runner.pod = pod;
+    this.byPodSerial.set(pod.serial, runner);
+    this.update(runner);
+  }
+
+  private detach(runner: Runner): void {
+    if (runner.pod) this.byPodSerial.delete(runner.pod.serial);
+    runner.pod = null;
+    runner.registered = false;
+  }
+
+  private update(runner: Runner): void {
+    const stage = runner.trueStage();
+    if (stage === runner.stage) return;
+    this.runners.setStage(runner, stage);
+    this.signals.touch();
+    if (stage === "idle") {
+      runner.registered = true;
+      this.context.github.runnerTurnedIdle();
+    }
+    if (stage === "busy" && runner.work?.timer === null) this.endWorkAfter(0, runner, runner.work);
+    this.stageChanged(runner);
+  }
+
+  private readonly startJob = (runner: Runner, job: Job): void => {
+    runner.work = { job, startedAtMs: this.clock.nowMs, timer: null };
+    this.endWorkAfter(Math.min(job.durationMs, LONGEST_JOB_MS), runner, runner.work);
+    this.update(runner);
+  };
+
+  /** A runner that is out of reach reports its job only when its node comes back. */
+  private endWorkAfter(delayMs: number, runner: Runner, work: Work): void {
+    work.timer = this.clock.after(delayMs, Phase.Completion, () => {
+      work.timer = null;
+      if (runner.stage === "busy") this.finishJob(runner, work);
+    });
+  }
+
+  private finishJob(runner: Runner, work: Work): void {
+    if (work.job.durationMs > LONGEST_JOB_MS) {
+      const details = { runner: runner.name, ranMs: LONGEST_JOB_MS };
+
+      this.context.recorder.record({
+        controller: "runners",
+        subject: this.subject,
+        action: "fail-job",
+        reason: "JobRanTooLong",
+        details,
+      });
+    }
+    this.reportJob(runner, work, "finished");
+    if (this.spec.ephemeral || this.spec.scaleSet) this.remove(runner, "finished");
+    else this.update(runner);
+  }
+
+  private losePod(runner: Runner, pod: Pod, cause: DeletionCause): void {
+    const { work } = runner;
+    if (work) {
+      const { nowMs } = this.clock;
+      const details = { runner: runner.name, node: pod.node?.name ?? null, cause, ranMs: nowMs - work.startedAtMs };
+      this.context.recorder.record({
+        controller: "runners",
+        subject: this.subject,
+        action: "fail-job",
+        reason: "JobLost",
+        details,
+      });
+      this.reportJob(runner, work, "lost");
+    }
+    this.detach(runner);
+    this.update(runner);
+    this.podLost(runner, work !== null);
+  }
+
+  private reportJob(runner: Runner, work: Work, outcome: JobOutcome): void {
+    work.timer?.cancel();
+    runner.work = null;
+    this.context.github.complete(work.job, this.account, outcome);
+  }
+}

@@ -1,0 +1,107 @@
+import * as z from "zod";
+import type { Action } from "../model/events.js";
+import type { WorldSpec, Scenario, MachinePoolSpec } from "../model/scenario.js";
+import type { Scope } from "../model/scope.js";
+import type { SignalDeclaration } from "../model/signals.js";
+import type { WorkloadSpec } from "../model/workloads.js";
+import type { ClusterContext, Share } from "./build/context.js";
+import type { ImportedWorkload, Attachments, Imported } from "./manifests/imported.js";
+import type { KubeObjects, Owner } from "./manifests/objects.js";
+import type { Fields } from "./manifests/pod-fields.js";
+import type { Place } from "./place.js";
+import type { Tree } from "./tree/tree.js";
+
+type Declarations = Record<string, SignalDeclaration>;
+
+/** A Kubernetes kind that is read from manifests. */
+export interface KindRule {
+  /** Its API groups: other projects have a Node and a Job of their own. */
+  groups: readonly string[];
+  isClusterWide?: true;
+  /** Where only some objects of the kind bear on scaling. */
+  matters?(object: unknown): boolean;
+}
+
+export interface ManifestContext {
+  objects: KubeObjects;
+  /** The scenario without its manifests. */
+  written: Place;
+  workloads: readonly ImportedWorkload[];
+  /** The ids in one of the scenario's own lists. */
+  writtenIds(listKey: string): ReadonlySet<string>;
+}
+
+/** What a controller finds in the manifests. */
+export interface ManifestImport {
+  /** Top-level keys, as a scenario would write them. */
+  sections?: Fields;
+  /** Objects that a workload holds, by the key under which it does. */
+  attachments?: Record<string, Attachments>;
+  /** By subject, where its pods' controller is not of the usual kind. */
+  controllerKinds?: [string, string][];
+  /** By node group. */
+  groupBounds?: Map<string, Record<"minSize" | "maxSize", Tree>>;
+  priorityOf?: Imported["priorityOf"];
+}
+
+export interface BuildContext extends ClusterContext {
+  /** It has no machine pools, events or expectations yet. */
+  world: WorldSpec;
+  /** The workloads that have no error, each with its place. */
+  workloads: readonly { spec: WorkloadSpec; place: Place }[];
+  /** Counts pods that a subject is sure to want from 0s toward the limit. Of several claims, its largest counts. */
+  wantsPods(subject: string, share: Share): void;
+}
+
+/** Fields of a list's entries that a `set` event may change. */
+export interface Settable {
+  list: string;
+  fields: readonly string[];
+  /** Whether each is a whole object, which an event can change but not add. */
+  areObjects?: true;
+  /** `entry` holds the entry as the event leaves it. */
+  actions(entry: Place, context: ClusterContext, scenario: Scenario): Action[];
+  /** Where the entries have `replicas`. */
+  resize?(entry: Place, replicas: number, place: Place): Action;
+}
+
+/** How a controller's part of a scenario is read, checked and named. */
+export interface ControllerInput<Spec = object> {
+  /** Its top-level keys. */
+  fields(): z.ZodRawShape;
+  /** Its keys on a workload. One that has any of them leaves its count to the controller. */
+  workloadFields?(): z.ZodRawShape;
+  /** By top-level key: brings its several spellings to one, so that layers merge. */
+  normalizers?: Record<string, (tree: Tree) => Tree>;
+
+  kinds?: Record<string, KindRule>;
+  /** Whether it needs more of an object's pod template than scheduling does. */
+  keepsWhole?(kind: string, object: unknown): boolean;
+  /** Returns a test for the owners in a dump whose pods it makes itself. */
+  ownsPods?(objects: KubeObjects): (namespace: string, owner: Owner) => boolean;
+  importManifests?(context: ManifestContext): ManifestImport;
+
+  build(context: BuildContext): Spec;
+  /** What can be checked only once the whole scenario is built. */
+  check?(scenario: Scenario, context: BuildContext): void;
+  /** Its pools of machines. With any, capacity is not unlimited. */
+  machinePools?(scenario: Scenario): MachinePoolSpec[];
+  /** The periods of its loops that run in this scenario, each with its path. */
+  periods(scenario: Scenario): { ms: number; keys: string[] }[];
+  settable?: readonly Settable[];
+  /** The values that it runs with, by dotted path, spelt as a scenario would spell them. */
+  settings(scenario: Scenario): Settings;
+  /** The same for each entry of a list. */
+  entrySettings?(scenario: Scenario): Record<string, Settings[]>;
+  /** For `validate`: how many of each thing it has. */
+  contents?(scenario: Scenario): [count: number, noun: string][];
+  /** Whether it draws at random, ties aside. */
+  dependsOnSeed?(scenario: Scenario): boolean;
+
+  scopes?: Record<string, Scope>;
+  /** Signals that it adds to some subjects of another scope. `needs` says which, for an error. */
+  addedSignals?: readonly { scope: string; signals: Declarations; needs: string; ids(scenario: Scenario): string[] }[];
+}
+
+/** By dotted path. Undefined is a setting that does not apply. */
+export type Settings = Record<string, unknown>;

@@ -1,0 +1,98 @@
+import { formatDuration } from "../../model/duration.js";
+import type { Action, NodeChoice, ScenarioEvent } from "../../model/events.js";
+import { LIMITS } from "../../model/limits.js";
+import { isPossibleNode, type Scenario } from "../../model/scenario.js";
+import type { Place } from "../../input/place.js";
+import { event, eventActions, type EventInput, type NodeChoiceInput } from "../schema/events.js";
+import { entriesOf, given, refersTo, type ClusterContext, type Entry } from "../../input/build/context.js";
+import { editsOf, SpecEditor } from "./set-events.js";
+
+/** What an event's names are checked against. */
+interface EventContext extends ClusterContext {
+  scenario: Scenario;
+}
+
+function buildNodeChoice(input: NodeChoiceInput, place: Place, world: EventContext): NodeChoice {
+  const { nodes = null, group = null, selector = null, count = null } = input;
+  if (given(input, "nodes", "group", "selector").length === 0)
+    place.error("picks no nodes. Give nodes, group or selector.");
+  if (group !== null) refersTo("node group", group, world.ids("nodeGroups"), place.at("group"));
+  nodes?.forEach((name, index) => {
+    if (!isPossibleNode(world.scenario, name)) refersTo("node", name, world.nodeNames(), place.at("nodes", index));
+  });
+  return { names: nodes, group, selector, count };
+}
+
+function buildRollout(workload: string, place: Place, { ids, scenario }: EventContext): Action {
+  refersTo("workload", workload, ids("workloads"), place);
+  const kind = scenario.workloads.find(({ id }) => id === workload)?.kind ?? "Deployment";
+  if (kind !== "Deployment") place.error(`only a Deployment's rollout is simulated, and ${workload} is a ${kind}.`);
+  return { kind: "rollout", workload };
+}
+
+function buildFault(input: EventInput, place: Place, world: EventContext): Action[] {
+  const { rollout, nodeFailure, nodeLoss, provisioningFailure, scaleApiFailure, githubApiFailure } = input;
+  const forMs = (nodeFailure ?? provisioningFailure ?? scaleApiFailure ?? githubApiFailure)?.for ?? Infinity;
+  if (rollout) return [buildRollout(rollout.workload, place.at("rollout", "workload"), world)];
+  if (nodeFailure)
+    return [{ kind: "nodeFailure", nodes: buildNodeChoice(nodeFailure, place.at("nodeFailure"), world), forMs }];
+  if (nodeLoss) return [{ kind: "nodeLoss", nodes: buildNodeChoice(nodeLoss, place.at("nodeLoss"), world) }];
+  if (provisioningFailure) {
+    const { group, mode } = provisioningFailure;
+    refersTo("node group", group, world.ids("nodeGroups"), place.at("provisioningFailure", "group"));
+    return [{ kind: "provisioningFailure", group, mode, forMs }];
+  }
+  if (scaleApiFailure) {
+    const { workload, verb } = scaleApiFailure;
+    refersTo("workload", workload, world.ids("workloads"), place.at("scaleApiFailure", "workload"));
+    return [{ kind: "scaleApiFailure", workload, verb, forMs }];
+  }
+  return githubApiFailure ? [{ kind: "githubApiFailure", call: githubApiFailure.call, forMs }] : [];
+}
+
+function firingCount({ at, every = Infinity }: EventInput, durationMs: number): number {
+  if (Number.isNaN(durationMs)) return 1;
+  return at > durationMs ? 0 : Math.floor((durationMs - at) / every) + 1;
+}
+
+/** Gives what each firing of the event does; a `set` must be asked in the order of time. */
+function actionsOf({ input, place }: Entry<EventInput>, editor: SpecEditor, world: EventContext): () => Action[] {
+  const stated = eventActions().filter((key) => place.at(key).tree);
+  if (stated.length !== 1) {
+    place.error(
+      `an event needs exactly one of ${eventActions().join(", ")}, but has ${stated.join(" and ") || "none"}.`,
+    );
+  }
+  const faults = buildFault(input, place, world);
+  const edits = input.set ? editsOf(place.at("set"), world.root) : [];
+  return () => (input.set ? edits.flatMap((edit) => editor.apply(edit)) : faults);
+}
+
+export function buildEvents(context: ClusterContext, scenario: Scenario): ScenarioEvent[] {
+  const { durationMs } = context.timeline;
+  const editor = new SpecEditor(context, scenario);
+  const firings: { atMs: number; path: string; actions: () => Action[] }[] = [];
+  for (const entry of entriesOf(context.root.at("events"), event)) {
+    const { input, place } = entry;
+    const actions = actionsOf(entry, editor, { ...context, scenario });
+    const count = firingCount(input, durationMs);
+    if (count === 0) {
+      const message = `the run ends at ${formatDuration(durationMs)}, so this event never happens.`;
+      place.at("at").warn(message, "events after the end");
+    }
+    if (firings.length + count > LIMITS.eventFirings) {
+      place
+        .at("every")
+        .error(`events would fire more than the limit of ${LIMITS.eventFirings} times. Repeat less often.`);
+      return [];
+    }
+    const { path } = place;
+    // One that never fires is still played, last, to have its values checked.
+    for (let index = 0; index < Math.max(1, count); index++)
+      firings.push({ atMs: input.at + index * (input.every ?? 0), path, actions });
+  }
+  return firings
+    .sort((first, second) => first.atMs - second.atMs)
+    .flatMap(({ atMs, path, actions }) => actions().map((action) => ({ ...action, atMs, path })))
+    .filter(({ atMs }) => atMs <= durationMs);
+}

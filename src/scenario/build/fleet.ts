@@ -1,0 +1,70 @@
+import { addTo } from "../../engine/collections.js";
+import { checkTotal, entriesOf, refersTo, type Context, type Entry } from "../../input/build/context.js";
+import type { Place } from "../../input/place.js";
+import { LIMITS } from "../../model/limits.js";
+import { type NodeGroupSpec, type NodeSpec, nodeName } from "../../model/nodes.js";
+import { node, nodeGroup, type NodeInput } from "../schema/nodes.js";
+import { buildGroup, buildNode, type Membership } from "./nodes.js";
+
+export interface Fleet {
+  nodeGroups: NodeGroupSpec[];
+  nodes: NodeSpec[];
+}
+
+interface Placed<Spec> {
+  spec: Spec;
+  place: Place;
+}
+
+/** A scenario that prices nothing and holds no dump is not about cost, and needs no warning. */
+function warnOfMissingPrices(groups: Placed<NodeGroupSpec>[], nodes: Placed<NodeSpec>[], isDump: boolean): void {
+  if (!isDump && [...groups, ...nodes].every(({ spec }) => spec.pricePerHour === null)) return;
+  for (const { place } of groups.filter(({ spec }) => spec.pricePerHour === null)) {
+    place.warn("has no price, so cost is null once it has a node. Give pricePerHour.", "groups without a price");
+  }
+  for (const { place } of nodes.filter(({ spec }) => spec.group === null && spec.pricePerHour === null)) {
+    place.warn("has no price, and is left out of the cost. Give pricePerHour.", "nodes without a price");
+  }
+}
+
+export function buildFleet(context: Context): Fleet {
+  const nodeEntries = entriesOf(context.root.at("nodes"), node);
+  const members = new Map<string | undefined, Entry<NodeInput>[]>();
+  for (const entry of nodeEntries) {
+    const { group } = entry.input;
+    if (group !== undefined) refersTo("node group", group, context.ids("nodeGroups"), entry.place.at("group"));
+    addTo(members, group, entry);
+  }
+  const memberships = new Map<string, Membership>();
+  const groups = entriesOf(context.root.at("nodeGroups"), nodeGroup).map((entry) => {
+    const group = buildGroup(entry, members.get(entry.id) ?? [], context);
+    const statesPrice = entry.input.pricePerHour !== undefined;
+    members.get(entry.id)?.forEach(({ id }, index) => memberships.set(id, { group, statesPrice, index }));
+    return { spec: group, place: entry.place };
+  });
+  const nodes = nodeEntries.map((entry) => ({
+    spec: buildNode(entry, memberships.get(entry.id), context),
+    place: entry.place,
+  }));
+  const sizes = groups.map(({ spec, place }) => ({
+    amount: spec.size,
+    place: place.at(place.at("size").tree ? "size" : "minSize"),
+  }));
+  const loose = { amount: members.get(undefined)?.length ?? 0, place: context.root.at("nodes") };
+  checkTotal([...sizes, loose], LIMITS.nodes, "nodes at 0s", "Start with fewer.");
+  warnOfMissingPrices(groups, nodes, context.imported.nodes.size > 0);
+  return { nodeGroups: groups.map(({ spec }) => spec), nodes: nodes.map(({ spec }) => spec) };
+}
+
+/** The nodes that exist at 0s: those listed, and those that make each group up to its size. */
+export function initialNodeNames({ nodeGroups, nodes }: Fleet, listed: ReadonlySet<string>): Set<string> {
+  const names = new Set(listed);
+  for (const { name, size } of nodeGroups) {
+    let missing = Math.min(size, LIMITS.nodes) - nodes.filter(({ group }) => group === name).length;
+    for (let number = 1; missing > 0; number++) {
+      if (!names.has(nodeName(name, number))) missing--;
+      names.add(nodeName(name, number));
+    }
+  }
+  return names;
+}

@@ -1,0 +1,98 @@
+import { given, refuseKeys, type ClusterContext, type Context, type Entry } from "../../input/build/context.js";
+import { buildPodOwner, checkPlacedCount, placedCount } from "../../input/build/pod-owner.js";
+import type { Place } from "../../input/place.js";
+import { selectorOf, selects, type Selector } from "../../model/labels.js";
+import type { Series } from "../../model/series.js";
+import {
+  type CountOrPercent,
+  type PdbSpec,
+  type Strategy,
+  type WorkloadKind,
+  type WorkloadSpec,
+  hasScale,
+} from "../../model/workloads.js";
+import { type PdbInput, type WorkloadInput, scalerFields } from "../schema/workloads.js";
+import { buildInitialPods } from "./initial-pods.js";
+
+const CONTROLLER_KINDS: Record<WorkloadKind, string | null> = {
+  Deployment: "ReplicaSet",
+  StatefulSet: "StatefulSet",
+  DaemonSet: "DaemonSet",
+  Job: "Job",
+  Pod: null,
+};
+
+function isZero(amount: CountOrPercent): boolean {
+  return ("count" in amount ? amount.count : amount.percent) === 0;
+}
+
+function buildStrategy({ strategy }: WorkloadInput, place: Place): Strategy {
+  if (strategy?.type === "Recreate") return { type: "Recreate" };
+  const { maxSurge = { percent: 25 }, maxUnavailable = { percent: 25 } } = strategy?.rollingUpdate ?? {};
+  if (isZero(maxSurge) && isZero(maxUnavailable)) {
+    place.at("strategy", "rollingUpdate", "maxUnavailable").error("may not be 0 when maxSurge is 0. Raise either.");
+  }
+  return { type: "RollingUpdate", maxSurge, maxUnavailable };
+}
+
+function buildReplicas({ input, place }: Entry<WorkloadInput>, placed: number, context: Context): Series | null {
+  const { kind = "Deployment", replicas } = input;
+  const isScaled = Object.keys(scalerFields()).some((key) => place.at(key).tree);
+  if (kind === "DaemonSet") {
+    refuseKeys(given(input, "replicas", "placement"), place, "a DaemonSet has one pod on each node. Remove this.");
+    return null;
+  }
+  if (isScaled && typeof replicas === "object") {
+    place
+      .at("replicas")
+      .error("cannot be a series under an HPA. Give the count at 0s, and change it with a `set` event.");
+  }
+  if (isScaled && replicas === undefined && hasScale({ kind })) return null;
+  return context.series(replicas ?? Math.max(1, placed), place.at("replicas"));
+}
+
+export function buildWorkload(entry: Entry<WorkloadInput>, context: ClusterContext): WorkloadSpec {
+  const { id, input, place } = entry;
+  const { kind = "Deployment" } = input;
+  const owner = buildPodOwner(entry, input.labels, context);
+  const selector = input.selector ?? selectorOf(owner.template.labels);
+  if (!selects(selector, owner.template.labels)) {
+    place.at("selector").error("does not match the labels of the workload's own pods. Make the two agree.");
+  }
+  if (kind !== "Job")
+    refuseKeys(given(input, "runTime"), place, "only a Job's pods finish. Add kind: Job, or remove this.");
+  if (kind === "Job" && input.runTime === undefined && context.imported.workloads.has(id) && input.replicas !== 0) {
+    place.warn(
+      "a manifest does not say how long a Job runs, so its pods never finish. Give runTime, or ignore: [Job].",
+      "endless Jobs",
+    );
+  }
+  checkPlacedCount(owner, input.replicas, place);
+  return {
+    ...owner,
+    kind,
+    controllerKind: context.imported.controllerKinds.get(`workloads.${id}`) ?? CONTROLLER_KINDS[kind],
+    replicas: buildReplicas(entry, placedCount(owner), context),
+    selector,
+    strategy: buildStrategy(input, place),
+    minReadyMs: (input.minReadySeconds ?? 0) * 1000,
+    podManagementPolicy: input.podManagementPolicy ?? "OrderedReady",
+    runMs: input.runTime ?? null,
+    initialPods: buildInitialPods(entry, context),
+  };
+}
+
+export function buildPdb({ id, input, place }: Entry<PdbInput>, namespace: string, selector: Selector | null): PdbSpec {
+  const { minAvailable, maxUnavailable } = input;
+  if (minAvailable && maxUnavailable)
+    place.error("minAvailable and maxUnavailable cannot be both set. Remove one, or set it to null.");
+  const amount = minAvailable ?? maxUnavailable;
+  if (amount && "percent" in amount && amount.percent > 100) place.error("a budget must not be greater than 100%.");
+  return {
+    id,
+    namespace,
+    selector: input.selector ?? selector,
+    rule: minAvailable ? { minAvailable } : maxUnavailable ? { maxUnavailable } : null,
+    alwaysEvictsUnhealthy: input.unhealthyPodEvictionPolicy === "AlwaysAllow",
+  };
+}

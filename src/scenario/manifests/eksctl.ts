@@ -1,0 +1,117 @@
+import { findInstanceType, instanceTypeNames } from "../../input/data/instance-types.js";
+import type { KubeObjects } from "../../input/manifests/objects.js";
+import type { Fields } from "../../input/manifests/pod-fields.js";
+import type { Place } from "../../input/place.js";
+import {
+  assumedTree,
+  child,
+  entriesAt,
+  fromPlain,
+  itemsAt,
+  listTree,
+  mapTree,
+  textAt,
+  withEntries,
+  type MapTree,
+  type Tree,
+} from "../../input/tree/tree.js";
+import { amountOf } from "../../model/resources.js";
+
+const DEFAULT_TYPE = "m5.large";
+const DEFAULT_SIZE = 2;
+
+/** The cheapest machine in the catalogue that an instanceSelector could pick. */
+function selectType(selector: Tree): string | undefined {
+  const wanted = (key: string): number => parseFloat(textAt(selector, key) ?? "");
+  const differs = (amount: number, key: string): boolean => !Number.isNaN(wanted(key)) && amount !== wanted(key);
+  const architecture = textAt(selector, "cpuArchitecture") === "arm64" ? "arm64" : "amd64";
+  const [cheapest] = instanceTypeNames()
+    .flatMap((name) => findInstanceType(name) ?? [])
+    .filter(({ provider, labels }) => provider === "aws" && (labels["kubernetes.io/arch"] ?? "amd64") === architecture)
+    .filter(
+      ({ capacity }) =>
+        !differs(amountOf(capacity, "cpu") / 1000, "vCPUs") && !differs(amountOf(capacity, "nvidia.com/gpu"), "gpus"),
+    )
+    .filter(({ capacity }) => !(Math.abs(amountOf(capacity, "memory") / 2 ** 30 / wanted("memory") - 1) > 0.1))
+    .sort((first, second) => first.pricePerHour - second.pricePerHour);
+  return cheapest?.name;
+}
+
+function instanceTypeOf(group: Place, tree: Tree, written: Tree | undefined): Tree | undefined {
+  const single = child(tree, "instanceType");
+  if (single && textAt(single) !== "mixed") return single;
+  if (child(written, "instanceType") ?? child(written, "allocatable")) return undefined;
+  const [first, second] = [
+    ...itemsAt(tree, "instancesDistribution", "instanceTypes"),
+    ...itemsAt(tree, "instanceTypes"),
+  ];
+  const selector = child(tree, "instanceSelector");
+  const type = textAt(first) ?? (selector ? selectType(selector) : DEFAULT_TYPE);
+  if (type !== undefined && (!first || second)) {
+    const cause = first
+      ? "has several instance types"
+      : selector
+        ? "has an instanceSelector"
+        : "names no instance type";
+    group.warn(
+      `${cause}, and is simulated as ${type}. For another, give instanceType under nodeGroups.`,
+      "groups with an assumed type",
+    );
+  }
+  return type === undefined ? undefined : assumedTree((first ?? tree).at, type);
+}
+
+/** eksctl fills in whichever sizes are missing from those that are given. */
+function sizeFields(tree: Tree): Fields {
+  const [minSize, maxSize, desired] = ["minSize", "maxSize", "desiredCapacity"].map((key) => child(tree, key));
+  const ceiling = Number(textAt(maxSize) ?? Infinity);
+  const count = Number(textAt(desired ?? minSize) ?? Math.min(DEFAULT_SIZE, ceiling));
+  const assumed = Number.isInteger(count) ? assumedTree(tree.at, count) : undefined;
+  return { minSize: minSize ?? assumed, maxSize: maxSize ?? assumed, size: desired };
+}
+
+/** Older files write taints as `key: value:Effect`. */
+function taintsOf(taints: Tree | undefined): Tree | undefined {
+  if (taints?.kind !== "map") return taints;
+  const items = entriesAt(taints).map(([key, tree]) => {
+    const parts = (textAt(tree) ?? "").split(":");
+    return fromPlain({ key, effect: parts.pop(), value: parts.join(":") }, tree.at);
+  });
+  return listTree(taints.at, items);
+}
+
+function groupEntry(group: Place, tree: Tree, cluster: Tree, written: Tree | undefined): MapTree {
+  const { at } = tree;
+  const isManaged = group.path.includes("managedNodeGroups");
+  const name = assumedTree(at, textAt(tree, "name") ?? null);
+  const stated = child(tree, "labels") ?? mapTree(at);
+  const added = { "alpha.eksctl.io/nodegroup-name": name, ...(isManaged && { "eks.amazonaws.com/nodegroup": name }) };
+  const pods = child(tree, "maxPodsPerNode");
+  const onDemand = textAt(tree, "instancesDistribution", "onDemandPercentageAboveBaseCapacity") ?? "100";
+  if ((textAt(tree, "spot") === "true" || onDemand !== "100") && !child(written, "pricePerHour")) {
+    group.warn(
+      "has spot nodes, but the catalogue's prices are on demand. Give pricePerHour under nodeGroups.",
+      "spot groups",
+    );
+  }
+  return mapTree(at, {
+    name: child(tree, "name"),
+    ...sizeFields(tree),
+    instanceType: instanceTypeOf(group, tree, written),
+    allocatable: pods && textAt(pods) !== "0" ? mapTree(pods.at, { pods }) : undefined,
+    labels: stated.kind === "map" ? withEntries(stated, added) : stated,
+    taints: taintsOf(child(tree, "taints")),
+    zones: child(tree, "availabilityZones") ?? child(cluster, "availabilityZones"),
+  });
+}
+
+/** The node groups of eksctl's files. `written` gives what the scenario itself says of a group. */
+export function importEksctlGroups(objects: KubeObjects, written: ReadonlyMap<string, Tree>): MapTree[] {
+  return objects.ofKind("ClusterConfig").flatMap((object) => {
+    const cluster = objects.placeOf(object);
+    const groups = [...cluster.at("nodeGroups").items(), ...cluster.at("managedNodeGroups").items()];
+    return groups.flatMap((group) =>
+      group.tree ? groupEntry(group, group.tree, cluster.tree, written.get(textAt(group.tree, "name") ?? "")) : [],
+    );
+  });
+}

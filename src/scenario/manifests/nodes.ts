@@ -1,0 +1,141 @@
+import { valueIn } from "../../engine/collections.js";
+import type { KubeObject, KubeObjects } from "../../input/manifests/objects.js";
+import { textIn } from "../../input/manifests/plain.js";
+import type { Place } from "../../input/place.js";
+import { anySelector } from "../../input/schema/selectors.js";
+import { isResourceName } from "../../input/schema/structures.js";
+import {
+  assumedTree,
+  child,
+  entriesAt,
+  itemsAt,
+  listTree,
+  mapTree,
+  scalarTree,
+  textAt,
+  type MapTree,
+  type Tree,
+} from "../../input/tree/tree.js";
+import { selects, type Selector } from "../../model/labels.js";
+import {
+  NOT_READY,
+  UNREACHABLE,
+  UNSCHEDULABLE,
+  TO_BE_DELETED,
+  DELETION_CANDIDATE,
+  NODE_GROUP_LABELS,
+} from "../../model/well-known.js";
+
+const CONTROL_PLANE_LABELS = ["node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"];
+const SPOT_LABELS = new Map([
+  ["eks.amazonaws.com/capacityType", "SPOT"],
+  ["karpenter.sh/capacity-type", "spot"],
+  ["cloud.google.com/gke-spot", "true"],
+  ["cloud.google.com/gke-preemptible", "true"],
+  ["kubernetes.azure.com/scalesetpriority", "spot"],
+]);
+
+/** `ready` and `unschedulable` bring these back, and an autoscaler that starts removes its own. */
+const DERIVED_TAINTS = [NOT_READY, UNREACHABLE, UNSCHEDULABLE, TO_BE_DELETED, DELETION_CANDIDATE];
+
+function labelOf({ body }: KubeObject, key: string): string | undefined {
+  return textIn(body, "metadata", "labels", key);
+}
+
+/** The label by which a provider says which pool a node is in. No autoscaler manages the control plane's. */
+export function poolLabelOf(node: KubeObject): { key: string; value: string } | undefined {
+  if (CONTROL_PLANE_LABELS.some((key) => valueIn(node.body, "metadata", "labels", key) !== undefined)) return undefined;
+  return NODE_GROUP_LABELS.flatMap((key) => {
+    const value = labelOf(node, key);
+    return value === undefined ? [] : { key, value };
+  })[0];
+}
+
+function amountsOf(tree: Tree | undefined): Tree | undefined {
+  if (tree?.kind !== "map") return tree;
+  const entries = new Map(entriesAt(tree).filter(([name]) => isResourceName(name)));
+  return entries.size > 0 ? { ...tree, entries } : undefined;
+}
+
+function allocatableOf(node: Place & { tree: Tree }): Tree {
+  const amounts =
+    amountsOf(child(node.tree, "status", "allocatable")) ?? amountsOf(child(node.tree, "status", "capacity"));
+  if (amounts) return amounts;
+  node.warn("states no allocatable, so no pod that requests anything fits on it.", "nodes without allocatable");
+  return mapTree(node.tree.at, { cpu: assumedTree(node.tree.at, 0), memory: assumedTree(node.tree.at, 0) });
+}
+
+function nodeEntry(
+  node: KubeObject,
+  place: Place & { tree: Tree },
+  group: string | undefined,
+  ageMs: number | undefined,
+): MapTree {
+  const { at, name } = node;
+  const taints = itemsAt(place.tree, "spec", "taints").filter(
+    (taint) => !DERIVED_TAINTS.includes(textAt(taint, "key") ?? ""),
+  );
+  return mapTree(at, {
+    name: scalarTree(at, name),
+    group: group === undefined ? undefined : assumedTree(at, group),
+    allocatable: allocatableOf(place),
+    capacity: amountsOf(child(place.tree, "status", "capacity")),
+    labels: child(place.tree, "metadata", "labels"),
+    annotations: child(place.tree, "metadata", "annotations"),
+    taints: taints.length > 0 ? listTree(at, taints) : undefined,
+    unschedulable: child(place.tree, "spec", "unschedulable"),
+    ready: child(place.tree, "status", "ready"),
+    age: ageMs === undefined ? undefined : assumedTree(at, ageMs / 1000),
+  });
+}
+
+interface Claim {
+  group: string;
+  selector: Selector;
+  place: Place;
+}
+
+function claimsOf(groups: Place): Claim[] {
+  return groups.items().flatMap((entry) => {
+    const place = entry.at("selector");
+    const selector = place.tree && place.parse(anySelector());
+    return selector ? { group: entry.key, selector, place } : [];
+  });
+}
+
+function warnOfUnsimulated(node: KubeObject, place: Place, isPriced: boolean): void {
+  if (labelOf(node, "karpenter.sh/nodepool") ?? labelOf(node, "karpenter.sh/provisioner-name")) {
+    place.warn("Karpenter manages this node, and Karpenter is not simulated.", "nodes that Karpenter manages");
+  }
+  if (!isPriced && [...SPOT_LABELS].some(([key, value]) => labelOf(node, key) === value)) {
+    place.warn(
+      "is a spot node, but the catalogue's prices are on demand. Give its group a pricePerHour.",
+      "spot nodes",
+    );
+  }
+}
+
+/** The entries of a dump's nodes by name, each in the group whose selector it matches, or else in its provider's pool. */
+export function importNodes(objects: KubeObjects, writtenGroups: Place): Map<string, MapTree> {
+  const claims = claimsOf(writtenGroups);
+  const unused = new Set(claims);
+  const priced = new Set(writtenGroups.items().flatMap((entry) => (entry.at("pricePerHour").tree ? entry.key : [])));
+  const nodes = objects.ofKind("Node").map((node) => {
+    const place = objects.placeOf(node);
+    const labels = Object.fromEntries(
+      entriesAt(place.tree, "metadata", "labels").map(([key, value]) => [key, textAt(value) ?? ""]),
+    );
+    const [claim, rival] = claims.filter(({ selector }) => selects(selector, labels));
+    if (claim && rival)
+      rival.place.warn(
+        `matches ${node.name}, which ${claim.group} has already taken.`,
+        "nodes that two selectors match",
+      );
+    if (claim) unused.delete(claim);
+    const group = claim?.group ?? poolLabelOf(node)?.value;
+    warnOfUnsimulated(node, place, group !== undefined && priced.has(group));
+    return [node.name, nodeEntry(node, place, group, objects.ageMs(node))] as const;
+  });
+  for (const { place } of unused) place.warn("takes no Node from manifests.");
+  return new Map(nodes);
+}

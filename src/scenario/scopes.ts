@@ -1,0 +1,102 @@
+import { ALL_INPUTS } from "../controllers/inputs.js";
+import { isPossibleNode, type Scenario } from "../model/scenario.js";
+import type { Scope } from "../model/scope.js";
+import { SIGNALS, SUMMARY_FIGURES, type SignalDeclaration } from "../model/signals.js";
+
+const WORLD_SCOPES: Record<string, Scope> = {
+  cluster: {
+    signals: SIGNALS.cluster,
+    stateFields: ["nodes", "readyNodes", "pendingPods"],
+    figures: SUMMARY_FIGURES.cluster,
+  },
+  nodeGroups: {
+    noun: "node group",
+    ids: ({ nodeGroups }) => nodeGroups.map(({ name }) => name),
+    signals: SIGNALS.nodeGroups,
+    stateFields: ["target", "nodes", "unneeded"],
+    figures: SUMMARY_FIGURES.nodeGroups,
+    table: {
+      title: "group",
+      plotted: "nodes",
+      always: { peakNodes: "peak", nodesAdded: "added", nodesRemoved: "removed", nodeHours: "node\nhours" },
+      ifAny: { cost: "cost" },
+    },
+  },
+  nodes: {
+    noun: "node",
+    ids: ({ nodes }) => nodes.map(({ name }) => name),
+    signals: SIGNALS.nodes,
+    stateFields: ["status", "pods", "utilization", "unremovable"],
+  },
+  workloads: {
+    noun: "workload",
+    ids: ({ workloads }) => workloads.map(({ id }) => id),
+    ownsPods: true,
+    signals: SIGNALS.workloads,
+    stateFields: ["replicas", "ready", "pending", "cpuUtilization"],
+    figures: SUMMARY_FIGURES.workloads,
+    table: {
+      title: "workload",
+      plotted: "replicas",
+      always: { peakReplicas: "peak", scaleUps: "ups", scaleDowns: "downs", podHours: "pod\nhours" },
+      ifAny: {
+        secondsAtMax: "time\nat max",
+        secondsUnmet: "time\nunmet",
+        pendingP95: "pending\np95",
+        evictions: "evicted",
+      },
+    },
+  },
+};
+
+/** Every scope by name, in the order of the summary's figures. */
+export const SCOPES: ReadonlyMap<string, Scope> = new Map<string, Scope>([
+  ...Object.entries(WORLD_SCOPES),
+  ...ALL_INPUTS.flatMap(({ scopes = {} }) => Object.entries(scopes)),
+  ["metrics", { ids: ({ metrics }) => metrics.map(({ id }) => id), signals: SIGNALS.metrics, stateFields: ["value"] }],
+  ["observed", { ids: ({ observed }) => observed.map(({ signal }) => signal), figures: SUMMARY_FIGURES.observed }],
+]);
+
+/** The scopes whose subjects have figures, by name. */
+export const FIGURE_SCOPES = [...SCOPES].flatMap(([scope, { ids, figures }]) =>
+  ids && figures ? { scope, figures } : [],
+);
+
+/** Those that own pods first, as people look for them first. */
+export const SCOPES_AS_SHOWN = [...SCOPES].sort(([, a], [, b]) => Number(!a.ownsPods) - Number(!b.ownsPods));
+
+/** What controllers add to the subjects of others, such as an HPA's conditions to its workload. */
+export const ADDED_SIGNALS = ALL_INPUTS.flatMap(({ addedSignals = [] }) => addedSignals);
+
+function named(prefix: string, fields: Record<string, SignalDeclaration> = {}): [string, SignalDeclaration][] {
+  return Object.entries(fields).map(([field, declaration]) => [`${prefix}.${field}`, declaration]);
+}
+
+/** Every signal and summary figure of a scenario by name, but for those under `nodes.`, which have no end. */
+export function listSignals(scenario: Scenario): Map<string, SignalDeclaration> {
+  return new Map(
+    [...SCOPES].flatMap(([scope, { ids, signals, figures }]) => {
+      if (scope === "nodes") return [];
+      if (!ids) return [...named(scope, signals), ...named("summary", figures)];
+      const added = ADDED_SIGNALS.filter((each) => each.scope === scope);
+      return [
+        ...ids(scenario).flatMap((id) => [
+          ...named(`${scope}.${id}`, signals),
+          ...named(`summary.${scope}.${id}`, figures),
+        ]),
+        ...added.flatMap((each) => each.ids(scenario).flatMap((id) => named(`${scope}.${id}`, each.signals))),
+      ];
+    }),
+  );
+}
+
+/** Returns a look-up of any name that the scenario has, those of nodes yet to be made included. */
+export function signalFinder(scenario: Scenario): (name: string) => SignalDeclaration | undefined {
+  const listed = listSignals(scenario);
+  const nodeFields = new Map(Object.entries(SIGNALS.nodes));
+  return (name) => {
+    const [, node, field] = /^nodes\.(.+)\.([^.]+)$/s.exec(name) ?? [];
+    if (node === undefined || field === undefined) return listed.get(name);
+    return isPossibleNode(scenario, node) ? nodeFields.get(field) : undefined;
+  };
+}

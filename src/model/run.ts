@@ -1,5 +1,6 @@
 import type { Track } from "../engine/track.js";
 import type { Decision } from "./decision.js";
+import type { NodeBlocker } from "./node-blockers.js";
 import type { SUMMARY_FIGURES } from "./signals.js";
 
 /** By scope, the names of its summary figures. A controller with a scope of its own adds it. */
@@ -30,6 +31,8 @@ export interface RecordingPlan {
   records?(signal: string): boolean;
   /** Whether it also wants the routine decisions about a subject. */
   traces?(subject: string): boolean;
+  /** Whether it wants all that keeps a node. Asked at the end, of each node's subject. */
+  wantsBlockers?(subject: string): boolean;
   /** Called in order as decisions are made. */
   onDecision?(decision: Decision): void;
 }
@@ -50,6 +53,8 @@ export interface Run {
   signals: ReadonlyMap<string, Track>;
   /** What the run noticed about its input; `path` is the place in the scenario. */
   warnings: readonly { path: string; message: string }[];
+  /** By subject, all that keeps each node at the end, where a plan wanted it. */
+  blockers: ReadonlyMap<string, NodeBlocker[]>;
   /** By subject, the pod that took longest to turn ready. */
   slowestStarts: ReadonlyMap<string, PodStart>;
 }

@@ -3,7 +3,7 @@ import { formatDuration } from "../model/duration.js";
 import type { Explanation } from "../wording/explanation.js";
 import type { SubjectHistory } from "../wording/history.js";
 import { terminalText } from "./escape.js";
-import { decisionJson } from "./json/decision.js";
+import { decisionJson, detailsJson } from "./json/decision.js";
 import { JSON_VERSION } from "./json/writer.js";
 import { alignLeft, hanging, widest, wrap } from "./terminal/columns.js";
 import type { TerminalStyle } from "./terminal/style.js";
@@ -29,7 +29,7 @@ export function explanationLines(history: SubjectHistory, { paint, columns }: Te
 }
 
 export function explanationJson(history: SubjectHistory): object {
-  const { subject, atMs, signals } = history;
+  const { subject, atMs, signals, blockers } = history;
   const { answer, notes, decision } = explain(history);
   const decisions = new Set([decision, ...notes.map((note) => note.decision)].filter((each) => each !== undefined));
   return {
@@ -39,6 +39,7 @@ export function explanationJson(history: SubjectHistory): object {
     answer,
     notes: notes.map(({ topic, text }) => ({ topic, text })),
     signals: Object.fromEntries([...signals].map(([field, { value }]) => [`${subject.name}.${field}`, value])),
+    blockers: blockers.map(detailsJson),
     decisions: [...decisions].sort((a, b) => a.atMs - b.atMs).map(decisionJson),
   };
 }

@@ -55,6 +55,7 @@ export function buildWorld(scenario: Scenario, signals: SignalRecorder, log: Dec
     demand: new Demand({ scenario, sampling: scenario.hpaController, clock, signals }, cluster),
     nodeAccounts: new NodeAccounts(books, cloud.pools.values(), billing),
     podAccounts: new PodAccounts(books, workloads.values(), scheduler.reports),
+    blockerFinders: [],
     warnings,
     onEvent: (kind, handle) => events.on(kind, handle),
     warn: (path, message) => {

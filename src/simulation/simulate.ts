@@ -24,6 +24,12 @@ function workloadFigures({ podAccounts, demand }: World): Summary["workloads"] {
   return Object.fromEntries(entries);
 }
 
+/** By subject, all that keeps each of the wanted nodes. */
+export function blockersNow({ cluster, blockerFinders }: World, wants: (subject: string) => boolean): Run["blockers"] {
+  const nodes = cluster.nodes.filter(({ name }) => wants(`nodes.${name}`));
+  return new Map(nodes.map((node) => [`nodes.${node.name}`, blockerFinders.flatMap((find) => find(node))]));
+}
+
 /** Sets up the state at 0s, and returns the world with the way to play it. May throw `ScenarioProblem`. */
 export function startSimulation(scenario: Scenario, ...plans: RecordingPlan[]): Simulation & { world: World } {
   const { signals, log } = recordFor(plans);
@@ -48,7 +54,9 @@ export function startSimulation(scenario: Scenario, ...plans: RecordingPlan[]): 
       workloads: workloadFigures(world),
     };
     const summary: Summary = Object.assign(ofWorld, ...figureReaders.map((read) => read()));
-    return { summary, signals: signals.tracks, warnings: world.warnings, slowestStarts: podAccounts.slowestStarts };
+    const blockers = blockersNow(world, (subject) => plans.some((plan) => plan.wantsBlockers?.(subject)));
+    const { slowestStarts } = podAccounts;
+    return { summary, signals: signals.tracks, warnings: world.warnings, blockers, slowestStarts };
   };
   return { world, signals: signals.tracks, advanceTo, finish };
 }

@@ -1,5 +1,6 @@
 import type { SignalValue } from "../engine/track.js";
 import type { Decision, DecisionFor } from "../model/decision.js";
+import type { NodeBlocker } from "../model/node-blockers.js";
 import { type Scenario, poolOfNode } from "../model/scenario.js";
 import type { Subject } from "../model/subject.js";
 
@@ -46,6 +47,8 @@ export interface SubjectHistory extends DecisionHistory {
   members: ReadonlyMap<string, Reading>[];
   /** Pods without a node, by their owner's subject. */
   pendingPods: ReadonlyMap<string, number>;
+  /** For a node: all that keeps it. */
+  blockers: NodeBlocker[];
   /** The names of the nodes that exist. */
   nodes: string[];
   /** False for a name that a pool could give a node, but never does. */

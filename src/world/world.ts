@@ -2,12 +2,14 @@ import { type Scheduler } from "./scheduler/scheduler.js";
 import type { Clock } from "../engine/clock.js";
 import type { SignalRecorder } from "../engine/signal-recorder.js";
 import type { EventKind, ScenarioEvent } from "../model/events.js";
+import type { NodeBlocker } from "../model/node-blockers.js";
 import type { PodTemplate } from "../model/pod-template.js";
 import type { Recorder } from "../model/recorder.js";
 import type { FiguresByScope } from "../model/run.js";
 import type { Scenario } from "../model/scenario.js";
 import type { WorkloadSpec } from "../model/workloads.js";
 import type { Cluster } from "../state/cluster.js";
+import type { Node } from "../state/node.js";
 import type { NodeAccounts } from "./accounting/node-accounts.js";
 import type { PodAccounts } from "./accounting/pod-accounts.js";
 import type { Cloud } from "./cloud/cloud.js";
@@ -34,6 +36,8 @@ export interface World {
   podAccounts: PodAccounts;
   signals: SignalRecorder;
   recorder: Recorder;
+  /** Each says, of a node that its controller manages, all that keeps the node now. */
+  blockerFinders: ((node: Node) => NodeBlocker[])[];
   warnings: { path: string; message: string }[];
   onEvent<Kind extends EventKind>(kind: Kind, handle: (event: ScenarioEvent<Kind>) => void): void;
   warn(path: string, message: string): void;

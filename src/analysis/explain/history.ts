@@ -3,7 +3,7 @@ import type { Track } from "../../engine/track.js";
 import type { Decision } from "../../model/decision.js";
 import { type Scenario, poolOfNode } from "../../model/scenario.js";
 import { subjectName, subjectOf, type Subject } from "../../model/subject.js";
-import { startSimulation } from "../../simulation/simulate.js";
+import { blockersNow, startSimulation } from "../../simulation/simulate.js";
 import {
   LatestDecisions,
   type SubjectHistory,
@@ -118,11 +118,13 @@ export function compileHistory(
     (node) => (isMember(scenario, subject, `nodes.${node}`) && readings.get(`nodes.${node}`)) || [],
   );
   const state = { signals: readings.get(subject.name) ?? new Map(), members, pendingPods: countPending(world), nodes };
+  const blockers = blockersNow(world, (name) => name === subject.name).get(subject.name) ?? [];
   const isKnown = (): boolean => subject.scope !== "nodes" || signals.size > 0 || notes.mentioning.all().length > 0;
   while (!isKnown() && nowMs < scenario.durationMs) stepToward(scenario.durationMs);
   const history: SubjectHistory = {
     atMs,
     ...state,
+    blockers,
     ...notes,
     isInRun: isKnown(),
     describe: describeDecision,

@@ -1,8 +1,9 @@
+import { subjectName } from "../../../model/subject.js";
 import { ANNOTATIONS } from "../../../model/well-known.js";
 import type { Blocker, DrainFailure } from "../model/decisions.js";
 
 /** The setting that would let a drain move the pod. */
-export function blockerFix({ blockingReason, controllerKind, volume, budget }: Blocker): string {
+export function blockerFix({ blockingReason, controllerKind, volumes, budget, owner }: Blocker): string {
   switch (blockingReason) {
     case "MinReplicasReached":
       return "Lower min-replica-count, or run more replicas.";
@@ -13,9 +14,9 @@ export function blockerFix({ blockingReason, controllerKind, volume, budget }: B
     case "UnmovableKubeSystemPod":
       return "Give the pod a PodDisruptionBudget, or set skip-nodes-with-system-pods to false.";
     case "NotSafeToEvictAnnotation":
-      return `Remove the ${ANNOTATIONS.safeToEvict} annotation, or gather such pods on a small group of their about.`;
+      return `Remove the ${ANNOTATIONS.safeToEvict} annotation, or gather such pods on a small group of their own.`;
     case "LocalStorageRequested":
-      return `If the data may be lost, annotate the pod ${ANNOTATIONS.safeToEvict}-local-volumes: ${volume}, or set skip-nodes-with-local-storage to false.`;
+      return `If the data may be lost, annotate the pods of ${subjectName(owner)} ${ANNOTATIONS.safeToEvictLocalVolumes}: "${volumes?.join(",")}", or set skip-nodes-with-local-storage to false.`;
     case "NotEnoughPdb":
       return `Loosen budget ${budget?.id}, or see that more of its pods are ready.`;
   }

@@ -4,13 +4,20 @@ import { subjectName } from "../../../model/subject.js";
 import { activeFault, countOf, present, quote, type Explanation } from "../../../wording/explanation.js";
 import type { SubjectHistory, Note } from "../../../wording/history.js";
 import { counted, percent } from "../../../wording/numbers.js";
-import { blockerFix } from "./fixes.js";
+import type { ClusterBlocker } from "../model/blockers.js";
+import { describeNodeBlocker, nodeBlockerFix, ownBlockers } from "./blockers.js";
 import { groupOfNode, standstill } from "./history.js";
 
-function fixFor(decision: Decision): string | null {
-  if (decision.reason === "BlockedByPod") return blockerFix(decision.details);
-  if (decision.reason !== "NotUnderutilized" || !decision.details.onlyDaemonSets) return null;
-  return "Set ignore-daemonsets-utilization, or the group's options.ignoreDaemonSetsUtilization.";
+/** The answer gives the blocker at which the autoscaler stopped. Lifting that alone saves nothing, so these name them all. */
+function blockerNotes(blockers: readonly ClusterBlocker[], { reason }: Decision): Note[] {
+  const [first, second] = blockers;
+  const isAllSaid = !second && first?.reason === reason && !("pods" in first && first.pods.length > 1);
+  return isAllSaid ? [] : blockers.map((blocker) => ({ topic: "blocker", text: describeNodeBlocker(blocker) }));
+}
+
+function fixNotes(blockers: readonly ClusterBlocker[]): Note[] {
+  const fixes = new Set(blockers.flatMap((blocker) => nodeBlockerFix(blocker) ?? []));
+  return [...fixes].map((text) => ({ topic: "try", text }));
 }
 
 function origin(history: SubjectHistory): Note[] {
@@ -71,7 +78,7 @@ function explainStay(history: SubjectHistory): Explanation {
   }
   const { decision, sinceMs } = verdict;
   const { details } = decision;
-  const fix = fixFor(decision);
+  const blockers = ownBlockers(history.blockers);
   const unneeded = about.latest("NodeEmpty", "NodeUnderutilized");
   const isUnneeded = history.signals.get("unneeded")?.value === true;
   const recheck =
@@ -80,11 +87,12 @@ function explainStay(history: SubjectHistory): Explanation {
     answer: `${subject.id} ${decision.action === "keep" ? "" : "is "}${history.describe(decision)}.`,
     decision,
     notes: present(
+      ...blockerNotes(blockers, decision),
       state(history),
       isUnneeded ? quote("timer", unneeded, history) : { topic: "since", text: `${formatDuration(sinceMs)}${recheck}` },
       pause(history, decision),
       ...past,
-      fix !== null && { topic: "try", text: fix },
+      ...fixNotes(blockers),
     ),
   };
 }

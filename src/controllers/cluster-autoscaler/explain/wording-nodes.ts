@@ -40,7 +40,7 @@ export function describeBlocker(blocker: Blocker): string {
     case "NotSafeToEvictAnnotation":
       return `${pod} is annotated safe-to-evict: "false"`;
     case "LocalStorageRequested":
-      return `${pod} has local storage (volume ${blocker.volume ?? ""})`;
+      return `${pod} has local storage (${blocker.volumes?.length === 1 ? "volume" : "volumes"} ${blocker.volumes?.join(", ")})`;
     case "NotEnoughPdb":
       return `${pod} ${describeBudget(blocker)}`;
   }

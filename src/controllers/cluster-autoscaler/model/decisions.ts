@@ -137,8 +137,9 @@ export interface Blocker {
   owner: string;
   /** For `NotEnoughPdb`. `allowed` is before other unneeded nodes took their part; `desiredHealthy` is null if unknown. */
   budget?: { id: string; allowed: number; healthy: number; desiredHealthy: number | null };
-  /** For `LocalStorageRequested`. */
+  /** For `LocalStorageRequested`: the first of the volumes, and all of them. */
   volume?: string;
+  volumes?: string[];
   /** For `NotReplicated`: null for a bare pod. */
   controllerKind?: string | null;
   /** For `UnmovableKubeSystemPod`. */

@@ -1,15 +1,18 @@
 // Upstream: cluster-autoscaler/core/static_autoscaler.go
 import type { SignalRecorder } from "../../../engine/signal-recorder.js";
 import type { PodShape } from "../../../state/placement/pod-shape.js";
+import type { ClusterBlocker } from "../model/blockers.js";
 import { HealthReports } from "./registry/health-reports.js";
 import type { Registry } from "./registry/registry.js";
 import { Cooldowns } from "./scale-down/cooldowns.js";
+import { nodeBlockers } from "./scale-down/node-blockers.js";
 import { ScaleDown } from "./scale-down/scale-down.js";
 import { ScaleUp, type ScaleUpContext } from "./scale-up/scale-up.js";
 import { NodeTemplates } from "./snapshot/node-templates.js";
 import { PodSearch } from "../../../state/placement/pod-search.js";
 import { Snapshot } from "./snapshot/snapshot.js";
 import type { Context } from "./context.js";
+import type { TrackedNode } from "./tracked.js";
 
 export interface AutoscalerContext {
   context: Context;
@@ -59,6 +62,10 @@ export class ClusterAutoscaler {
     if (!healthy) return this.skipLoop("ClusterUnhealthy");
     this.health.reportCluster("ClusterHealthy");
     return !resized && this.scale();
+  }
+
+  blockersOf(tracked: TrackedNode): ClusterBlocker[] {
+    return nodeBlockers(tracked, this.parts.context, this.snapshot);
   }
 
   private skipLoop(state: "NoReadyNodes" | "ClusterUnhealthy"): false {

@@ -80,6 +80,10 @@ function prepare(world: World): void {
     expanders: { random: randomStream(scenario.seed, "expander"), priceOf },
   });
   clock.after(0, Phase.ClusterAutoscaler, () => startupCleanup(context, scenario.startEpochMs));
+  world.blockerFinders.push((node) => {
+    const tracked = isManagedElsewhere(node) ? null : inventory.of(node.host);
+    return tracked ? autoscaler.blockersOf(tracked).map((blocker) => ({ controller: "cluster", ...blocker })) : [];
+  });
   scheduleLoops(context, () => autoscaler.loop());
 }
 

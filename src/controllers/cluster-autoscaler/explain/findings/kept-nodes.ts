@@ -145,7 +145,7 @@ export const KEPT_NODE_FINDINGS: FindingKinds<"NodeKeptByPod" | "IdleRunnersKeep
         evidence: `${keptBy(symptom, symptom.blocker)} The runners were idle ${percent(runnerHours ? (idleHours ?? 0) / runnerHours : 1)} of the time.`,
         cost: nodeWaste(symptom),
         suggestion:
-          'UnremovableVerdict fewer idle runners, or pack them with the scheduler\'s MostAllocated strategy. Annotating them safe-to-evict: "true" frees the nodes too, but lets a drain end running jobs.',
+          'Keep fewer idle runners, or pack them with the scheduler\'s MostAllocated strategy. Annotating them safe-to-evict: "true" frees the nodes too, but lets a drain end running jobs.',
       };
     },
   },

@@ -25,8 +25,8 @@ interface Traits {
   markedSafe: boolean;
   unreplicated: Objection | null;
   inKubeSystem: boolean;
-  /** By its annotation, or its local storage. */
-  pinned: Objection | null;
+  /** By its annotation, and by its local storage. */
+  pinned: Objection[];
 }
 
 function traitsOf({ template, owner }: PodShape, flags: ClusterFlags): Traits {
@@ -35,17 +35,17 @@ function traitsOf({ template, owner }: PodShape, flags: ClusterFlags): Traits {
   const replicated = knownKindsOnly ? KNOWN_KINDS.includes(controllerKind) : controllerKind !== null;
   const mark = labelValue(template.annotations, ANNOTATIONS.safeToEvict);
   const safeVolumes = labelValue(template.annotations, ANNOTATIONS.safeToEvictLocalVolumes)?.split(",") ?? [];
-  const volume = template.localVolumes.find((name) => !safeVolumes.includes(name));
-  const stored: Objection | null =
-    flags["skip-nodes-with-local-storage"] && volume !== undefined
-      ? { blockingReason: "LocalStorageRequested", volume }
-      : null;
+  const volumes = template.localVolumes.filter((name) => !safeVolumes.includes(name));
+  const [volume] = volumes;
+  const pinned: Objection[] = mark === "false" ? [{ blockingReason: "NotSafeToEvictAnnotation" }] : [];
+  if (flags["skip-nodes-with-local-storage"] && volume !== undefined)
+    pinned.push({ blockingReason: "LocalStorageRequested", volume, volumes });
   return {
     minReplicas: knownKindsOnly && REPLICA_SET_KINDS.includes(controllerKind) ? flags["min-replica-count"] : 0,
     markedSafe: mark === "true",
     unreplicated: replicated ? null : { blockingReason: "NotReplicated", controllerKind },
     inKubeSystem: flags["skip-nodes-with-system-pods"] && template.namespace === "kube-system",
-    pinned: mark === "false" ? { blockingReason: "NotSafeToEvictAnnotation" } : stored,
+    pinned,
   };
 }
 
@@ -62,7 +62,7 @@ export class Drainability {
     const movers: Pod[] = [];
     for (const pod of pods) {
       if (pod.shape.staysWithNode || isLongTerminating(pod, nowMs)) continue;
-      const objection = this.objectionTo(pod, budgetLeft);
+      const objection = this.objectionsTo(pod, budgetLeft)[0];
       if (objection) return { ...objection, pod: podId(pod), owner: pod.owner.subject };
       movers.push(pod);
     }
@@ -75,25 +75,28 @@ export class Drainability {
     return remembered(this.distinctTraits, traits, () => traits);
   }
 
-  private objectionTo(pod: Pod, budgetLeft: BudgetLeft): Objection | null {
+  /** In upstream's order. It acts on the first. */
+  objectionsTo(pod: Pod, budgetLeft: BudgetLeft): Objection[] {
     const { flags, clock, evictions } = this.context;
     const traits = (this.traits[pod.shape.id] ??= this.sharedTraits(pod.shape));
+    const objections: Objection[] = [];
     if (traits.minReplicas > 0 && pod.owner.replicas < traits.minReplicas)
-      return { blockingReason: "MinReplicasReached" };
-    if (traits.markedSafe) return null;
-    if (traits.unreplicated) return traits.unreplicated;
+      objections.push({ blockingReason: "MinReplicasReached" });
+    if (traits.markedSafe) return objections;
+    if (traits.unreplicated) objections.push(traits.unreplicated);
     const budgets = evictions.budgetsOf(pod);
     if (traits.inKubeSystem && budgets.length === 0) {
       const movableAtMs = pod.createdAtMs + flags["blocking-system-pod-distruption-timeout"];
-      return movableAtMs < clock.nowMs ? null : { blockingReason: "UnmovableKubeSystemPod", movableAtMs };
+      if (movableAtMs < clock.nowMs) return objections;
+      objections.push({ blockingReason: "UnmovableKubeSystemPod", movableAtMs });
     }
-    if (traits.pinned) return traits.pinned;
-    for (const budget of budgets) if (budgetLeft(budget) < 1) return spentBudget(budget);
-    return null;
+    for (const objection of traits.pinned) objections.push(objection);
+    for (const budget of budgets) if (budgetLeft(budget) < 1) objections.push(spentBudget(budget));
+    return objections;
   }
 }
 
-function spentBudget(budget: DisruptionBudget): Objection {
+export function spentBudget(budget: DisruptionBudget): Objection {
   const { spec, healthy } = budget;
   return {
     blockingReason: "NotEnoughPdb",

@@ -23,7 +23,7 @@ export function runningTimer(removal: Removal, nowMs: number): UnremovableVerdic
 }
 
 /** What the cluster has above its minimums of cores, memory and GPUs. */
-function spareResources({ flags, inventory, clock }: Context, snapshot: Snapshot): Allowance {
+export function spareResources({ flags, inventory, clock }: Context, snapshot: Snapshot): Allowance {
   const floors = resourceLimits(flags).filter(({ min }) => min > 0);
   const machines = (): Machine[] => [
     ...inventory.nodes

@@ -2,6 +2,7 @@
 import { TO_BE_DELETED, taintOf } from "../../../../model/well-known.js";
 import type { RefusalCount } from "../../../../model/world-decisions.js";
 import type { Host } from "../../../../state/placement/host.js";
+import type { Placement } from "../../../../state/placement/placement.js";
 import { countRefusals } from "../../../../state/placement/refusal-text.js";
 import { podId, type Pod } from "../../../../state/pod.js";
 import type { Group, TrackedNode } from "../tracked.js";
@@ -20,6 +21,15 @@ export interface Removal {
 }
 
 type Failure = NonNullable<TrackedNode["cachedFailure"]>;
+
+/** In a trial: takes the host's pods off it, and taints it as a drain would. */
+export function vacate(placement: Placement, host: Host): void {
+  placement.evacuate(host);
+  if (!placement.topologies.readsTaints) return;
+  const { kind } = host;
+  const taints = [...kind.taints, taintOf(TO_BE_DELETED, "NoSchedule")];
+  placement.changeKind(host, placement.kinds.vary(kind, taints, kind.cordoned));
+}
 
 /** Plays out the removal of nodes, one after another, so that each sees the pods and budgets left by those before. */
 export class RemovalSimulation {
@@ -77,14 +87,7 @@ export class RemovalSimulation {
     const source = tracked.host;
     this.source = source;
     placement.beginTrial();
-    placement.evacuate(source);
-    if (placement.topologies.readsTaints) {
-      const { kind } = source;
-      placement.changeKind(
-        source,
-        placement.kinds.vary(kind, [...kind.taints, taintOf(TO_BE_DELETED, "NoSchedule")], kind.cordoned),
-      );
-    }
+    vacate(placement, source);
     for (const pod of pods) {
       // With a pod like it on every node, the one host left is the source.
       const shutOut = pod.shape.filteredByRules && pod.shape.rules.mostHostsAllowed() <= 1;

@@ -1,3 +1,4 @@
+import { nameMatcher } from "../model/names.js";
 import type { RecordingPlan, Run } from "../model/run.js";
 import type { Scenario } from "../model/scenario.js";
 import type { Unit } from "../model/signals.js";
@@ -19,7 +20,8 @@ export interface Evaluation {
 /** Records what `judgeRun` reads. */
 export function expectationPlan({ expectations, observed }: Scenario): RecordingPlan {
   const signals = new Set([...expectations.flatMap(({ checks }) => checks), ...observed].map(({ signal }) => signal));
-  return { records: (signal) => signals.has(signal) };
+  const isOfMatchedNode = nameMatcher([...signals].filter((signal) => signal.includes("*")));
+  return { records: (signal) => signals.has(signal) || isOfMatchedNode(signal) };
 }
 
 function withErrorFigures(run: Run, pairs: readonly ObservedPair[], scenario: Scenario): Run {

@@ -14,12 +14,20 @@ export type ExpectationTime =
   | { kind: "by"; fromMs: number; toMs: number }
   | { kind: "throughout"; fromMs: number; toMs: number };
 
+export interface Check {
+  /** A glob under `nodes.` stays as it is, since only the run shows which nodes there are. */
+  signal: string;
+  wanted: Matcher;
+  /** As it was written, if that was with a `*`. */
+  glob?: string;
+}
+
 export interface Expectation {
   /** Its place in the scenario, such as `expect.3`. */
   path: string;
   name: string | null;
   when: ExpectationTime;
-  checks: readonly { signal: string; wanted: Matcher }[];
+  checks: readonly Check[];
   /** A bound that is not given is Infinity. */
   except: { longestMs: number; totalMs: number } | null;
 }

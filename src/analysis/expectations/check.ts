@@ -1,8 +1,11 @@
-import { highest } from "../../engine/collections.js";
+import { groupedBy, highest } from "../../engine/collections.js";
 import { trackValueAt, type Track } from "../../engine/track.js";
-import type { Expectation, Matcher } from "../../model/expectations.js";
+import { ScenarioProblem } from "../../model/diagnostics.js";
+import type { Check, Expectation, Matcher } from "../../model/expectations.js";
+import { nameMatcher } from "../../model/names.js";
 import type { Run } from "../../model/run.js";
 import type { Unit } from "../../model/signals.js";
+import { fieldOf, subjectOf } from "../../model/subject.js";
 import { findLapses, lengthMs, type Span } from "../../wording/spans.js";
 import { instantsOf, trackOf } from "../../wording/tracks.js";
 import { summaryFigure } from "../summary-figures.js";
@@ -68,23 +71,24 @@ function judge(checks: readonly TimedCheck[], { when, except }: Expectation): (c
   return () => verdict;
 }
 
-/** One result for each signal that the expectation names, in written order. */
-export function checkExpectation(
-  expectation: Expectation,
-  run: Run,
-  unitOf: (signal: string) => Unit,
-): ExpectationResult[] {
+/** Where no pod had to wait there is no percentile, and no wait was too long. */
+function isFigureMet(signal: string, actual: number | null, wanted: Matcher): boolean {
+  const noPodWaited = actual === null && fieldOf(signal) === "pendingP95" && wanted.kind === "range";
+  return matches(noPodWaited ? 0 : actual, wanted);
+}
+
+function checkTogether(expectation: Expectation, run: Run, unitOf: (signal: string) => Unit): ExpectationResult[] {
   const { path, name, when, except, checks } = expectation;
   const timed = checks
     .filter(({ signal }) => !signal.startsWith("summary."))
     .map((check) => ({ ...check, track: trackOf(run.signals, check.signal) }));
   const verdictOn = judge(timed, expectation);
-  return checks.map(({ signal, wanted }) => {
-    const about = { path, name, signal, unit: unitOf(signal), wanted };
+  return checks.map(({ signal, wanted, glob }) => {
+    const about = { path, name, signal, unit: unitOf(signal), wanted, ...(glob !== undefined && { glob }) };
     const check = timed.find((candidate) => candidate.signal === signal);
     if (!check) {
       const actual = summaryFigure(run.summary, signal) ?? null;
-      const passed = matches(actual, wanted);
+      const passed = isFigureMet(signal, actual, wanted);
       return { ...about, when: null, except: null, together: [], passed, actual, atMs: null, lapses: [] };
     }
     const others = when.kind === "by" ? timed.filter((other) => other !== check) : [];
@@ -92,6 +96,33 @@ export function checkExpectation(
     const actual = trackValueAt(check.track, verdict.atMs);
     return { ...about, when, except, together: others.map((other) => other.signal), ...verdict, actual };
   });
+}
+
+function forEachNode(check: Check, run: Run, path: string): Check[] {
+  if (!check.signal.includes("*")) return [check];
+  const signals = [...run.signals.keys()].filter(nameMatcher([check.signal]));
+  if (signals.length === 0) throw new ScenarioProblem(path, `the run had no node that matches "${check.signal}".`);
+  return signals.map((signal) => ({ ...check, signal }));
+}
+
+/** One result for each signal that the expectation names. With `*`, it is as if written once for each subject. */
+export function checkExpectation(
+  expectation: Expectation,
+  run: Run,
+  unitOf: (signal: string) => Unit,
+): ExpectationResult[] {
+  const checks = expectation.checks.flatMap((check) => forEachNode(check, run, expectation.path));
+  const named = checks.filter(({ glob }) => glob === undefined);
+  const matched = groupedBy(
+    checks.filter(({ glob }) => glob !== undefined),
+    ({ signal }) => subjectOf(signal),
+  );
+  if (matched.size === 0) return checkTogether(expectation, run, unitOf);
+  const results = [...matched.values()].flatMap((own) =>
+    checkTogether({ ...expectation, checks: [...named, ...own] }, run, unitOf),
+  );
+  const alike = groupedBy(results, ({ glob, signal }) => `${glob} ${signal}`);
+  return [...alike.values()].flatMap((verdicts) => verdicts.find(({ passed }) => !passed) ?? verdicts.slice(0, 1));
 }
 
 /** The first lapse that is too long, or that takes the total past what is allowed. */

@@ -16,6 +16,8 @@ export interface ExpectationResult {
   path: string;
   name: string | null;
   signal: string;
+  /** The name with `*` that the signal matched. */
+  glob?: string;
   unit: Unit;
   wanted: Matcher | Closeness;
   /** Null for a summary figure. */

@@ -76,6 +76,17 @@ export function isSeriesRoute(route: Route): boolean {
   );
 }
 
+/** Keys whose mere presence adds an object, or says what kind of thing its holder is. */
+const PARTS = new Set([
+  ...["hpa", "keda", "pdb", "autoscaler", "scaleSet", "queue"],
+  ...["resource", "containerResource", "pods", "object", "external"],
+]);
+
+/** A path with `*` changes such a part where there is one, and adds it nowhere. */
+export function isPartRoute(route: Route): boolean {
+  return PARTS.has(route.at(-1) ?? "") || isSeriesRoute(route);
+}
+
 /** In a series, such a key is a time; any other is a word of the named forms. */
 export function isTimeKey(key: string): boolean {
   return /^[-+.\d]/.test(key);

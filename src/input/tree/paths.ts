@@ -1,7 +1,16 @@
-import { suggestion } from "../../model/names.js";
+import { nameMatcher, suggestion } from "../../model/names.js";
 import { nodeName } from "../../model/nodes.js";
 import { readDurationMs } from "../schema/values.js";
-import { idOf, isSeriesRoute, isTimeKey, type Route, CONTAINER_LISTS, LISTS, POD_OWNER_LISTS } from "./layout.js";
+import {
+  idOf,
+  isPartRoute,
+  isSeriesRoute,
+  isTimeKey,
+  type Route,
+  CONTAINER_LISTS,
+  LISTS,
+  POD_OWNER_LISTS,
+} from "./layout.js";
 import { asNamedSeries, foldShorthand, withOwnContainer, overlay, statesSource } from "./overlay.js";
 import {
   child,
@@ -42,12 +51,12 @@ function firstWord(path: string): string {
   return path.split(".", 1)[0] ?? "";
 }
 
-function stepInList({ items }: ListTree, listKey: string, path: string): { key: number; written: string } {
-  const ids = items.map((item, index) => idOf(listKey, item) ?? String(index));
+function stepInList(list: ListTree, route: Route, path: string): { key: number; written: string } {
+  const ids = entryIds(list, route);
   const written = longestStart(path, ids) ?? firstWord(path);
   const key = ids.includes(written) || !/^\d+$/.test(written) ? ids.indexOf(written) : Number(written);
-  if (key < 0 || key >= items.length) {
-    throw new PathError(`${listKey} has no entry "${written}". ${suggestion(written, ids)}`);
+  if (key < 0 || key >= ids.length) {
+    throw new PathError(`${route.at(-1)} has no entry "${written}". ${suggestion(written, ids)}`);
   }
   return { key, written };
 }
@@ -72,22 +81,52 @@ function stepInMap(tree: Tree | undefined, route: Route, path: string): string {
   return key;
 }
 
-/** Splits a dotted path into keys and list indexes. Ids may hold dots: the longest that matches wins. */
-export function parsePath(root: Tree, path: string): Key[] {
+/** The start of a path that stands for several ids: `shop/*` in `shop/*.hpa`. An id that is written out wins. */
+function globAt(tree: Tree | undefined, route: Route, path: string): string | undefined {
+  const glob = /^[^*]*\*[^.]*/s.exec(path)?.[0];
+  if (glob === undefined) return undefined;
+  if (!tree && firstWord(path) === "*" && !NAME_MAPS.has(route.at(-1) ?? "")) return glob;
+  if (tree?.kind !== "list" && route.join() !== "series") return undefined;
+  const ids = entryIds(tree, route);
+  if (longestStart(path, ids) !== undefined) return undefined;
+  return glob === firstWord(path) || ids.some(nameMatcher([glob])) ? glob : undefined;
+}
+
+/** Of a list's entries, or of the named series. */
+function entryIds(tree: Tree | undefined, route: Route): string[] {
+  if (tree?.kind === "map") return [...tree.entries.keys()];
+  return itemsAt(tree).map((item, index) => idOf(route.at(-1) ?? "", item) ?? String(index));
+}
+
+interface Walk {
+  keys: Key[];
+  route: Route;
+  /** Where it stopped short, and the path after that. */
+  glob?: { text: string; rest: string };
+}
+
+/** Follows a path from `root`, which stands at `start`, to its end or, if asked, to its first `*`. */
+function walk(root: Tree, start: Route, path: string, takesGlobs: boolean): Walk {
   const keys: Key[] = [];
-  const route: string[] = [];
+  const route = [...start];
   let tree: Tree | undefined = root;
   for (let rest = path; rest !== "";) {
-    const listKey = route.at(-1) ?? "";
-    if (!tree && route.length === 1 && LISTS.has(listKey)) tree = listTree(root.at, []);
+    if (!tree && route.length === 1 && LISTS.has(route[0] ?? "")) tree = listTree(root.at, []);
+    const text = takesGlobs ? globAt(tree, route, rest) : undefined;
+    if (text !== undefined) return { keys, route, glob: { text, rest: rest.slice(text.length + 1) } };
     const step: { key: Key; written?: string } =
-      tree?.kind === "list" ? stepInList(tree, listKey, rest) : { key: stepInMap(tree, route, rest) };
+      tree?.kind === "list" ? stepInList(tree, route, rest) : { key: stepInMap(tree, route, rest) };
     keys.push(step.key);
     route.push(typeof step.key === "number" ? "*" : step.key);
     tree = child(tree, step.key);
     rest = rest.slice((step.written ?? String(step.key)).length + 1);
   }
-  return keys;
+  return { keys, route };
+}
+
+/** Splits a dotted path into keys and list indexes. Ids may hold dots: the longest that matches wins. */
+export function parsePath(root: Tree, path: string): Key[] {
+  return walk(root, [], path, false).keys;
 }
 
 /** The series in the form that has a place for `key`. */
@@ -139,14 +178,66 @@ function withCreatableNode(root: Tree, path: string, at: Origin): Tree {
 
 /** A path into `containers` may name the one that a workload has without listing it. */
 function withImpliedContainer(root: Tree, path: string): Tree {
-  const ownerPath = POD_OWNER_LISTS.includes(firstWord(path)) ? /^(.+\..+)\.containers\./.exec(path)?.[1] : undefined;
+  const ownerPath = POD_OWNER_LISTS.includes(firstWord(path))
+    ? /^([^*]+\.[^*]+)\.containers\./.exec(path)?.[1]
+    : undefined;
   const keys = ownerPath === undefined ? [] : parsePath(root, ownerPath);
   const owner = keys.length === 2 ? child(root, ...keys) : undefined;
   return owner?.kind === "map" ? setAt(root, keys, withOwnContainer(owner)) : root;
 }
 
+/** One entry that a `*` matched, with the value set; null if it lacks a part or a container that the path runs through. */
+function setInMatch(entry: Tree, start: Route, path: string, value: Tree): Tree | null {
+  const ownsPods = start.length === 2 && POD_OWNER_LISTS.includes(start[0] ?? "");
+  const tree = ownsPods && entry.kind === "map" && begins(path, "containers") ? withOwnContainer(entry) : entry;
+  const [first = "", name = "*"] = path.split(".");
+  const isAbsentContainer =
+    CONTAINER_LISTS.includes(first) && !/^\d+$|\*/.test(name) && !entryIds(child(tree, first), [first]).includes(name);
+  if (isAbsentContainer || (isPartRoute([...start, first]) && first !== path && !child(tree, first))) return null;
+  const found = walk(tree, start, path, true);
+  const lacksPart = found.keys
+    .slice(0, -1)
+    .some(
+      (_, depth) =>
+        isPartRoute(found.route.slice(0, start.length + depth + 1)) && !child(tree, ...found.keys.slice(0, depth + 1)),
+    );
+  return lacksPart ? null : setAlong(tree, start, found, value);
+}
+
+/** Null if the walk ended at a `*` that reaches nothing. */
+function setAlong(tree: Tree, start: Route, { keys, route, glob }: Walk, value: Tree): Tree | null {
+  if (!glob) return setAt(tree, keys, value, start);
+  const holder = child(tree, ...keys);
+  if (!holder) return null;
+  const [ids, matches] = [entryIds(holder, route), nameMatcher([glob.text])];
+  const entries = holder.kind === "map" ? [...holder.entries.values()] : itemsAt(holder);
+  const changed = entries.map((entry, index) =>
+    matches(ids[index] ?? "") ? setInMatch(entry, [...route, "*"], glob.rest, value) : null,
+  );
+  if (!changed.some(Boolean)) return null;
+  const after = entries.map((entry, index) => changed[index] ?? entry);
+  const whole =
+    holder.kind === "map"
+      ? mapTree(holder.at, Object.fromEntries(ids.map((id, index) => [id, after[index]])))
+      : listTree(
+          holder.at,
+          after.filter((entry) => !isNull(entry)),
+        );
+  return setAt(tree, keys, whole, start);
+}
+
+/** A `*` in an id stands for any text, and the value is set in every entry that matches. */
 export function setPath(root: Tree, path: string, value: Tree): Tree {
   if (path === "" || path.split(".").includes("")) throw new PathError("a path is keys with single dots between them.");
   const scenario = withImpliedContainer(withCreatableNode(root, path, value.at), path);
-  return setAt(scenario, parsePath(scenario, path), value);
+  const found = walk(scenario, [], path, true);
+  const changed = setAlong(scenario, [], found, value);
+  if (changed) return changed;
+  const [list, text = ""] = [found.route.at(-1), found.glob?.text];
+  const ids = entryIds(child(scenario, ...found.keys), found.route);
+  throw new PathError(
+    ids.some(nameMatcher([text]))
+      ? `no entry of ${list} that matches "${text}" has what the path runs through. Name one entry to add that to it.`
+      : `${list} has no entry that matches "${text}". ${suggestion(text, ids)}`,
+  );
 }

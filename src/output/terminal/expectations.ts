@@ -1,6 +1,8 @@
 import type { Failure } from "../../analysis/expectations/failures.js";
 import type { ExpectationResult } from "../../analysis/expectations/result.js";
+import { groupedBy } from "../../engine/collections.js";
 import type { Position } from "../../model/diagnostics.js";
+import { counted } from "../../wording/numbers.js";
 import { terminalText } from "../escape.js";
 import { describeOutcome, describeSubject, describeWanted } from "../expectation-wording.js";
 import { hanging } from "./columns.js";
@@ -35,9 +37,18 @@ export function problemLines({ title, position, details }: Problem, { paint, col
   return [...heading, ...indented([...place, ...details])];
 }
 
-function passLines(result: ExpectationResult, { paint, columns }: TerminalStyle): string[] {
-  const text = terminalText(`${describeSubject(result)} is ${describeWanted(result)}`);
-  return hanging(`${paint.green("✓")} `, text, columns);
+/** The matches of one name with `*` share a line. */
+function passLines(results: readonly ExpectationResult[], { paint, columns }: TerminalStyle): string[] {
+  const written = groupedBy(results, ({ path, glob, signal }) => `${path} ${glob ?? signal}`);
+  return [...written.values()].flatMap((matches) => {
+    const passes = matches.filter(({ passed }) => passed);
+    const [first] = passes;
+    if (!first) return [];
+    const share = passes.length < matches.length ? `${passes.length} of ` : "";
+    const tally = first.glob === undefined ? "" : ` (${share}${counted(matches.length, "match", "matches")})`;
+    const subject = describeSubject({ ...first, signal: first.glob ?? first.signal });
+    return hanging(`${paint.green("✓")} `, terminalText(`${subject} is ${describeWanted(first)}${tally}`), columns);
+  });
 }
 
 /** Those that hold come first, so that failures are what is left on the screen. */
@@ -52,7 +63,7 @@ export function expectationLines(
   const tally = `${failures.length > 0 ? failures.length : passes.length} of ${results.length}`;
   return [
     `${paint.bold("Expectations")}  ${failures.length > 0 ? paint.red(`${tally} failed`) : paint.green(`${tally} met`)}`,
-    ...indented(passes.flatMap((result) => passLines(result, inner))),
+    ...indented(passLines(results, inner)),
     ...indented(failures.flatMap((failure) => problemLines(failureProblem(failure, narrowed(inner)), inner))),
   ];
 }

@@ -1,5 +1,7 @@
 import { formatDuration } from "../../model/duration.js";
-import type { Expectation, ExpectationTime, Observation } from "../../model/expectations.js";
+import type { Place } from "../../input/place.js";
+import type { SignalDeclaration } from "../../model/signals.js";
+import type { Check, Expectation, ExpectationTime, Matcher, Observation } from "../../model/expectations.js";
 import type { Scenario } from "../../model/scenario.js";
 import { expectation, isSignalKey, observation, type ExpectationInput } from "../schema/expectations.js";
 import { entriesAt } from "../../input/tree/tree.js";
@@ -27,6 +29,15 @@ function buildTime(
   return { kind: by === undefined ? "throughout" : "by", fromMs, toMs };
 }
 
+function buildChecks(written: string, place: Place, lookUp: SignalLookup): Check[] {
+  const matchers = new Map<SignalDeclaration, Matcher>();
+  return lookUp(written, place).map(([signal, declaration]) => {
+    const wanted = matchers.get(declaration) ?? buildMatcher(place, declaration);
+    matchers.set(declaration, wanted);
+    return { signal, wanted, ...(written.includes("*") && { glob: written }) };
+  });
+}
+
 function buildExpectation(entry: Entry<ExpectationInput>, scenario: Scenario, lookUp: SignalLookup): Expectation {
   const { input, place } = entry;
   const signals = entriesAt(place.tree).flatMap(([key]) => (isSignalKey(key) ? key : []));
@@ -42,10 +53,7 @@ function buildExpectation(entry: Entry<ExpectationInput>, scenario: Scenario, lo
     path: place.path,
     name: input.name ?? null,
     when: buildTime(entry, scenario),
-    checks: signals.flatMap((name) => {
-      const signal = lookUp(name, place.at(name));
-      return signal ? { signal: name, wanted: buildMatcher(place.at(name), signal) } : [];
-    }),
+    checks: signals.flatMap((name) => buildChecks(name, place.at(name), lookUp)),
     except: input.except ? { longestMs: longest, totalMs: total } : null,
   };
 }
@@ -59,7 +67,8 @@ export function buildObserved(context: Context, scenario: Scenario): Observation
   const lookUp = signalLookup(scenario, context.root);
   const seen = new Map<string, string>();
   return entriesOf(context.root.at("observed"), observation).map(({ input: { signal, series, within }, place }) => {
-    const unit = signal.startsWith("summary.") ? "summary" : lookUp(signal, place.at("signal"))?.unit;
+    if (signal.includes("*")) place.at("signal").error("a series is held against one signal. Write it without *.");
+    const unit = signal.startsWith("summary.") ? "summary" : lookUp(signal, place.at("signal"))[0]?.[1].unit;
     if (unit === "text" || unit === "boolean" || unit === "summary") {
       place.at("signal").error(`${signal} is not a number over time, so no series can be held against it.`);
     }

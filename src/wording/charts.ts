@@ -43,11 +43,25 @@ export interface DraftLine extends LineLook {
   track: Track;
   /** Whether a comparison overlays it. */
   compared?: true;
+  /** It says nothing alone, and is drawn only against another run's that does. */
+  isDispensable?: boolean;
 }
 
 /** A chart before it is thinned. */
 export interface DraftChart extends ChartHeading {
   lines: DraftLine[];
+  /** As for a line. */
+  isDispensable?: boolean;
+}
+
+/** What a controller adds to the charts of a workload that it scales. */
+export interface WorkloadCharts {
+  /** The queues and values that it reads, each of which gets a chart. */
+  metricIds?: readonly string[];
+  /** Its own charts, which stand before those of cpu and replicas. */
+  charts?: readonly DraftChart[];
+  cpuLines?: readonly DraftLine[];
+  replicaLines?: readonly DraftLine[];
 }
 
 export type DraftSection = Section<DraftChart>;
@@ -63,12 +77,18 @@ export function signalTrack({ run }: ChartSource, signal: string): Track {
 
 /** The line, unless it never leaves zero. */
 export function unlessFlat(line: DraftLine): DraftLine[] {
-  return peakOf(line.track) > 0 ? [line] : [];
+  if (peakOf(line.track) > 0) return [line];
+  return line.compared ? [{ ...line, isDispensable: true }] : [];
+}
+
+/** A setting to hold the other lines against, if it is set. */
+export function limitLine(label: string, track: Track): DraftLine[] {
+  return unlessFlat({ label, tone: "neutral", style: "limit", track });
 }
 
 /** The chart, unless none of its lines but a limit ever leaves zero. */
 export function unlessEmpty(chart: DraftChart): DraftChart[] {
-  return chart.lines.some(({ track, style }) => style !== "limit" && peakOf(track) > 0) ? [chart] : [];
+  return [{ ...chart, isDispensable: !chart.lines.some(({ track, style }) => style !== "limit" && peakOf(track) > 0) }];
 }
 
 export const UNNEEDED: [LaneState, string] = ["unneeded", "unneeded, waiting to be removed"];

@@ -3,7 +3,8 @@ import type { ScenarioEvent } from "../model/events.js";
 import type { Summary } from "../model/run.js";
 import type { Scenario } from "../model/scenario.js";
 import type { Subject } from "../model/subject.js";
-import type { LaneState, ChartSource, DraftSection } from "./charts.js";
+import type { WorkloadSpec } from "../model/workloads.js";
+import type { LaneState, ChartSource, DraftSection, WorkloadCharts } from "./charts.js";
 import type { Explanation } from "./explanation.js";
 import type { HeadlineFigure } from "./figures.js";
 import type { DecisionHistory, SubjectHistory, PendingExplanation } from "./history.js";
@@ -26,7 +27,11 @@ export interface Explainer<Own extends Decision = Decision> {
   /** By the value of a node's `blockingReason` or `unremovable` signal, the node's state in a few words. */
   nodeStates?: Record<string, [LaneState, string]>;
   detectors: readonly ((scenario: Scenario) => Detector)[];
+  /** A section of its own in the report. */
   charts?(source: ChartSource): DraftSection;
+  workloadCharts?(source: ChartSource, workload: WorkloadSpec): WorkloadCharts;
+  /** The signals of workloads that its charts read. Those of its own scopes are all recorded. */
+  chartedSignals?: RegExp;
   headline?(summary: Summary): HeadlineFigure[];
   /** Null for an event that is not its own. */
   markEvent?(event: ScenarioEvent): EventMark | null;

@@ -1,3 +1,4 @@
+import { ALL_EXPLAINERS } from "../../controllers/explainers.js";
 import type { RecordingPlan } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
 import { DecisionSample } from "./decision-sample.js";
@@ -11,6 +12,7 @@ const CHARTED = [
   /^nodeGroups\..*\.(target|nodes)$/s,
   /^nodes\..*\.(status|unneeded|unremovable|blockingReason|blockingPod)$/s,
   /^workloads\..*\.(replicas|ready|pending)$/s,
+  ...ALL_EXPLAINERS.flatMap(({ chartedSignals }) => chartedSignals ?? []),
 ];
 const UTILIZATION = /^workloads\..*\.cpuUtilization$/s;
 

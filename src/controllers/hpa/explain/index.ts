@@ -1,5 +1,6 @@
 import type { Explainer } from "../../../wording/explainer.js";
 import type { HpaDecision } from "../model/decisions.js";
+import { hpaCharts } from "./charts.js";
 import { detectHpaFaults, FAULT_FINDINGS } from "./findings/faults.js";
 import { detectPinnedHpas, PINNED_FINDINGS } from "./findings/pinned.js";
 import { detectReplicaResets, RESET_FINDINGS } from "./findings/resets.js";
@@ -11,6 +12,7 @@ export const HPA_EXPLAINER: Explainer<HpaDecision> = {
   describe: describeHpaDecision,
   explain: (history) => (history.subject.scope === "workloads" ? explainWorkload(history) : null),
   detectors: [detectHpaFaults, detectPinnedHpas, detectReplicaResets, detectSurplusReplicas],
+  workloadCharts: hpaCharts,
   markEvent: (event) =>
     event.kind === "setHpa" ? ["change", `workloads.${event.hpa.target}`, `${event.hpa.target}: HPA changed`] : null,
 };

@@ -71,16 +71,13 @@ function valueChart(source: ChartSource, { id, kind }: MetricSpec, subject: stri
   };
 }
 
-/** The demand on a workload's pods, and the other metrics that it drains or that its HPA reads. */
-export function demandCharts(source: ChartSource, workload: WorkloadSpec): DraftChart[] {
-  const { metrics, hpas } = source.scenario;
+/** The demand on a workload's pods, and the other metrics that it drains or that its autoscaler reads. */
+export function demandCharts(source: ChartSource, workload: WorkloadSpec, readIds: readonly string[]): DraftChart[] {
   const subject = `workloads.${workload.id}`;
-  const read = hpas.find(({ target }) => target === workload.id)?.metrics ?? [];
-  const outside = read.filter(({ type }) => type === "External" || type === "Object").map(({ name }) => name);
-  return metrics.flatMap((metric) => {
+  return source.scenario.metrics.flatMap((metric) => {
     const isOwn = metric.kind !== "value" && metric.workload === workload.id;
     if (metric.kind !== "pods")
-      return isOwn || outside.includes(metric.name) ? [valueChart(source, metric, subject)] : [];
+      return isOwn || readIds.includes(metric.id) ? [valueChart(source, metric, subject)] : [];
     if (!isOwn || !hasTotal(metric)) return [];
     const name = metric.id.startsWith(`${workload.id}:`) ? metric.id.slice(workload.id.length + 1) : metric.id;
     return {

@@ -77,10 +77,11 @@ function requestsChart(source: ChartSource, resource: "cpu" | "memory", unit: Un
 }
 
 /** Of cpu and memory, the one that fills the nodes more. */
-function fullestResourceChart(source: ChartSource): DraftChart {
+function fullestResourceCharts(source: ChartSource): DraftChart[] {
   const peak = (signal: string): number => peakOf(signalTrack(source, `cluster.${signal}`));
   const isMemory = peak("memoryRequested") / peak("memoryAllocatable") > peak("cpuRequested") / peak("cpuAllocatable");
-  return isMemory ? requestsChart(source, "memory", "bytes") : requestsChart(source, "cpu", "cores");
+  const [cpu, memory] = [requestsChart(source, "cpu", "cores"), requestsChart(source, "memory", "bytes")];
+  return [...unlessEmpty(isMemory ? memory : cpu), { ...(isMemory ? cpu : memory), isDispensable: true }];
 }
 
 function groupChart(source: ChartSource, { spec, nodes }: Group): DraftChart {
@@ -104,7 +105,7 @@ export function nodeSection(source: ChartSource): DraftSection {
     charts: [
       nodesChart(source, groups, onlyGroup),
       ...unlessEmpty(levelChart("Pending pods", "count", { label: "pending", tone: "trouble", track: pending })),
-      ...unlessEmpty(fullestResourceChart(source)),
+      ...fullestResourceCharts(source),
       ...unlessEmpty(levelChart("Cost per hour", "money", { label: "cost", tone: "wanted", track: cost })),
     ],
     subjects: (onlyGroup ? [] : groups).map((group) => ({

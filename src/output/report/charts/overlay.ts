@@ -21,6 +21,11 @@ function matchUp<Item>(
   return distinct.items.map((first, index) => ({ first, versions: byIndex.map((items) => items.get(index)) }));
 }
 
+/** A run whose line is zero is drawn beside one whose line is not. */
+function isTelling(versions: Versions<DraftChart | DraftLine>): boolean {
+  return versions.some((version) => version && !version.isDispensable);
+}
+
 function overlayLines(charts: Versions<DraftChart>, runs: readonly OverlaidRun[]): DraftLine[] {
   const endMs = Math.max(...runs.map(({ durationMs }) => durationMs));
   const lists = runs.map(({ durationMs }, run) =>
@@ -28,7 +33,7 @@ function overlayLines(charts: Versions<DraftChart>, runs: readonly OverlaidRun[]
       .filter(({ compared }) => compared)
       .map((line) => (durationMs < endMs ? { ...line, track: endedTrack(line.track, durationMs) } : line)),
   );
-  const matched = matchUp(lists, ({ label }) => label);
+  const matched = matchUp(lists, ({ label }) => label).filter(({ versions }) => isTelling(versions));
   return matched.flatMap(({ first, versions }, index): DraftLine[] => {
     if (versions.every((line) => line && areSameTracks(line.track, first.track))) {
       const style = index === 0 ? "area" : "dashed";
@@ -37,7 +42,7 @@ function overlayLines(charts: Versions<DraftChart>, runs: readonly OverlaidRun[]
     const styleOf = (run: number): LineStyle => (index < matched.length - 1 ? "dashed" : run === 0 ? "wide" : "line");
     return runs.flatMap(({ label }, run) => {
       const line = versions[run];
-      return line ? [{ ...line, label: `${label}: ${line.label}`, tone: run, style: styleOf(run) }] : [];
+      return line ? [{ label: `${label}: ${line.label}`, tone: run, style: styleOf(run), track: line.track }] : [];
     });
   });
 }
@@ -45,7 +50,11 @@ function overlayLines(charts: Versions<DraftChart>, runs: readonly OverlaidRun[]
 function overlayCharts(holders: Versions<{ charts: DraftChart[] }>, runs: readonly OverlaidRun[]): DraftChart[] {
   const lists = holders.map((holder) => holder?.charts);
   const matched = matchUp(lists, ({ title }) => title);
-  return matched.map(({ first, versions }) => ({ ...first, lines: overlayLines(versions, runs) }));
+  return matched.map(({ first, versions }) => ({
+    ...first,
+    isDispensable: !isTelling(versions),
+    lines: overlayLines(versions, runs),
+  }));
 }
 
 /** One set of charts with a colour for each run. */

@@ -14,10 +14,24 @@ import { observedSection } from "./observed.js";
 import { countCells, thinChart } from "./thin.js";
 import { workloadSection } from "./workloads.js";
 
-/** The sections that apply to a run. */
+/** All that might be drawn of a run. */
 export function draftSections(source: ChartSource): DraftSection[] {
-  return [observedSection, workloadSection, ...ALL_EXPLAINERS.flatMap(({ charts }) => charts ?? []), nodeSection]
-    .map((draft) => draft(source))
+  return [observedSection, workloadSection, ...ALL_EXPLAINERS.flatMap(({ charts }) => charts ?? []), nodeSection].map(
+    (draft) => draft(source),
+  );
+}
+
+function withoutDispensable(sections: readonly DraftSection[]): DraftSection[] {
+  const telling = (charts: readonly DraftChart[]): DraftChart[] =>
+    charts.flatMap(({ isDispensable, lines, ...heading }) =>
+      isDispensable ? [] : { ...heading, lines: lines.filter((line) => !line.isDispensable) },
+    );
+  return sections
+    .map((section) => ({
+      ...section,
+      charts: telling(section.charts),
+      subjects: section.subjects.map((subject) => ({ ...subject, charts: telling(subject.charts) })),
+    }))
     .filter(({ charts, subjects }) => charts.length + subjects.length > 0);
 }
 
@@ -50,7 +64,7 @@ export function fitSections(
   notableSubjects: readonly string[],
 ): { sections: Section<Chart>[]; notes: string[] } {
   const notable = new Set(notableSubjects);
-  const kept = drafts.map((section) => ({
+  const kept = withoutDispensable(drafts).map((section) => ({
     ...section,
     subjects: section.subjects
       .toSorted((a, b) => Number(notable.has(b.subject)) - Number(notable.has(a.subject)))

@@ -1,5 +1,5 @@
+import { ALL_EXPLAINERS } from "../../../controllers/explainers.js";
 import type { Track } from "../../../engine/track.js";
-import type { HpaSpec } from "../../../controllers/hpa/model/spec.js";
 import type { WorkloadSpec } from "../../../model/workloads.js";
 import {
   signalTrack,
@@ -11,10 +11,8 @@ import {
   type DraftLine,
   type DraftSection,
 } from "../../../wording/charts.js";
-import { peakOf, settingTrack, sumTracks } from "../../../wording/tracks.js";
+import { peakOf, sumTracks } from "../../../wording/tracks.js";
 import { demandCharts, totalDemandChart } from "./demand.js";
-
-type HpaSetting = (read: (hpa: HpaSpec) => number | null) => Track;
 
 function replicaLines(trackOf: (field: string) => Track): DraftLine[] {
   return [
@@ -24,39 +22,29 @@ function replicaLines(trackOf: (field: string) => Track): DraftLine[] {
   ];
 }
 
-function hpaSettingOf({ scenario }: ChartSource, id: string): HpaSetting {
-  const first = scenario.hpas.find(({ target }) => target === id);
-  const changes = scenario.events.filter((event) => event.kind === "setHpa").filter(({ hpa }) => hpa.target === id);
-  return (read) =>
-    settingTrack(
-      first ? read(first) : null,
-      changes.map(({ atMs, hpa }) => [atMs, read(hpa)]),
-    );
-}
-
-function cpuTarget({ metrics }: HpaSpec): number | null {
-  const percent = metrics.find(({ type, name }) => type === "Resource" && name === "cpu")?.target.averageUtilization;
-  return typeof percent === "number" ? percent / 100 : null;
-}
-
 function workloadCharts(source: ChartSource, workload: WorkloadSpec): DraftChart[] {
   const subject = `workloads.${workload.id}`;
   const trackOf = (field: string): Track => signalTrack(source, `${subject}.${field}`);
-  const setting = hpaSettingOf(source, workload.id);
-  const maxReplicas = setting((hpa) => hpa.maxReplicas);
-  const limit = unlessFlat({ label: "maxReplicas", tone: "neutral", style: "limit", track: maxReplicas });
+  const offers = ALL_EXPLAINERS.flatMap((explainer) => explainer.workloadCharts?.(source, workload) ?? []);
+  const read = offers.flatMap(({ metricIds = [] }) => metricIds);
   return [
-    ...demandCharts(source, workload),
+    ...demandCharts(source, workload, read),
+    ...offers.flatMap(({ charts = [] }) => charts),
     ...unlessEmpty({
       title: "Cpu use against requests",
       unit: "fraction",
       about: [subject],
       lines: [
         { label: "utilization", tone: "demand", style: "line", track: trackOf("cpuUtilization"), compared: true },
-        ...unlessFlat({ label: "HPA target", tone: "neutral", style: "limit", track: setting(cpuTarget) }),
+        ...offers.flatMap(({ cpuLines = [] }) => cpuLines),
       ],
     }),
-    { title: "Replicas", unit: "count", about: [subject], lines: [...replicaLines(trackOf), ...limit] },
+    {
+      title: "Replicas",
+      unit: "count",
+      about: [subject],
+      lines: [...replicaLines(trackOf), ...offers.flatMap((offer) => offer.replicaLines ?? [])],
+    },
   ];
 }
 

@@ -6,6 +6,7 @@ export {
   MetricError,
   MultiMetricError,
   type GatheredMetric,
+  type MetricEvaluator,
 } from "./library/metrics.js";
 export { loadScenario, runScenario, type LoadedScenario } from "./library/scenarios.js";
 export { InputError } from "./model/diagnostics.js";

@@ -78,17 +78,12 @@ describe("objects", () => {
   test("v1 has its conditions only in the annotation, whose keys may be in any case", () => {
     const json = '[{"TYPE":"AbleToScale","Status":"False","Reason":"FailedGetScale","message":"gone"}]';
     expect(classic(annotated(json))).toEqual({ status: "Degraded", message: "gone" });
-    for (const hpa of [
-      withStatus("v1", "AbleToScale False FailedGetScale"),
-      annotated(""),
-      annotated("[]"),
-      annotated("null"),
-    ]) {
+    for (const hpa of [withStatus("v1", "AbleToScale False FailedGetScale"), annotated("[]"), annotated("null")]) {
       expect(hpaHealth(hpa).status).toBe("Progressing");
     }
   });
 
-  test.each(["[{", "{}", "[1]", '[{"status":true}]'])("the annotation %s is Unknown", (json) => {
+  test.each(["", "[{", "{}", "[1]", '[{"status":true}]'])("the annotation %s is Unknown", (json) => {
     const message = expect.stringMatching(/^failed to convert conditions annotation to typed: ./);
     expect(hpaHealth(annotated(json))).toEqual({ status: "Unknown", message });
   });

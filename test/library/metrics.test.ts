@@ -97,7 +97,7 @@ test.each([
   [cpu(50, { usage: 1, request: 0 }), "the pods' requests add up to 0"],
   [cpu(0, using(1, 1)), "averageUtilization must be a number, 1 or more"],
   [cpu(50, { usage: "1", request: 1 }), "usage must be a number, 0 or more"],
-  [external(NaN, { value: 1 }), "value must be a number, 0 or more"],
+  [external(NaN, { value: 1 }), "value must be a number"],
   [external(1, { averageUtilization: 50 }), "the target has no field that this type of metric takes"],
 ])("%j fails: %s", (metric, message) => {
   expect(errorOf(() => evaluateMetric(metric, 1))).toStrictEqual(new MetricError(message));
@@ -106,4 +106,58 @@ test.each([
 test("a count or tolerance that makes no sense is the caller's mistake, not a metric's", () => {
   expect(() => evaluateMetrics([BROKEN], 1.5)).toThrow(RangeError);
   expect(() => evaluateMetrics([BROKEN], 1, { tolerance: -1 })).toThrow(RangeError);
+});
+
+describe("a negative value", () => {
+  test.each([
+    ["External", { averageValue: 2 }, -5, -2],
+    ["Object", { value: 10 }, -5, -2],
+    ["External", { averageValue: 2 }, -1, 0],
+  ])("of an %s metric with the target %j is taken", (type, target, value, wanted) => {
+    expect(evaluateMetric({ type, target, value }, 4)).toBe(wanted);
+  });
+
+  test("gives a negative count only if the first metric has one", () => {
+    const negative = { type: "External", target: { averageValue: 1 }, value: -3 };
+    expect(evaluateMetrics([negative], 4)).toBe(-3);
+    expect(() => evaluateMetrics([BROKEN, negative], 4)).toThrow(
+      expect.objectContaining({ replicas: 0, partial: true }),
+    );
+  });
+});
+
+describe("a caller's evaluator", () => {
+  const pods = [{ usage: 2, request: 1 }];
+  const METRICS = [
+    { type: "Resource", target: { averageValue: 1 }, pods },
+    { type: "Pods", target: { averageValue: 1 }, pods },
+    { type: "Object", target: { averageValue: 1 }, value: 2 },
+    { type: "External", target: { averageValue: 1 }, value: 2 },
+  ];
+
+  test.each(METRICS)("replaces the rule for $type and no other", (replaced) => {
+    const options = {
+      tolerance: 0.5,
+      evaluators: { [replaced.type]: (_, count, { tolerance }) => count + 12 * tolerance },
+    };
+    expect(METRICS.map((metric) => evaluateMetric(metric, 1, options))).toEqual(
+      METRICS.map((metric) => (metric === replaced ? 7 : 2)),
+    );
+    expect(evaluateMetrics(METRICS, 1, options)).toBe(7);
+  });
+
+  test("that throws fails its own metric", () => {
+    const cause = new Error("no data");
+    const Pods = () => {
+      throw cause;
+    };
+    expect(() => evaluateMetrics(METRICS, 1, { evaluators: { Pods } })).toThrow(
+      expect.objectContaining({ partial: true, replicas: 2, errors: [expect.objectContaining({ cause })] }),
+    );
+  });
+
+  test("must be for a known type, and return a whole number", () => {
+    expect(() => evaluateMetrics(METRICS, 1, { evaluators: { pods: () => 1 } })).toThrow('Did you mean "Pods"?');
+    expect(() => evaluateMetrics(METRICS, 1, { evaluators: { Pods: () => 1.5 } })).toThrow(RangeError);
+  });
 });

@@ -1,9 +1,13 @@
+import { groupedBy } from "../../engine/collections.js";
 import { InputError } from "../../model/diagnostics.js";
 import { formatDuration, parseDuration } from "../../model/duration.js";
+import type { Finding } from "../../model/finding.js";
+import { scopeOf } from "../../model/subject.js";
 import type { DecisionOutline } from "../divergence.js";
 import type { SummaryFigure } from "../summary-figures.js";
 
 const VERSION = 1;
+const FINDINGS = "findings";
 const HEADER = /^autoscale-sim snapshot, version ([1-9]\d*)$/;
 /** Enough to show any change that matters, and few enough to hide the last bits of a sum. */
 export const SIGNIFICANT_DIGITS = 7;
@@ -17,6 +21,8 @@ const FIGURE_LINE = new RegExp(`^${NAME} +${NUMBER}$`);
 export interface Snapshot {
   decisions: (DecisionOutline & { line: number })[];
   figures: { name: string; value: number | null; line: number }[];
+  /** As `findingName` gives them; null in a snapshot that does not record findings. */
+  findings: ReadonlySet<string> | null;
   /** The line that ends the decisions. */
   summaryLine: number;
 }
@@ -40,7 +46,17 @@ export function decisionLine({ atMs, subject, action, from, to, reason }: Decisi
   return [formatDuration(atMs).padStart(9), nameText(subject).padEnd(24), action.padEnd(10), change, reason].join("  ");
 }
 
-export function formatSnapshot(decisions: readonly DecisionOutline[], figures: readonly SummaryFigure[]): string {
+export function findingName({ kind, subject }: Finding): string {
+  return `${FINDINGS}.${kind}.${subject}`;
+}
+
+/** Findings are counted among the figures, so that a failure can tell the new ones. They never cause one. */
+export function formatSnapshot(
+  decisions: readonly DecisionOutline[],
+  figures: readonly SummaryFigure[],
+  findings: readonly Finding[] = [],
+): string {
+  const counts = [...groupedBy(findings, findingName)].map(([name, alike]) => ({ name, value: alike.length }));
   return [
     `autoscale-sim snapshot, version ${VERSION}`,
     "",
@@ -48,7 +64,9 @@ export function formatSnapshot(decisions: readonly DecisionOutline[], figures: r
     ...decisions.map(decisionLine),
     "",
     "summary:",
-    ...figures.map(({ name, value }) => `  ${nameText(name).padEnd(50)}  ${numberText(value)}`),
+    ...[...figures, { name: FINDINGS, value: findings.length }, ...counts].map(
+      ({ name, value }) => `  ${nameText(name).padEnd(50)}  ${numberText(value)}`,
+    ),
     "",
   ].join("\n");
 }
@@ -98,13 +116,17 @@ export function parseSnapshot(text: string, file: string): Snapshot {
   const split = lines.findIndex(({ content }) => content === "summary:");
   const summaryLine = lines[split]?.line ?? damaged('"summary:" before the end');
   if (split === lines.length - 1) damaged("figures after this line");
+  const decisions = lines
+    .slice(2, split)
+    .map(({ content, line }) => ({ ...(readDecision(content) ?? damaged("a decision", line)), line }));
+  const figures = lines
+    .slice(split + 1)
+    .map(({ content, line }) => ({ ...(readFigure(content) ?? damaged("a figure and its value", line)), line }));
+  const findings = new Set(figures.flatMap(({ name }) => (scopeOf(name) === FINDINGS ? name : [])));
   return {
-    decisions: lines
-      .slice(2, split)
-      .map(({ content, line }) => ({ ...(readDecision(content) ?? damaged("a decision", line)), line })),
-    figures: lines
-      .slice(split + 1)
-      .map(({ content, line }) => ({ ...(readFigure(content) ?? damaged("a figure and its value", line)), line })),
+    decisions,
+    figures: figures.filter(({ name }) => !findings.has(name)),
+    findings: findings.size > 0 ? findings : null,
     summaryLine,
   };
 }

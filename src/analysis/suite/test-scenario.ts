@@ -4,12 +4,14 @@ import { load } from "../../scenario/load.js";
 import { resolve } from "../../scenario/resolve.js";
 import type { Decision } from "../../model/decision.js";
 import { type Diagnostic, InputError } from "../../model/diagnostics.js";
+import type { Finding } from "../../model/finding.js";
 import { keepDecisions } from "../decision-log.js";
 import { evaluateScenario } from "../evaluate.js";
 import { type Failure, traceFailures } from "../expectations/failures.js";
 import type { ExpectationResult } from "../expectations/result.js";
+import { watchForFindings } from "../findings/diagnosis.js";
 import { type Locate, locateError, locateWarnings } from "../located.js";
-import { formatSnapshot, parseSnapshot, refuseNewerSnapshot } from "../snapshots/format.js";
+import { findingName, formatSnapshot, parseSnapshot, refuseNewerSnapshot } from "../snapshots/format.js";
 import { snapshotFileOf } from "../snapshots/location.js";
 import { findMismatch, type SnapshotMismatch } from "../snapshots/mismatch.js";
 import { listFigures, type SummaryFigure } from "../summary-figures.js";
@@ -29,7 +31,8 @@ export type SnapshotVerdict =
   | { status: "none" | "matched" }
   /** The caller writes the text. */
   | { status: "written"; text: string }
-  | { status: "differs"; mismatch: SnapshotMismatch };
+  /** `findings` are those that the snapshot lacks. If it records none, that is all, and they need not be new. */
+  | { status: "differs"; mismatch: SnapshotMismatch; findings: readonly Finding[]; areNew: boolean };
 
 export interface ScenarioTest {
   file: string;
@@ -56,23 +59,29 @@ async function readSnapshot(file: string): Promise<string | null> {
   });
 }
 
-type SnapshotJudge = (decisions: readonly Decision[], figures: readonly SummaryFigure[]) => SnapshotVerdict;
+type SnapshotJudge = (
+  decisions: readonly Decision[],
+  figures: readonly SummaryFigure[],
+  findings: () => Finding[],
+) => SnapshotVerdict;
 
 /** Reads the stored snapshot first, so that a bad one is refused before the run. Null if there is nothing to judge. */
 async function snapshotJudge(file: string, update: boolean): Promise<SnapshotJudge | null> {
   const stored = await readSnapshot(file);
   if (update) {
     refuseNewerSnapshot(stored ?? "", file);
-    return (decisions, figures) => {
-      const text = formatSnapshot(decisions, figures);
+    return (decisions, figures, findings) => {
+      const text = formatSnapshot(decisions, figures, findings());
       return text === stored?.replaceAll("\r\n", "\n") ? { status: "matched" } : { status: "written", text };
     };
   }
   if (stored === null) return null;
   const snapshot = parseSnapshot(stored, file);
-  return (decisions, figures) => {
+  return (decisions, figures, findings) => {
     const mismatch = findMismatch(snapshot, decisions, figures);
-    return mismatch ? { status: "differs", mismatch } : { status: "matched" };
+    if (!mismatch) return { status: "matched" };
+    const added = findings().filter((finding) => !snapshot.findings?.has(findingName(finding)));
+    return { status: "differs", mismatch, findings: added, areNew: snapshot.findings !== null };
   };
 }
 
@@ -82,8 +91,11 @@ async function play(file: string, resolved: ReturnType<typeof resolve>, update: 
   const judgeSnapshot = await snapshotJudge(snapshotFileOf(file), update);
   const { plan: log, decisions } = keepDecisions();
   try {
-    const { run, expectations, passed } = evaluateScenario(scenario, judgeSnapshot ? log : {});
-    const snapshot = judgeSnapshot?.(decisions, listFigures(run.summary)) ?? { status: "none" };
+    const watch = watchForFindings(scenario);
+    const { run, expectations, passed } = evaluateScenario(scenario, ...(judgeSnapshot ? [log, watch.plan] : []));
+    const snapshot = judgeSnapshot?.(decisions, listFigures(run.summary), () => watch.finish(run)) ?? {
+      status: "none",
+    };
     const verdict = passed && snapshot.status !== "differs" ? "passed" : "failed";
     return {
       file,

@@ -48,6 +48,10 @@ function changePoints({ timesMs, values }: Track): ChangePoints {
   return timesMs.map((timeMs, index) => [timeMs / 1000, values[index] ?? null]);
 }
 
+export function findingJson({ atMs, ...finding }: Finding): RunJson["findings"][number] {
+  return { at: atMs / 1000, ...finding };
+}
+
 function tailJson({
   evaluation,
   findings,
@@ -55,7 +59,7 @@ function tailJson({
 }: RunOutcome): Pick<RunJson, "summary" | "findings" | "expectations" | "passed" | "warnings"> {
   return {
     summary: evaluation.run.summary,
-    findings: findings.map(({ atMs, ...finding }) => ({ at: atMs / 1000, ...finding })),
+    findings: findings.map(findingJson),
     expectations: evaluation.expectations.map(expectationJson),
     passed: evaluation.passed,
     warnings: warnings.map(formatDiagnostic),

@@ -1,10 +1,12 @@
 import type { DecisionOutline } from "../../analysis/divergence.js";
+import { worsened } from "../../analysis/harm.js";
 import { snapshotFileOf } from "../../analysis/snapshots/location.js";
 import type { SnapshotMismatch } from "../../analysis/snapshots/mismatch.js";
 import type { ScenarioTest } from "../../analysis/suite/test-scenario.js";
 import { formatDiagnostic } from "../../model/diagnostics.js";
 import { decisionJson } from "../json/decision.js";
 import { expectationJson } from "../json/expectation.js";
+import { findingJson } from "../json/run.js";
 import { JSON_VERSION } from "../json/writer.js";
 import { hasPassed, isPassed, type SuiteOutcome } from "./outcome.js";
 
@@ -21,6 +23,7 @@ function mismatchJson({ line, divergence, figures }: SnapshotMismatch): object {
       run: divergence.onlyRight.map(decisionJson),
     },
     figures: figures.map(({ name, before, after }) => ({ name, snapshot: before, run: after })),
+    worse: worsened(figures).map(({ name }) => name),
   };
 }
 
@@ -39,7 +42,10 @@ function testJson(test: ScenarioTest): object {
     snapshot: {
       file: snapshotFileOf(file),
       status: snapshot.status,
-      ...(snapshot.status === "differs" && mismatchJson(snapshot.mismatch)),
+      ...(snapshot.status === "differs" && {
+        ...mismatchJson(snapshot.mismatch),
+        findings: snapshot.findings.map(findingJson),
+      }),
     },
     errors: errors.map(formatDiagnostic),
     warnings: warnings.map(formatDiagnostic),

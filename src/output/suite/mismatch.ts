@@ -1,15 +1,21 @@
+import { worsened } from "../../analysis/harm.js";
 import { decisionLine } from "../../analysis/snapshots/format.js";
 import type { FigureChange, SnapshotMismatch } from "../../analysis/snapshots/mismatch.js";
+import type { SnapshotVerdict } from "../../analysis/suite/test-scenario.js";
 import { describeDecision } from "../../controllers/explainers.js";
 import { formatDuration } from "../../model/duration.js";
 import { andMore } from "../../model/names.js";
 import { counted, formatValue, percent } from "../../wording/numbers.js";
 import { terminalText } from "../escape.js";
 import { drawTable, hanging, wrap } from "../terminal/columns.js";
+import { findingLines } from "../terminal/findings.js";
 import { indented, type TerminalStyle } from "../terminal/style.js";
 
 const MOST_DECISIONS = 4;
 const MOST_FIGURES = 14;
+const MOST_FINDINGS = 5;
+
+type Difference = Extract<SnapshotVerdict, { status: "differs" }>;
 
 function divergenceLines(mismatch: SnapshotMismatch, { paint, columns }: TerminalStyle): string[] {
   const { divergence, lastShared, decisionsGone, decisionsNew } = mismatch;
@@ -44,25 +50,40 @@ function figureRow(change: FigureChange): string[] {
   return [terminalText(name), was ?? "", "→", now ?? "", trend];
 }
 
+function tableLines(title: string, shown: readonly FigureChange[], total: number): string[] {
+  if (total === 0) return [];
+  const table = drawTable(shown.map(figureRow), (column) => column > 0);
+  return [title, ...indented([...table, ...andMore(total, shown.length)])];
+}
+
 /** The cluster's own figures come first, then those that moved most. */
-function figureLines(figures: readonly FigureChange[]): string[] {
-  if (figures.length === 0) return ["The summary is the same."];
+function mostTelling(figures: readonly FigureChange[]): FigureChange[] {
   const weight = (change: FigureChange): number =>
     /^summary\.\w+$/.test(change.name) ? Number.MAX_VALUE : Math.abs(relativeChange(change) ?? 1);
   const shown = new Set(figures.toSorted((a, b) => weight(b) - weight(a)).slice(0, MOST_FIGURES));
-  const rows = figures.filter((change) => shown.has(change)).map(figureRow);
-  return [
-    "Changes in the summary:",
-    ...indented(drawTable(rows, (column) => column > 0)),
-    ...indented(andMore(figures.length, MOST_FIGURES)),
-  ];
+  return figures.filter((change) => shown.has(change));
 }
 
-/** The first point of divergence and the change in the summary. */
-export function mismatchLines(mismatch: SnapshotMismatch, style: TerminalStyle): string[] {
+/** What got worse leads, since a lower limit looks like a saving. Then the findings, the first difference and the rest. */
+export function mismatchLines({ mismatch, findings, areNew }: Difference, style: TerminalStyle): string[] {
+  const { figures } = mismatch;
+  const dearer = figures.filter(
+    ({ name, before, after }) => name === "summary.cost" && (after ?? 0) > (before ?? Infinity),
+  );
+  const worse = new Set([...worsened(figures), ...dearer]);
+  const others = figures.filter((change) => !worse.has(change));
+  const heading = areNew ? "New findings:" : "Findings of this run:";
   return [
+    ...tableLines("What got worse:", [...worse].slice(0, MOST_FIGURES), worse.size),
+    ...(findings.length > 0 ? findingLines(findings.slice(0, MOST_FINDINGS), style, heading) : []),
+    ...indented(andMore(findings.length, MOST_FINDINGS)),
     ...divergenceLines(mismatch, style),
-    ...figureLines(mismatch.figures),
+    ...tableLines(
+      `${worse.size > 0 ? "Other changes" : "Changes"} in the summary:`,
+      mostTelling(others),
+      others.length,
+    ),
+    ...(figures.length === 0 ? ["The summary is the same."] : []),
     ...wrap("If the change is intended, run simulate test --update and commit the snapshot.", style.columns),
   ];
 }

@@ -33,7 +33,7 @@ export function problemsOf({ file, status, errors, failures, snapshot }: Scenari
     problems.push({
       title: "the run differs from its snapshot",
       position: { file: snapshotFileOf(file), line: snapshot.mismatch.line },
-      details: mismatchLines(snapshot.mismatch, style),
+      details: mismatchLines(snapshot, style),
     });
   }
   return problems;

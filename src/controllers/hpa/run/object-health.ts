@@ -31,10 +31,11 @@ function conditionsIn(list: unknown, spell: (key: string) => string, failure: st
 /** `autoscaling/v1` has no field for them. */
 function annotatedConditions(object: unknown): Condition[] {
   const failure = "failed to convert conditions annotation to typed";
-  const json = valueIn(object, "metadata", "annotations", CONDITIONS_ANNOTATION) ?? "";
+  const json = valueIn(object, "metadata", "annotations", CONDITIONS_ANNOTATION);
+  if (json === undefined) return [];
   if (typeof json !== "string") throw new Unreadable(`${failure}: the annotation is not a string`);
   try {
-    return conditionsIn(json === "" ? null : JSON.parse(json), (key) => key.toLowerCase(), failure);
+    return conditionsIn(JSON.parse(json), (key) => key.toLowerCase(), failure);
   } catch (error) {
     // The parser's own words differ between versions of Node.
     throw error instanceof SyntaxError ? new Unreadable(`${failure}: the annotation is not valid JSON`) : error;

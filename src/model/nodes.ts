@@ -12,6 +12,8 @@ export interface Machine {
   taints: readonly Taint[];
 }
 
+export type CapacityType = "on-demand" | "spot";
+
 export interface NodeGroupSpec {
   name: string;
   minSize: number;
@@ -26,6 +28,7 @@ export interface NodeGroupSpec {
   provisionMs: number;
   startupMs: number;
   deletionMs: number;
+  capacityType: CapacityType;
   pricePerHour: Series | null;
   options: Partial<GroupOptions>;
   /** The highest priority whose pattern matches the name, for the priority expander; null when none does. */

@@ -33,6 +33,8 @@ export interface WorldSpec {
   /** The node groups, and then the pools of controllers. */
   machinePools: readonly MachinePoolSpec[];
   nodes: readonly NodeSpec[];
+  /** Known only where some price comes from the catalogue. */
+  currency: "USD" | null;
   workloads: readonly WorkloadSpec[];
 
   pdbs: readonly PdbSpec[];

@@ -1,4 +1,4 @@
-import { findInstanceType, type InstanceType } from "../../input/data/instance-types.js";
+import { findInstanceType, type InstanceType } from "../../input/catalogue/instance-types.js";
 import { HOSTNAME_LABEL, labelValue, ZONE_LABEL, type Labels } from "../../model/labels.js";
 import type { PodTemplate } from "../../model/pod-template.js";
 import { amountOf, type Resources } from "../../model/resources.js";

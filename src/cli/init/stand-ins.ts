@@ -1,4 +1,4 @@
-import { findInstanceType, instanceTypeNames } from "../../input/data/instance-types.js";
+import { findInstanceType, instanceTypesOf } from "../../input/catalogue/instance-types.js";
 import type { ManifestObject } from "../../input/manifests/objects.js";
 import { listIn, textIn } from "../../input/manifests/plain.js";
 import { printWarnings } from "../streams.js";
@@ -8,7 +8,9 @@ import { comment, flow } from "./yaml-lines.js";
 function lookalike(type: string): string | undefined {
   const [, letter, size] = /^([a-z])[a-z\d-]*(\.\w+)$/.exec(type) ?? [];
   if (letter === undefined || size === undefined || findInstanceType(type)) return undefined;
-  return instanceTypeNames().find((name) => name.startsWith(letter) && name.endsWith(size));
+  return instanceTypesOf("aws").find(
+    ({ name, architecture }) => architecture === "amd64" && name.startsWith(letter) && name.endsWith(size),
+  )?.name;
 }
 
 /** Overlays for the eksctl groups whose type the catalogue lacks, without which the scenario would not run. */

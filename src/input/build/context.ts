@@ -2,6 +2,7 @@ import type * as z from "zod";
 import { suggestion } from "../../model/names.js";
 import type { RuleSet } from "../../model/scenario.js";
 import type { Series } from "../../model/series.js";
+import type { PriceList } from "../catalogue/prices.js";
 import type { JobFile } from "../data/job-file.js";
 import type { Imported } from "../manifests/imported.js";
 import { describePosition, type Place } from "../place.js";
@@ -14,6 +15,7 @@ export interface Context {
   imported: Imported;
   rules: RuleSet;
   timeline: Timeline;
+  prices: PriceList;
   series(input: SeriesInput, place: Place): Series;
   /** The ids in a top-level list, those of entries with errors included. */
   ids(listKey: string): ReadonlySet<string>;

@@ -3,7 +3,8 @@ import { nearestName } from "../../model/names.js";
 import type { Machine } from "../../model/nodes.js";
 import { amountOf } from "../../model/resources.js";
 import { PER_MACHINE_LABELS, isStateTaint } from "../../model/well-known.js";
-import { findInstanceType, instanceTypeNames } from "../data/instance-types.js";
+import { findInstanceType } from "../catalogue/instance-types.js";
+import { entriesOfProvider, providerOfName } from "../catalogue/table.js";
 import type { Place } from "../place.js";
 
 type MachineInput = Partial<Machine> & { instanceType?: string };
@@ -14,7 +15,10 @@ const PROVIDER_LABEL = /^(beta\.|node\.)?kubernetes\.io\/(os|arch|instance-type)
 export const NO_MACHINE: Machine = { allocatable: { pods: 110 }, capacity: {}, labels: {}, taints: [] };
 
 function reportUnknownType(name: string, isSized: boolean, place: Place): void {
-  const nearest = nearestName(name, instanceTypeNames());
+  const nearest = nearestName(
+    name,
+    entriesOfProvider(providerOfName(name)).map((entry) => entry.name),
+  );
   // A type of another family and size is another machine, not a slip of the finger.
   const isSlip = nearest?.length === name.length || nearest?.split(".")[0] === name.split(".")[0];
   const problem = `"${name}" is not in the built-in catalogue.${isSlip ? ` Did you mean "${nearest}"?` : ""}`;
@@ -53,10 +57,6 @@ export function instanceTypeOf(labels: Labels = {}): string | undefined {
   return (
     labelValue(labels, "node.kubernetes.io/instance-type") ?? labelValue(labels, "beta.kubernetes.io/instance-type")
   );
-}
-
-export function cataloguePrice(instanceType: string | undefined): number | undefined {
-  return instanceType === undefined ? undefined : findInstanceType(instanceType)?.pricePerHour;
 }
 
 /** What a new node of a group would be, judging by the nodes that it has: like the first, with the labels all share. */

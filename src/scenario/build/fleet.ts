@@ -39,7 +39,11 @@ export function buildFleet(context: Context): Fleet {
   const groups = entriesOf(context.root.at("nodeGroups"), nodeGroup).map((entry) => {
     const group = buildGroup(entry, members.get(entry.id) ?? [], context);
     const statesPrice = entry.input.pricePerHour !== undefined;
-    members.get(entry.id)?.forEach(({ id }, index) => memberships.set(id, { group, statesPrice, index }));
+    members
+      .get(entry.id)
+      ?.forEach(({ id }, index) =>
+        memberships.set(id, { group, statesPrice, statedCapacityType: entry.input.capacityType, index }),
+      );
     return { spec: group, place: entry.place };
   });
   const nodes = nodeEntries.map((entry) => ({

@@ -1,23 +1,19 @@
 import { HOSTNAME_LABEL, labelValue, ZONE_LABEL } from "../../model/labels.js";
 import {
   DEFAULT_AGE_MS,
+  type CapacityType,
   type GroupOptions,
   type Machine,
   type NodeGroupSpec,
   type NodeSpec,
 } from "../../model/nodes.js";
 import { constantSeries, type Series } from "../../model/series.js";
+import { isLabelledSpot } from "../../input/catalogue/prices.js";
+import { findEntry } from "../../input/catalogue/table.js";
 import type { Place } from "../../input/place.js";
 import type { NodeGroupInput, NodeInput } from "../schema/nodes.js";
 import type { Context, Entry } from "../../input/build/context.js";
-import {
-  believedMachine,
-  cataloguePrice,
-  instanceTypeOf,
-  machineLike,
-  NO_MACHINE,
-  overMachine,
-} from "../../input/build/machines.js";
+import { believedMachine, instanceTypeOf, machineLike, NO_MACHINE, overMachine } from "../../input/build/machines.js";
 
 function buildOptions({ options = {} }: NodeGroupInput): Partial<GroupOptions> {
   const { scaleDownUnneededTime, scaleDownUnreadyTime, maxNodeProvisionTime, ...sameNames } = options;
@@ -34,14 +30,21 @@ export function checkSizeLimits(minSize: number, maxSize: number, place: Place):
     place.at("minSize").error(`${minSize} is above maxSize, ${maxSize}. Lower one or raise the other.`);
 }
 
-function priceOf({ input, place }: Entry<NodeInput | NodeGroupInput>, context: Context): Series | null {
-  const price = input.pricePerHour ?? cataloguePrice(input.instanceType);
-  return price === undefined ? null : context.series(price, place.at("pricePerHour"));
+function statedPrice({ input, place }: Entry<NodeInput | NodeGroupInput>, context: Context): Series | null {
+  return input.pricePerHour === undefined ? null : context.series(input.pricePerHour, place.at("pricePerHour"));
 }
 
-function labelledPrice({ labels }: Machine): Series | null {
-  const price = cataloguePrice(instanceTypeOf(labels));
-  return price === undefined ? null : constantSeries(price);
+function cataloguePrice(
+  type: string | undefined,
+  capacityType: CapacityType,
+  place: Place,
+  { prices }: Context,
+): Series | null {
+  const entry = type === undefined ? null : findEntry(type);
+  const price = entry && prices.billed(entry, capacityType);
+  if (!entry || price === null) return null;
+  if (capacityType === "spot") prices.noteSpotUse(entry.provider, place);
+  return constantSeries(price);
 }
 
 function checkSized({ allocatable }: Machine, { input, place }: Entry<NodeInput | NodeGroupInput>): void {
@@ -74,6 +77,7 @@ export function buildGroup(entry: Entry<NodeGroupInput>, members: Entry<NodeInpu
   const machine = overMachine(machineLike(models), input, place);
   checkSized(machine, entry);
   const zones = new Set(models.flatMap(({ labels }) => labelValue(labels, ZONE_LABEL) ?? []));
+  const capacityType = input.capacityType ?? (isLabelledSpot(machine.labels) ? "spot" : "on-demand");
   return {
     name: id,
     minSize,
@@ -85,7 +89,10 @@ export function buildGroup(entry: Entry<NodeGroupInput>, members: Entry<NodeInpu
     provisionMs: input.provisionTime,
     startupMs: input.startupTime,
     deletionMs: input.deletionTime,
-    pricePerHour: priceOf(entry, context) ?? labelledPrice(machine),
+    capacityType,
+    pricePerHour:
+      statedPrice(entry, context) ??
+      cataloguePrice(input.instanceType ?? instanceTypeOf(machine.labels), capacityType, place, context),
     options: buildOptions(input),
     priority: context.imported.priorityOf?.(id) ?? null,
   };
@@ -95,18 +102,22 @@ export interface Membership {
   group: NodeGroupSpec;
   /** A price that the scenario gives the group wins over the catalogue's price for a node's own type. */
   statesPrice: boolean;
+  /** Where the scenario gives the group one, it wins over a node's labels. */
+  statedCapacityType: CapacityType | undefined;
   index: number;
 }
 
 export function buildNode(entry: Entry<NodeInput>, membership: Membership | undefined, context: Context): NodeSpec {
   const { id, input, place } = entry;
-  const { group, statesPrice = false, index = 0 } = membership ?? {};
+  const { group, statesPrice = false, statedCapacityType, index = 0 } = membership ?? {};
   // A Node from a dump is complete as it is.
   const model = context.imported.nodes.has(id) ? undefined : group;
   const machine = overMachine(model?.machine ?? NO_MACHINE, input, place);
   if (input.group === undefined) checkSized(machine, entry);
   const zone = model?.zones[index % model.zones.length];
   const labels = { [HOSTNAME_LABEL]: id, ...(zone !== undefined && { [ZONE_LABEL]: zone }), ...machine.labels };
+  const capacityType = statedCapacityType ?? (isLabelledSpot(machine.labels) ? "spot" : "on-demand");
+  const type = input.instanceType ?? (statesPrice ? undefined : instanceTypeOf(machine.labels));
   return {
     name: id,
     group: input.group ?? null,
@@ -117,6 +128,6 @@ export function buildNode(entry: Entry<NodeInput>, membership: Membership | unde
     ready: input.ready ?? true,
     ageMs: input.age ?? DEFAULT_AGE_MS,
     pricePerHour:
-      priceOf(entry, context) ?? (statesPrice ? null : labelledPrice(machine)) ?? group?.pricePerHour ?? null,
+      statedPrice(entry, context) ?? cataloguePrice(type, capacityType, place, context) ?? group?.pricePerHour ?? null,
   };
 }

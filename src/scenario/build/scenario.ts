@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { ALL_INPUTS } from "../../controllers/inputs.js";
 import type { Context, Share } from "../../input/build/context.js";
 import { replicasShare } from "../../input/build/pod-owner.js";
+import { PriceList } from "../../input/catalogue/prices.js";
 import type { Place } from "../../input/place.js";
 import { once } from "../../input/schema/values.js";
 import type { Sources } from "../../input/sources.js";
@@ -43,7 +44,8 @@ function makeContext({ root, imported }: Composition, sources: Sources): Context
     return known;
   };
   const rules = root.at("rules").parse(topLevelFields().rules) ?? "v1.34";
-  return { root, imported, rules, timeline, ids, series: (input, place) => builder.build(input, place) };
+  const prices = new PriceList(root.at("prices"));
+  return { root, imported, rules, timeline, prices, ids, series: (input, place) => builder.build(input, place) };
 }
 
 type Settings = Pick<
@@ -84,6 +86,7 @@ export function buildScenario(composition: Composition, sources: Sources): Scena
     ...buildSettings(basics, sources.file),
     ...fleet,
     machinePools: [],
+    currency: null,
     workloads: specs,
     pdbs,
     metrics: buildMetrics(basics, specs),
@@ -108,6 +111,7 @@ export function buildScenario(composition: Composition, sources: Sources): Scena
     })),
     ...ALL_INPUTS.flatMap((input) => input.machinePools?.(scenario) ?? []),
   ];
+  scenario.currency = basics.prices.currency;
   scenario.events = buildEvents(context, scenario);
   scenario.observed = buildObserved(context, scenario);
   scenario.expectations = buildExpectations(context, scenario);

@@ -1,4 +1,4 @@
-import { findInstanceType, instanceTypeNames } from "../../input/data/instance-types.js";
+import { instanceTypesOf } from "../../input/catalogue/instance-types.js";
 import type { KubeObjects } from "../../input/manifests/objects.js";
 import type { Fields } from "../../input/manifests/pod-fields.js";
 import type { Place } from "../../input/place.js";
@@ -25,15 +25,13 @@ function selectType(selector: Tree): string | undefined {
   const wanted = (key: string): number => parseFloat(textAt(selector, key) ?? "");
   const differs = (amount: number, key: string): boolean => !Number.isNaN(wanted(key)) && amount !== wanted(key);
   const architecture = textAt(selector, "cpuArchitecture") === "arm64" ? "arm64" : "amd64";
-  const [cheapest] = instanceTypeNames()
-    .flatMap((name) => findInstanceType(name) ?? [])
-    .filter(({ provider, labels }) => provider === "aws" && (labels["kubernetes.io/arch"] ?? "amd64") === architecture)
+  const [cheapest] = instanceTypesOf("aws")
+    .filter((type) => type.architecture === architecture)
     .filter(
       ({ capacity }) =>
         !differs(amountOf(capacity, "cpu") / 1000, "vCPUs") && !differs(amountOf(capacity, "nvidia.com/gpu"), "gpus"),
     )
-    .filter(({ capacity }) => !(Math.abs(amountOf(capacity, "memory") / 2 ** 30 / wanted("memory") - 1) > 0.1))
-    .sort((first, second) => first.pricePerHour - second.pricePerHour);
+    .filter(({ capacity }) => !(Math.abs(amountOf(capacity, "memory") / 2 ** 30 / wanted("memory") - 1) > 0.1));
   return cheapest?.name;
 }
 
@@ -80,6 +78,22 @@ function taintsOf(taints: Tree | undefined): Tree | undefined {
   return listTree(taints.at, items);
 }
 
+/** A group has one price, so a mix takes that of most of its nodes. */
+function capacityTypeOf(group: Place, tree: Tree, written: Tree | undefined): Tree | undefined {
+  if (textAt(tree, "spot") === "true") return assumedTree(tree.at, "spot");
+  const percent = Number(textAt(tree, "instancesDistribution", "onDemandPercentageAboveBaseCapacity") ?? 100);
+  if (!(percent < 100)) return undefined;
+  const capacityType = percent < 50 ? "spot" : "on-demand";
+  const isMixed = percent > 0 || Number(textAt(tree, "instancesDistribution", "onDemandBaseCapacity")) > 0;
+  if (isMixed && !child(written, "pricePerHour") && !child(written, "capacityType")) {
+    group.warn(
+      `mixes on-demand and spot nodes, and all are priced as ${capacityType}. For a blend, give pricePerHour under nodeGroups.`,
+      "groups that mix on-demand and spot",
+    );
+  }
+  return assumedTree(tree.at, capacityType);
+}
+
 function groupEntry(group: Place, tree: Tree, cluster: Tree, written: Tree | undefined): MapTree {
   const { at } = tree;
   const isManaged = group.path.includes("managedNodeGroups");
@@ -87,17 +101,11 @@ function groupEntry(group: Place, tree: Tree, cluster: Tree, written: Tree | und
   const stated = child(tree, "labels") ?? mapTree(at);
   const added = { "alpha.eksctl.io/nodegroup-name": name, ...(isManaged && { "eks.amazonaws.com/nodegroup": name }) };
   const pods = child(tree, "maxPodsPerNode");
-  const onDemand = textAt(tree, "instancesDistribution", "onDemandPercentageAboveBaseCapacity") ?? "100";
-  if ((textAt(tree, "spot") === "true" || onDemand !== "100") && !child(written, "pricePerHour")) {
-    group.warn(
-      "has spot nodes, but the catalogue's prices are on demand. Give pricePerHour under nodeGroups.",
-      "spot groups",
-    );
-  }
   return mapTree(at, {
     name: child(tree, "name"),
     ...sizeFields(tree),
     instanceType: instanceTypeOf(group, tree, written),
+    capacityType: capacityTypeOf(group, tree, written),
     allocatable: pods && textAt(pods) !== "0" ? mapTree(pods.at, { pods }) : undefined,
     labels: stated.kind === "map" ? withEntries(stated, added) : stated,
     taints: taintsOf(child(tree, "taints")),

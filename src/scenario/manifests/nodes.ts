@@ -27,13 +27,6 @@ import {
 } from "../../model/well-known.js";
 
 const CONTROL_PLANE_LABELS = ["node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"];
-const SPOT_LABELS = new Map([
-  ["eks.amazonaws.com/capacityType", "SPOT"],
-  ["karpenter.sh/capacity-type", "spot"],
-  ["cloud.google.com/gke-spot", "true"],
-  ["cloud.google.com/gke-preemptible", "true"],
-  ["kubernetes.azure.com/scalesetpriority", "spot"],
-]);
 
 /** `ready` and `unschedulable` bring these back, and an autoscaler that starts removes its own. */
 const DERIVED_TAINTS = [NOT_READY, UNREACHABLE, UNSCHEDULABLE, TO_BE_DELETED, DELETION_CANDIDATE];
@@ -103,15 +96,9 @@ function claimsOf(groups: Place): Claim[] {
   });
 }
 
-function warnOfUnsimulated(node: KubeObject, place: Place, isPriced: boolean): void {
+function warnOfUnsimulated(node: KubeObject, place: Place): void {
   if (labelOf(node, "karpenter.sh/nodepool") ?? labelOf(node, "karpenter.sh/provisioner-name")) {
     place.warn("Karpenter manages this node, and Karpenter is not simulated.", "nodes that Karpenter manages");
-  }
-  if (!isPriced && [...SPOT_LABELS].some(([key, value]) => labelOf(node, key) === value)) {
-    place.warn(
-      "is a spot node, but the catalogue's prices are on demand. Give its group a pricePerHour.",
-      "spot nodes",
-    );
   }
 }
 
@@ -119,7 +106,6 @@ function warnOfUnsimulated(node: KubeObject, place: Place, isPriced: boolean): v
 export function importNodes(objects: KubeObjects, writtenGroups: Place): Map<string, MapTree> {
   const claims = claimsOf(writtenGroups);
   const unused = new Set(claims);
-  const priced = new Set(writtenGroups.items().flatMap((entry) => (entry.at("pricePerHour").tree ? entry.key : [])));
   const nodes = objects.ofKind("Node").map((node) => {
     const place = objects.placeOf(node);
     const labels = Object.fromEntries(
@@ -133,7 +119,7 @@ export function importNodes(objects: KubeObjects, writtenGroups: Place): Map<str
       );
     if (claim) unused.delete(claim);
     const group = claim?.group ?? poolLabelOf(node)?.value;
-    warnOfUnsimulated(node, place, group !== undefined && priced.has(group));
+    warnOfUnsimulated(node, place);
     return [node.name, nodeEntry(node, place, group, objects.ageMs(node))] as const;
   });
   for (const { place } of unused) place.warn("takes no Node from manifests.");

@@ -3,7 +3,7 @@ import { taint } from "../../input/schema/pod.js";
 import { anySelector } from "../../input/schema/selectors.js";
 import { series } from "../../input/schema/series.js";
 import { labels, list, object, optional, required, resources } from "../../input/schema/structures.js";
-import { boolean, count, duration, fraction, name, once, type Parsed } from "../../input/schema/values.js";
+import { boolean, count, duration, fraction, name, once, oneOf, type Parsed } from "../../input/schema/values.js";
 
 const believedFields = once(() => ({
   allocatable: optional(resources(), "What pods can use: cpu, memory, pods (default 110), extended resources."),
@@ -39,6 +39,10 @@ export const nodeGroup = once(() =>
       maxSize: required(count(), "The most nodes."),
       size: optional(count(), "Nodes at 0s, listed ones included. Default: the larger of minSize and those listed."),
       ...machineFields(),
+      capacityType: optional(
+        oneOf("on-demand", "spot"),
+        "Which of the catalogue's prices applies. Default: by its nodes' labels.",
+      ),
       zones: optional(list(name()), "Its nodes are spread evenly over these."),
       selector: optional(anySelector(), "Labels that put a Node from `manifests` in this group."),
       template: optional(object(believedFields()), "What the autoscaler believes until it has seen a node of it."),

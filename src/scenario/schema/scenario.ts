@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { gatherInputs } from "../../controllers/inputs.js";
+import { pricesSchema } from "../../input/catalogue/prices.js";
 import { series } from "../../input/schema/series.js";
 import { entries, mapOf, object, oneOrMore, optional, parsedApart, required } from "../../input/schema/structures.js";
 import { duration, integer, name, once, oneOf, scalar, text, timestamp } from "../../input/schema/values.js";
@@ -49,6 +50,7 @@ export const topLevelFields = once(() => ({
   ignore: optional(oneOrMore(name()), "Kinds in `manifests` to leave out."),
   nodeGroups: entries(nodeGroup, "Sets of like nodes. With no group and no node, capacity is unlimited."),
   nodes: entries(node, "Single nodes that exist at 0s."),
+  prices: optional(parsedApart(pricesSchema), "Discounts on the built-in catalogue's prices."),
   workloads: entries(workload, "Deployments and their like, or overrides for those in `manifests`."),
   metrics: entries(metric, "The load, and the values that HPAs read."),
   series: optional(

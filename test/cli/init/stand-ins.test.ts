@@ -11,10 +11,10 @@ async function initFor(...types: string[]) {
 }
 
 test("an eksctl type that the catalogue lacks gets a stand-in of its size, with a warning", async () => {
-  const { files, stdout, stderr } = await initFor("m5.large", "c3.8xlarge");
+  const { files, stdout, stderr } = await initFor("m5.large", "c9z.8xlarge");
   const { nodeGroups } = await scenarioFrom(stdout, { files });
   expect(nodeGroups.map(({ machine }) => machine.capacity.cpu)).toEqual([2000, 32_000]);
-  expect(stderr.trim().split("\n")).toEqual([expect.stringContaining("c3.8xlarge is not in the built-in catalogue")]);
+  expect(stderr.trim().split("\n")).toEqual([expect.stringContaining("c9z.8xlarge is not in the built-in catalogue")]);
 });
 
 test("a misspelt size gets none", async () => {

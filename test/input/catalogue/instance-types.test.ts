@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { findInstanceType, instanceTypeNames } from "../../../src/input/data/instance-types.js";
+import { findInstanceType, instanceTypesOf } from "../../../src/input/catalogue/instance-types.js";
+import { entriesOfProvider, PROVIDERS } from "../../../src/input/catalogue/table.js";
 
 const MiB = 2 ** 20;
 
@@ -24,15 +25,26 @@ test("a type has its nominal size, price and labels", () => {
   expect(findInstanceType("constructor")).toBeNull();
 });
 
-test("only Graviton and Ampere machines are arm64", () => {
-  const arm = instanceTypeNames().filter((name) => findInstanceType(name)?.labels["kubernetes.io/arch"] === "arm64");
-  const families = new Set(arm.map((name) => name.replace(/\..*|(?<=_D)\d+/, "")));
-  expect([...families].join(" ")).toBe("c6g c7g c8g m6g m7g m8g r6g r7g t4g Standard_Dps_v5");
+test.each([
+  ["m7gd.large", "arm64"],
+  ["a1.large", "arm64"],
+  ["g4dn.xlarge", "amd64"],
+  ["t2a-standard-4", "arm64"],
+  ["Standard_D4ps_v5", "arm64"],
+])("%s is %s", (name, architecture) => {
+  expect(findInstanceType(name)?.labels["kubernetes.io/arch"]).toBe(architecture);
 });
 
-test("every type has a price and room for pods", () => {
-  for (const name of instanceTypeNames()) {
-    const { allocatable, pricePerHour } = findInstanceType(name)!;
-    expect(Math.min(pricePerHour, ...Object.values(allocatable)), name).toBeGreaterThan(0);
+test("the tables are whole, and each type is found by its name", () => {
+  expect(PROVIDERS.map((provider) => entriesOfProvider(provider).length)).toEqual([1370, 516, 901]);
+  for (const entry of PROVIDERS.flatMap(entriesOfProvider)) {
+    expect(findInstanceType(entry.name)?.provider, entry.name).toBe(entry.provider);
+  }
+});
+
+test("every priced type has room for pods, and costs no more on spot", () => {
+  for (const { name, allocatable, pricePerHour, spotPricePerHour } of PROVIDERS.flatMap(instanceTypesOf)) {
+    expect(Math.min(spotPricePerHour!, ...Object.values(allocatable)), name).toBeGreaterThan(0);
+    expect(spotPricePerHour, name).toBeLessThanOrEqual(pricePerHour);
   }
 });

@@ -7,6 +7,8 @@ export interface Container {
   /** As on a Pod: a limit without a request is already copied here. */
   requests: Resources;
   limits: Resources;
+  /** The resources whose request is such a copy, if there are any. */
+  impliedRequests?: readonly string[];
 }
 
 export interface InitContainer extends Container {

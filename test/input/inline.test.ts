@@ -50,7 +50,9 @@ workloads:
   - { name: web, namespace: shop, limits: { cpu: 0.0001 }, hpa: { maxReplicas: 3 } }
   - { name: api }`);
     expect(workloads[0]).toMatchObject({ id: "shop/web", replicas: null, controllerKind: "ReplicaSet" });
-    expect(workloads[0]!.template.containers).toEqual([{ name: "web", requests: { cpu: 1 }, limits: { cpu: 1 } }]);
+    expect(workloads[0]!.template.containers).toMatchObject([
+      { name: "web", requests: { cpu: 1 }, limits: { cpu: 1 } },
+    ]);
     expect(workloads[1]).toMatchObject({ replicas: { source: { value: 1 } }, template: { labels: { app: "api" } } });
     expect(hpas).toMatchObject([
       {

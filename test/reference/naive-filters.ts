@@ -111,8 +111,24 @@ function hasFreePorts(pod, node) {
   return !pod.template.hostPorts.some((wanted) => used.some((port) => clash(wanted, port)));
 }
 
+/** With the nominees of this node and then without them. */
+export function naiveFitsBesideNominees(pod, node, nodes, allNominees) {
+  const nominees = [...allNominees].filter(
+    (other) => other !== pod && other.nominatedNode === node.host.node && other.shape.priority >= pod.shape.priority,
+  );
+  const crowded = { ...node, pods: [...node.pods, ...nominees] };
+  const all = nodes.map((each) => (each === node ? crowded : each));
+  const { podAffinity, podAntiAffinity } = pod.template;
+  const isRepelled = (there) => (other) =>
+    other.template.podAntiAffinity.required.some((term) => term.topologyKey in there.labels && podMatches(term, pod));
+  const checksAffinity =
+    podAffinity.required.length + podAntiAffinity.required.length > 0 ||
+    nodes.some((there) => there.pods.some(isRepelled(there)));
+  return naiveFits(pod, crowded, all, checksAffinity) && naiveFits(pod, node, nodes);
+}
+
 /** `nodes` are those that are present. */
-export function naiveFits(pod, node, nodes) {
+export function naiveFits(pod, node, nodes, checksAffinity = true) {
   const cordon = { key: "node.kubernetes.io/unschedulable", value: "", effect: "NoSchedule" };
   return (
     (!node.cordoned || tolerates(pod.shape.tolerations, cordon)) &&
@@ -121,7 +137,6 @@ export function naiveFits(pod, node, nodes) {
     hasFreePorts(pod, node) &&
     hasRoom(pod, node) &&
     passesSpread(pod, node, nodes) &&
-    passesPodAffinity(pod, node, nodes) &&
-    passesAntiAffinity(pod, node, nodes)
+    (!checksAffinity || (passesPodAffinity(pod, node, nodes) && passesAntiAffinity(pod, node, nodes)))
   );
 }

@@ -8,11 +8,11 @@ const div = (a, b) => Math.floor(a / b);
 
 function allocation(pod, node, strategy) {
   const score = (name, field) => {
-    const used = sum([pod, ...node.pods], ({ shape }) => shape[field]);
+    const used = pod.shape[`incoming${field}`] + sum(node.pods, ({ shape }) => shape[`scored${field}`]);
     const offered = node.allocatable[name];
     return div(100 * (strategy === "MostAllocated" ? Math.min(used, offered) : Math.max(0, offered - used)), offered);
   };
-  return div(score("cpu", "scoredCpu") + score("memory", "scoredMemory"), 2);
+  return div(score("cpu", "Cpu") + score("memory", "Memory"), 2);
 }
 
 function balance(pod, node) {

@@ -6,7 +6,7 @@ import { podId } from "../../src/state/pod.js";
 import { NodePicker } from "../../src/world/scheduler/node-picker.js";
 import { nodesToFind } from "../../src/world/scheduler/scan-order.js";
 import { Scheduler } from "../../src/world/scheduler/scheduler.js";
-import { copyHosts, naiveFits } from "./naive-filters.js";
+import { copyHosts, naiveFits, naiveFitsBesideNominees } from "./naive-filters.js";
 import { naiveBest } from "./naive-scores.js";
 
 const rotated = (items, start) => [...items.slice(start), ...items.slice(0, start)];
@@ -15,10 +15,11 @@ const naivePicker = {
   findFeasible(pod) {
     const nodes = copyHosts(this.cluster.placement);
     const fits = (host) =>
-      naiveFits(
+      naiveFitsBesideNominees(
         pod,
         nodes.find((node) => node.host === host),
         nodes,
+        this.cluster.nominatedPods,
       );
     const favourite = pod.pinnedNode ?? pod.nominatedNode;
     this.feasible = favourite && !favourite.gone && fits(favourite.host) ? [favourite.host] : [];
@@ -39,6 +40,20 @@ const naivePicker = {
     return naiveBest(pod, feasible, nodes, this.spec.scoringStrategy).map((node) => node.host);
   },
 };
+
+/** No lines and nothing remembered: every pending pod is tried, in order, and from the top again after each binding. */
+function naivePass() {
+  const rank = (a, b) =>
+    Number(b.pinnedNode !== null) - Number(a.pinnedNode !== null) ||
+    b.shape.priority - a.shape.priority ||
+    a.serial - b.serial;
+  for (let outcome = "bound"; outcome === "bound";) {
+    outcome = "failed";
+    const pending = [...this.context.cluster.pendingPods].filter(({ template }) => !template.gated).sort(rank);
+    for (const pod of pending) if ((outcome = this.attempt(pod)) !== "failed") break;
+  }
+  this.reports.flush();
+}
 
 const naiveRemoval = {
   begin(awaitedPods) {
@@ -99,8 +114,9 @@ const REPLACEMENTS = [
   [Candidates.prototype, "wake", wakeAll],
   [NodePicker.prototype, "findFeasible", naivePicker.findFeasible],
   [NodePicker.prototype, "highestScoring", naivePicker.highestScoring],
-  // Every pending pod is tried again after any change.
-  [Scheduler.prototype, "mayFitNow", () => true],
+  [Scheduler.prototype, "pass", naivePass],
+  // Preemption is planned even where no bound pod has a lower priority.
+  [Scheduler.prototype, "hasLowerPriority", () => true],
   [RemovalSimulation.prototype, "begin", naiveRemoval.begin],
   [RemovalSimulation.prototype, "remove", naiveRemoval.remove],
 ];

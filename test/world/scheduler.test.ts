@@ -275,3 +275,31 @@ describe("preemption", () => {
     expect(timesOf(run, "Preempted")).toEqual([10]);
   });
 });
+
+test("a pod that waits for another takes a new node before pods of lower priority do", async () => {
+  const run = await play({
+    duration: "5m",
+    nodeGroups: [group("g", { minSize: 1, maxSize: 1 })],
+    workloads: [
+      workload("db", 1, { priority: 1000 }),
+      workload("cache", 2, { priority: 500, preemptionPolicy: "Never", ...required("podAffinity", "db", HOSTNAME) }),
+      workload("batch", 3),
+    ],
+    events: [{ at: "1m", nodeLoss: { group: "g" } }],
+  });
+  expect(["db", "cache", "batch"].map((name) => run.at("4m", `workloads.${name}.ready`))).toEqual([1, 1, 0]);
+});
+
+test("a nominee whose room is taken, with nothing left to preempt, loses its nomination and brings a node", async () => {
+  const run = await play({
+    duration: "5m",
+    nodeGroups: [group("g", { size: 1 })],
+    workloads: [
+      workload("spare", 3, { priority: -20, shutdownTime: 25 }),
+      workload("web", 3, { replicas: { "0s": 0, "5s": 1 } }),
+      workload("urgent", 3, { priority: 100, preemptionPolicy: "Never", replicas: { "0s": 0, "30s": 1 } }),
+    ],
+  });
+  expect(run.at("30s", "workloads.urgent.ready")).toBe(1);
+  expect(run.at("3m", "workloads.web.ready")).toBe(1);
+});

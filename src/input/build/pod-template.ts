@@ -25,8 +25,9 @@ export const BUILT_IN_PRIORITY_CLASSES: PriorityClasses = new Map([
   ["system-node-critical", { value: 2_000_001_000, preempts: true }],
 ]);
 
-function buildContainer({ name, resources: { requests, limits = {} } = {} }: ContainerInput): Container {
-  return { name, requests: { ...limits, ...requests }, limits };
+function buildContainer({ name, resources: { requests = {}, limits = {} } = {} }: ContainerInput): Container {
+  const impliedRequests = Object.keys(limits).filter((resource) => !Object.hasOwn(requests, resource));
+  return { name, requests: { ...limits, ...requests }, limits, ...(impliedRequests.length > 0 && { impliedRequests }) };
 }
 
 function hostPortsOf({ containers = [], initContainers = [], hostNetwork }: PodSpecInput): HostPort[] {

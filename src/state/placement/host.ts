@@ -2,14 +2,19 @@ import { remembered } from "../../engine/collections.js";
 import { HOSTNAME_LABEL, type Labels } from "../../model/labels.js";
 import type { Resources } from "../../model/resources.js";
 import type { Taint } from "../../model/taints.js";
+import { taintOf, UNSCHEDULABLE, withoutTaints } from "../../model/well-known.js";
 import type { Node } from "../node.js";
 import type { Pod } from "../pod.js";
+
+/** What the node controller puts on a cordoned node. */
+export const CORDON_TAINT = taintOf(UNSCHEDULABLE, "NoSchedule");
 
 /** What alike nodes share, so that selectors and taints are checked once for all of them. */
 export interface HostKind {
   readonly id: number;
   /** Without the hostname. */
   readonly labels: Labels;
+  /** With the one that stands for a cordon. */
   readonly taints: readonly Taint[];
   readonly cordoned: boolean;
   /** The kinds with the same labels, by their taints and cordon. */
@@ -33,6 +38,8 @@ export class Host {
   /** A bit for each of the placement's feeds that lists it as changed. */
   listedInFeeds = 0;
   terminatingPods = 0;
+  /** For a host of a past trial: the one that has its name in the next, and so inherits its hints. */
+  successor: Host | null = null;
   readonly name: string;
   readonly hostname: string;
 
@@ -61,6 +68,12 @@ export class HostKinds {
   /** The kind with the same labels as `like`. */
   vary(like: Pick<HostKind, "labels" | "variants">, taints: readonly Taint[], cordoned: boolean): HostKind {
     const { labels, variants } = like;
-    return remembered(variants, [cordoned, taints], () => ({ id: this.count++, labels, taints, cordoned, variants }));
+    return remembered(variants, [cordoned, taints], () => ({
+      id: this.count++,
+      labels,
+      taints: cordoned ? [...withoutTaints(taints, UNSCHEDULABLE), CORDON_TAINT] : taints,
+      cordoned,
+      variants,
+    }));
   }
 }

@@ -2,12 +2,10 @@
 import { HOSTNAME_LABEL, selectorOf, selects, type Labels } from "../../model/labels.js";
 import type { HostPort, NodeSelectorTerm, PodTemplate } from "../../model/pod-template.js";
 import { tolerates, type Taint } from "../../model/taints.js";
-import { taintOf, UNSCHEDULABLE } from "../../model/well-known.js";
-import type { Host, HostKind } from "./host.js";
+import { CORDON_TAINT, type Host, type HostKind } from "./host.js";
 import type { PodShape } from "./pod-shape.js";
 import { Refusal } from "./refusal.js";
 
-const CORDON = taintOf(UNSCHEDULABLE, "NoSchedule");
 const ANY_IP = "0.0.0.0";
 
 type NamedHost = Pick<Host, "name" | "hostname" | "kind">;
@@ -32,7 +30,7 @@ export function untoleratedTaint(shape: PodShape, kind: HostKind): Taint | undef
 }
 
 function checkNode(shape: PodShape, host: NamedHost): Refusal {
-  if (host.kind.cordoned && !tolerates(shape.tolerations, CORDON)) return Refusal.Cordon;
+  if (host.kind.cordoned && !tolerates(shape.tolerations, CORDON_TAINT)) return Refusal.Cordon;
   if (untoleratedTaint(shape, host.kind)) return Refusal.Taint;
   return matchesNodeAffinity(shape.template, host) ? Refusal.None : Refusal.NodeAffinity;
 }

@@ -21,7 +21,8 @@ export class Hints {
 
   of({ slot, serial }: Pod): Host | null {
     if (slot >= this.hosts.length || this.stamps[2 * slot] !== serial) return null;
-    return (this.stamps[2 * slot + 1] ?? 0) >= this.update - 1 ? (this.hosts[slot] ?? null) : null;
+    const host = (this.stamps[2 * slot + 1] ?? 0) >= this.update - 1 ? (this.hosts[slot] ?? null) : null;
+    return host?.successor ?? host;
   }
 
   set({ slot, serial }: Pod, host: Host): void {

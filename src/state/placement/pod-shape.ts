@@ -37,6 +37,9 @@ export class PodShape implements Footprint {
   readonly memory: number;
   readonly scoredCpu: number;
   readonly scoredMemory: number;
+  /** The same for the pod that is being scheduled, of which kube-scheduler 1.34 overlooks the pod-level requests. */
+  readonly incomingCpu: number;
+  readonly incomingMemory: number;
 
   readonly extended: readonly Need[] | null;
 
@@ -72,6 +75,9 @@ export class PodShape implements Footprint {
     this.memory = amountOf(this.requests, "memory");
     this.scoredCpu = effectiveRequest(template, "cpu", ASSUMED_MILLI_CPU);
     this.scoredMemory = effectiveRequest(template, "memory", ASSUMED_MEMORY);
+    const byContainers = { ...template, podRequests: {} };
+    this.incomingCpu = effectiveRequest(byContainers, "cpu", ASSUMED_MILLI_CPU);
+    this.incomingMemory = effectiveRequest(byContainers, "memory", ASSUMED_MEMORY);
     this.needs = Object.entries({ ...this.requests, pods: 1 })
       .filter(([, amount]) => amount > 0)
       .map(([name, amount]) => ({ column: columnOf(name), amount }));

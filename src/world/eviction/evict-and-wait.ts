@@ -10,8 +10,10 @@ export interface EvictionRules {
   retryAfterMs(round: number): number;
   /** No round starts this long after the first. */
   evictionTimeoutMs: number;
+  /** More pods to evict. The drain goes on if they are still refused at the time-out, and does not wait for their end. */
+  bestEffort?: readonly Pod[];
   pollMs: number;
-  /** Counted from the last eviction. */
+  /** Counted from the last eviction. The pods must be seen to be gone at a poll before this. */
   shutdownTimeoutMs: number;
   onRound(round: number, evicted: Pod[], refused: Pod[]): void;
 }
@@ -31,14 +33,18 @@ export function evictAndWait(
   const giveUpAtMs = clock.nowMs + rules.evictionTimeoutMs;
   const awaitShutdown = (untilMs: number): void => {
     const lingering = pods.find((pod) => pod.phase !== "gone");
-    if (!lingering) done(null);
-    else if (clock.nowMs < untilMs) rules.later(rules.pollMs, () => awaitShutdown(untilMs));
-    else done({ cause: "pods-still-running", pod: podId(lingering) });
+    if (!lingering) return done(null);
+    rules.later(rules.pollMs, () =>
+      clock.nowMs < untilMs ? awaitShutdown(untilMs) : done({ cause: "pods-still-running", pod: podId(lingering) }),
+    );
   };
   const evict = (round: number, left: readonly Pod[]): void => {
     const running = left.filter((pod) => pod.phase === "running");
-    if (running[0] && round > 0 && clock.nowMs >= giveUpAtMs)
-      return done({ cause: "eviction-timed-out", pod: podId(running[0]) });
+    if (round > 0 && clock.nowMs >= giveUpAtMs) {
+      const stuck = running.find((pod) => pods.includes(pod));
+      if (stuck) return done({ cause: "eviction-timed-out", pod: podId(stuck) });
+      return awaitShutdown(clock.nowMs + rules.shutdownTimeoutMs);
+    }
     const refused = running.filter((pod) => !rules.evict(pod));
     rules.onRound(
       round,
@@ -48,5 +54,5 @@ export function evictAndWait(
     if (refused.length === 0) awaitShutdown(clock.nowMs + rules.shutdownTimeoutMs);
     else rules.later(rules.retryAfterMs(round), () => evict(round + 1, refused));
   };
-  evict(0, pods);
+  evict(0, [...(rules.bestEffort ?? []), ...pods]);
 }

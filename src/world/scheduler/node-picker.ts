@@ -4,7 +4,9 @@ import { ZONE_LABEL } from "../../model/labels.js";
 import type { SchedulerSpec } from "../../model/scenario.js";
 import type { Cluster } from "../../state/cluster.js";
 import type { Host } from "../../state/placement/host.js";
+import { Refusal } from "../../state/placement/refusal.js";
 import type { Pod } from "../../state/pod.js";
+import { NomineeFilter } from "./nominees.js";
 import { nodesToFind, ScanOrder } from "./scan-order.js";
 import { ScoreSheet } from "./score-sheet.js";
 import { NodeScores, scorePodAffinity, scoreResources } from "./scores.js";
@@ -34,25 +36,24 @@ export class NodePicker {
   }
 
   /** Finds the nodes among which `pickFeasible` will choose. Returns whether there are any. */
-  findFeasible({ shape, pinnedNode, nominatedNode }: Pod): boolean {
-    const { placement } = this.cluster;
+  findFeasible(pod: Pod): boolean {
+    const { shape, pinnedNode, nominatedNode } = pod;
+    const { placement, nominatedPods } = this.cluster;
+    const nominees = nominatedPods.size > 0 ? new NomineeFilter(this.cluster, pod) : null;
+    const fits = (host: Host, id: number): boolean =>
+      placement.fits(shape, host, id) && (nominees === null || nominees.refusalBesideNominees(host) === Refusal.None);
     const { sheet } = this;
     sheet.size = 0;
     shape.refreshRules();
     const favourite = pinnedNode ?? nominatedNode;
-    if (favourite && !favourite.gone && placement.fits(shape, favourite.host))
+    if (favourite && !favourite.gone && fits(favourite.host, favourite.host.id))
       sheet.push(favourite.host, favourite.host.id);
     if (pinnedNode || sheet.size > 0) return sheet.size > 0;
 
     const { list } = this.order;
     const enough = nodesToFind(list.hosts.length);
     if (this.cursor >= list.hosts.length) this.cursor = 0;
-    const last = list.circle(
-      shape,
-      0,
-      this.cursor,
-      (host, id) => placement.fits(shape, host, id) && sheet.push(host, id) === enough,
-    );
+    const last = list.circle(shape, 0, this.cursor, (host, id) => fits(host, id) && sheet.push(host, id) === enough);
     if (last >= 0) this.cursor = (last + 1) % list.hosts.length;
     return sheet.size > 0;
   }

@@ -51,8 +51,12 @@ function inTurn({ pod: a }: Turn, { pod: b }: Turn): number {
 
 /** The scheduler's queue. Its cost follows the number of kinds of pending pod, not the number of pods. */
 export class PendingQueue {
-  /** Like pods share a line. One that is pinned or nominated to a node has its own. */
+  /** The stuck lines that another pod's binding could help. */
+  readonly awaitingBindings = new Set<Line>();
+  /** Like pods share a line. One that is pinned to a node, or has ever been nominated to one, has its own. */
   private readonly byKey = new Map<PodShape | Pod, Line>();
+  /** Null between passes. */
+  private turns: TinyQueue<Turn> | null = null;
 
   lines(): Iterable<Line> {
     return this.byKey.values();
@@ -75,17 +79,34 @@ export class PendingQueue {
     const key = this.byKey.has(pod) ? pod : pod.shape;
     const line = this.byKey.get(key);
     line?.remove(pod);
-    if (line && !line.oldest) this.byKey.delete(key);
+    if (!line || line.oldest) return;
+    this.byKey.delete(key);
+    this.awaitingBindings.delete(line);
+  }
+
+  park(line: Line, bindingCouldHelp: boolean): void {
+    line.stuck = true;
+    if (bindingCouldHelp) this.awaitingBindings.add(line);
+  }
+
+  /** In a pass the line takes its turn at once, before any pod that ranks behind it. */
+  wake(line: Line): void {
+    if (!line.stuck) return;
+    line.stuck = false;
+    this.awaitingBindings.delete(line);
+    this.enter(line);
   }
 
   /** Offers the pods of every line that is not stuck, in order, until `attempt` returns false. */
   serve(attempt: (pod: Pod, line: Line) => boolean): void {
-    const turns = new TinyQueue<Turn>([], inTurn);
-    const enter = (line: Line): void => {
-      const pod = line.oldest;
-      if (pod && !line.stuck) turns.push({ line, pod });
-    };
-    for (const line of this.byKey.values()) enter(line);
-    for (let turn = turns.pop(); turn && attempt(turn.pod, turn.line); turn = turns.pop()) enter(turn.line);
+    const turns = (this.turns = new TinyQueue<Turn>([], inTurn));
+    for (const line of this.byKey.values()) this.enter(line);
+    for (let turn = turns.pop(); turn && attempt(turn.pod, turn.line); turn = turns.pop()) this.enter(turn.line);
+    this.turns = null;
+  }
+
+  private enter(line: Line): void {
+    const pod = line.oldest;
+    if (pod && !line.stuck) this.turns?.push({ line, pod });
   }
 }

@@ -3,6 +3,7 @@ import type { RefusalCount } from "../../model/world-decisions.js";
 import type { Cluster } from "../../state/cluster.js";
 import { countRefusals, refusalTexts } from "../../state/placement/refusal-text.js";
 import type { Pod, PodOwner } from "../../state/pod.js";
+import { NomineeFilter } from "./nominees.js";
 
 /** Tells why pods are pending: as a decision when an owner's pods start to wait, and on request. */
 export class PendingReports {
@@ -69,10 +70,21 @@ export class PendingReports {
     for (const listener of this.passListeners) listener();
   }
 
-  private refusals({ shape, pinnedNode }: Pod): RefusalCount[] {
+  private refusals(pod: Pod): RefusalCount[] {
+    const { shape, pinnedNode } = pod;
     const { placement } = this.cluster;
-    if (!pinnedNode) return countRefusals(placement, shape);
-    shape.refreshRules();
-    return refusalTexts(placement, shape, pinnedNode.host).map((reason) => ({ reason, nodes: 1 }));
+    const keptForNominees = new NomineeFilter(this.cluster, pod).refusingHosts();
+    if (pinnedNode) {
+      shape.refreshRules();
+      const reasons = keptForNominees.get(pinnedNode.host) ?? refusalTexts(placement, shape, pinnedNode.host);
+      return reasons.map((reason) => ({ reason, nodes: 1 }));
+    }
+    const counts = countRefusals(placement, shape, keptForNominees.keys());
+    for (const reason of [...keptForNominees.values()].flat()) {
+      const known = counts.find((count) => count.reason === reason);
+      if (known) known.nodes++;
+      else counts.push({ reason, nodes: 1 });
+    }
+    return counts.sort((a, b) => b.nodes - a.nodes);
   }
 }

@@ -4,6 +4,7 @@ import type { Placement } from "../../state/placement/placement.js";
 import { Refusal } from "../../state/placement/refusal.js";
 import type { Pod } from "../../state/pod.js";
 import type { DisruptionBudget } from "../eviction/disruption-budget.js";
+import type { NomineeFilter } from "./nominees.js";
 
 /** The refusals that deleting other pods can cure. */
 const CURABLE: readonly Refusal[] = [
@@ -45,17 +46,17 @@ function overdrawing(pods: readonly Pod[], view: PreemptionContext): Set<Pod> {
 }
 
 /** Takes off all pods of lower priority, then puts back as many as leave room, the protected and important first. */
-function victimsOn(host: Host, { shape }: Pod, view: PreemptionContext): Preemption | null {
+function victimsOn(host: Host, { shape }: Pod, filter: NomineeFilter, view: PreemptionContext): Preemption | null {
   const { placement } = view;
   const lower = host.pods.filter((pod) => pod.shape.priority < shape.priority).sort(byImportance);
   if (lower.length === 0) return null;
   return placement.trial(() => {
     for (const pod of lower) placement.unplace(pod, host);
-    if (!placement.fitsNow(shape, host)) return null;
+    if (!filter.fitsNow(host)) return null;
     const guarded = overdrawing(lower, view);
     const victims = [...guarded, ...lower.filter((pod) => !guarded.has(pod))].filter((pod) => {
       placement.place(pod, host);
-      if (placement.fitsNow(shape, host)) return false;
+      if (filter.fitsNow(host)) return false;
       placement.unplace(pod, host);
       return true;
     });
@@ -80,15 +81,22 @@ function lessHarmful(a: Preemption, b: Preemption): Preemption {
 }
 
 /** The node on which deleting pods of lower priority makes room for `pod` with the least harm. */
-export function planPreemption(pod: Pod, hosts: readonly Host[], view: PreemptionContext): Preemption | null {
+export function planPreemption(
+  pod: Pod,
+  hosts: readonly Host[],
+  filter: NomineeFilter,
+  view: PreemptionContext,
+): Preemption | null {
   pod.shape.refreshRules();
-  const possible = hosts.filter((host) => CURABLE.includes(view.placement.refusal(pod.shape, host)));
+  const possible = hosts.filter((host) => CURABLE.includes(filter.refusal(host)));
   const enough = Math.max(MIN_CANDIDATES, Math.floor(possible.length / 10));
   const start = possible.length > enough ? Math.floor(view.random() * possible.length) : 0;
   let best: Preemption | null = null;
   let found = 0;
-  for (const host of [...possible.slice(start), ...possible.slice(0, start)]) {
-    const candidate = victimsOn(host, pod, view);
+  // The node that it has been given comes first, so that a tie leaves it there.
+  const given = possible.filter(({ node }) => node === pod.nominatedNode);
+  for (const host of new Set([...given, ...possible.slice(start), ...possible.slice(0, start)])) {
+    const candidate = victimsOn(host, pod, filter, view);
     if (!candidate) continue;
     best = best ? lessHarmful(best, candidate) : candidate;
     if (++found >= enough && best.budgetViolations === 0) break;

@@ -10,6 +10,7 @@ import { countByOwner, podId, type Pod, type PodChange } from "../../state/pod.j
 import type { EvictionApi } from "../eviction/eviction-api.js";
 import type { PodLifecycle } from "../pods/pod-lifecycle.js";
 import { NodePicker } from "./node-picker.js";
+import { NomineeFilter } from "./nominees.js";
 import { PendingQueue, type Line } from "./pending-queue.js";
 import { PendingReports } from "./pending-reports.js";
 import { planPreemption, type Preemption, type PreemptionContext } from "./preemption.js";
@@ -31,6 +32,8 @@ export class Scheduler {
   private readonly preemptionContext: PreemptionContext;
   private readonly markDirty: () => void;
   private readonly nominees: Set<Pod>;
+  /** When each nominee last moved to a node on which nothing had to be deleted. */
+  private readonly movedAtMs = new WeakMap<Pod, number>();
   private readonly boundByPriority = new Map<number, number>();
   /** Since the last pass: the hosts that may have gained room, the counts that have moved, and whether nodes have. */
   private readonly freedHosts = new Set<Host>();
@@ -60,7 +63,7 @@ export class Scheduler {
   chooseNode(pod: Pod): Node | null | undefined {
     if (pod.template.gated) return undefined;
     if (this.unlimited) return null;
-    if (!this.besideNominees(pod, () => this.picker.findFeasible(pod))) return undefined;
+    if (!this.picker.findFeasible(pod)) return undefined;
     return this.picker.pickFeasible(pod)?.node ?? undefined;
   }
 
@@ -72,6 +75,7 @@ export class Scheduler {
       this.leaveQueue(pod);
       this.countBound(pod, 1);
       this.noteChange(null, pod);
+      if (this.queue.awaitingBindings.size > 0) this.wakeBesideBinding(pod);
     } else if (change === "terminating") {
       this.noteChange(pod.boundAtMs === null ? pod.nominatedNode : null, pod);
       this.leaveQueue(pod);
@@ -90,10 +94,21 @@ export class Scheduler {
   private leaveQueue(pod: Pod): void {
     this.queue.remove(pod);
     this.reports.left(pod);
-    if (!this.nominees.delete(pod)) return;
-    // The room that was kept for it is free for others, wherever it went itself.
-    for (const line of this.queue.lines()) line.stuck = false;
+    if (this.nominees.delete(pod)) this.releaseRoom();
+  }
+
+  /** The room that was kept for a nominee is free for others, wherever it went itself. */
+  private releaseRoom(): void {
+    for (const line of this.queue.lines()) this.queue.wake(line);
     this.markDirty();
+  }
+
+  /** Pods that were waiting for this one must not lose their room to pods further down the queue. */
+  private wakeBesideBinding(bound: Pod): void {
+    const tallies = new Set(bound.shape.tallies);
+    for (const line of this.queue.awaitingBindings) {
+      if (line.oldest?.nominatedNode || line.shape.rules.filtersByAny(tallies)) this.queue.wake(line);
+    }
   }
 
   private noteChange(freed: Node | null, pod?: Pod): void {
@@ -104,7 +119,7 @@ export class Scheduler {
   }
 
   private pass(): void {
-    for (const line of this.queue.lines()) if (line.stuck && this.mayFitNow(line)) line.stuck = false;
+    for (const line of this.queue.lines()) if (line.stuck && this.mayFitNow(line)) this.queue.wake(line);
     if (this.freedHosts.size > 0) this.freedHosts.clear();
     if (this.changedTallies.size > 0) this.changedTallies.clear();
     this.nodesChanged = false;
@@ -114,19 +129,26 @@ export class Scheduler {
 
   private serveQueue(): void {
     this.queue.serve((pod, line) => {
-      const node = this.chooseNode(pod);
-      if (node !== undefined) this.context.pods.bind(pod, node);
+      const outcome = this.attempt(pod);
+      if (outcome === "failed") this.queue.park(line, bindingCouldHelp(pod));
       // After a preemption the victims' owners act first, and then a new pass begins.
-      else if (this.preempt(pod)) return false;
-      else {
-        line.stuck = true;
-        this.reports.failed(pod);
-      }
-      return true;
+      return outcome !== "renominated";
     });
   }
 
-  private mayFitNow({ shape, pinnedTo }: Line): boolean {
+  private attempt(pod: Pod): "bound" | "renominated" | "failed" {
+    const node = this.chooseNode(pod);
+    if (node !== undefined) {
+      this.context.pods.bind(pod, node);
+      return "bound";
+    }
+    if (this.preempt(pod)) return "renominated";
+    this.reports.failed(pod);
+    return "failed";
+  }
+
+  private mayFitNow({ shape, pinnedTo, oldest }: Line): boolean {
+    if (oldest?.nominatedNode) return true;
     if (shape.filteredByRules && (this.nodesChanged || shape.rules.filtersByAny(this.changedTallies))) return true;
     if (pinnedTo) return this.freedHosts.has(pinnedTo);
     if (this.freedHosts.size > 0 && this.hasLowerPriority(shape.priority)) return true;
@@ -141,27 +163,22 @@ export class Scheduler {
     return false;
   }
 
-  /** Runs `look` with the room that is kept for nominees of at least the pod's priority taken. */
-  private besideNominees<Result>(pod: Pod, look: () => Result): Result {
-    if (this.nominees.size === 0) return look();
-    const { placement } = this.context.cluster;
-    return placement.trial(() => {
-      for (const nominee of this.nominees) {
-        const node = nominee.nominatedNode;
-        if (nominee === pod || nominee.shape.priority < pod.shape.priority || !node || node.gone) continue;
-        placement.place(nominee, node.host);
-      }
-      return look();
-    });
-  }
-
+  /** Returns whether it deleted any pod or changed the pod's nomination. */
   private preempt(pod: Pod): boolean {
-    if (!pod.template.preempts || !this.hasLowerPriority(pod.shape.priority) || awaitsVictims(pod)) return false;
-    const hosts = pod.pinnedNode ? [pod.pinnedNode.host] : this.context.cluster.placement.hosts;
-    const plan = this.besideNominees(pod, () => planPreemption(pod, hosts, this.preemptionContext));
-    if (plan) this.carryOut(pod, plan);
-    else if (pod.nominatedNode) this.nominate(pod, null);
-    return plan !== null;
+    if (!pod.template.preempts || awaitsVictims(pod)) return false;
+    const { cluster, clock } = this.context;
+    const hosts = pod.pinnedNode ? [pod.pinnedNode.host] : cluster.placement.hosts;
+    const plan = this.hasLowerPriority(pod.shape.priority)
+      ? planPreemption(pod, hosts, new NomineeFilter(cluster, pod), this.preemptionContext)
+      : null;
+    if (!plan) return this.nominate(pod, null);
+    if (pod.nominatedNode && plan.victims.every((victim) => victim.phase !== "running")) {
+      // Upstream's back-off keeps nominees from chasing each other from node to node within one instant.
+      if (plan.host.node === pod.nominatedNode || this.movedAtMs.get(pod) === clock.nowMs) return false;
+      this.movedAtMs.set(pod, clock.nowMs);
+    }
+    this.carryOut(pod, plan);
+    return true;
   }
 
   private carryOut(pod: Pod, { host, victims }: Preemption): void {
@@ -182,18 +199,32 @@ export class Scheduler {
     });
   }
 
-  private nominate(pod: Pod, node: Node | null): void {
-    this.noteChange(pod.nominatedNode, pod);
-    this.queue.remove(pod);
+  /** Returns whether that changed anything. */
+  private nominate(pod: Pod, node: Node | null): boolean {
+    const former = pod.nominatedNode;
+    if (node === former) return false;
     pod.nominatedNode = node;
-    this.queue.add(pod);
-    if (node) this.nominees.add(pod);
-    else this.nominees.delete(pod);
+    if (node) {
+      this.queue.remove(pod);
+      this.queue.add(pod);
+      this.nominees.add(pod);
+    } else {
+      this.nominees.delete(pod);
+    }
+    if (former) this.releaseRoom();
+    else this.markDirty();
+    return true;
   }
 }
 
-/** A pod does not preempt again while pods of lower priority are still leaving the node that it was given. */
+/** A pod does not preempt again while preempted pods of lower priority are still leaving the node that it was given. */
 function awaitsVictims({ nominatedNode, shape }: Pod): boolean {
-  const leaving = (other: Pod): boolean => other.phase === "terminating" && other.shape.priority < shape.priority;
+  const leaving = (other: Pod): boolean => other.deletionCause === "preempted" && other.shape.priority < shape.priority;
   return nominatedNode !== null && nominatedNode.host.pods.some(leaving);
+}
+
+/** A binding can satisfy an affinity, even out a spread, or spoil a nominee's plan. */
+function bindingCouldHelp(pod: Pod): boolean {
+  const { needs, hardSpread } = pod.shape.rules;
+  return needs.length + hardSpread.length > 0 || (pod.nominatedNode !== null && !awaitsVictims(pod));
 }

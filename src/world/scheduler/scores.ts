@@ -35,9 +35,9 @@ export function scoreResources(
     const id = sheet.hostIdAt(index);
     const cpu = columns.offered(id, CPU);
     const memory = columns.offered(id, MEMORY);
-    const byCpu = cpu > 0 ? allocationScore(columns.taken(id, SCORED_CPU) + shape.scoredCpu, cpu, packs) : 0;
+    const byCpu = cpu > 0 ? allocationScore(columns.taken(id, SCORED_CPU) + shape.incomingCpu, cpu, packs) : 0;
     const byMemory =
-      memory > 0 ? allocationScore(columns.taken(id, SCORED_MEMORY) + shape.scoredMemory, memory, packs) : 0;
+      memory > 0 ? allocationScore(columns.taken(id, SCORED_MEMORY) + shape.incomingMemory, memory, packs) : 0;
     const hasBoth = cpu > 0 && memory > 0;
     let score = hasBoth ? (byCpu + byMemory) >> 1 : byCpu + byMemory;
     if (balances) {

@@ -185,9 +185,10 @@ test("pods that differ only in their environment are equivalent", async () => {
   expect(groupEquivalents(lots).map(({ count }) => count)).toEqual([2]);
 });
 
-test("a draining node does not stand for its group", async () => {
-  // While the small node is the template, no new node seems to have room for the late pod.
+test.each([0, 1, 2, 3, 4, 5])("a draining node does not stand for its group, whatever the seed (%i)", async (seed) => {
+  // In a loop that took the small node as the template, no new node would seem to have room for the late pod.
   const run = await play({
+    seed,
     duration: "11m",
     clusterAutoscaler: { "cordon-node-before-terminating": false },
     nodeGroups: [group("g")],
@@ -198,7 +199,7 @@ test("a draining node does not stand for its group", async () => {
     workloads: [
       placed("base", 3, { usual: 1 }),
       placed("slow", "500m", { small: 1 }, { shutdownTime: "5m", terminationGracePeriodSeconds: 300 }),
-      workload("late", 3, { replicas: { "0s": 0, "5m": 1 } }),
+      workload("late", 3, { replicas: { "0s": 0, "615s": 1 } }),
     ],
   });
   expect(timesOf(run, "ScaledUpGroup")).toEqual([620]);

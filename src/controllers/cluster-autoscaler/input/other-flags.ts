@@ -6,7 +6,7 @@ function words(...lines: string[]): string[] {
 export const INERT_FLAGS = words(
   // Where it runs, and how it reaches the cluster and the cloud.
   "address cluster-name kubernetes kubeconfig kube-api-content-type kube-client-burst kube-client-qps namespace",
-  "user-agent cloud-provider cloud-config regional node-group-auto-discovery aws-use-static-instance-list",
+  "user-agent cloud-config regional node-group-auto-discovery aws-use-static-instance-list",
   "gce-concurrent-refreshes gce-mig-instances-min-refresh-wait-time bulk-mig-instances-listing-enabled",
   "clusterapi-cloud-config-authoritative cloud-provider-gce-lb-src-cidrs cloud-provider-gce-l7lb-src-cidrs",
   "feature-gates cluster-snapshot-parallelism leader-elect leader-elect-lease-duration leader-elect-renew-deadline",

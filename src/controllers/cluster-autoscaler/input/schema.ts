@@ -51,6 +51,7 @@ export const flagKinds = once((): { [Kind in keyof FlagValues]: z.ZodType<FlagVa
   count: unquoted(count()),
   integer: unquoted(integer()),
   number: amount(),
+  text: text(),
   strings: commaSeparated(text()),
   expanders: commaSeparated(oneOf(...EXPANDERS)),
   bounds: colonSeparated("MIN:MAX", (value) => {

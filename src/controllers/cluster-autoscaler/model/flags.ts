@@ -24,6 +24,7 @@ export interface FlagValues {
   count: number;
   integer: number;
   number: number;
+  text: string;
   strings: readonly string[];
   expanders: readonly ExpanderName[];
   bounds: Bounds;
@@ -44,6 +45,8 @@ const HOUR = 60 * MINUTE;
 
 /** Every flag that the simulated autoscaler acts on, with the default of Cluster Autoscaler 1.34. */
 export const CLUSTER_FLAGS = {
+  /** Empty when it is not given. */
+  "cloud-provider": flag("text", ""),
   "scan-interval": flag("period", 10 * SECOND),
   "frequent-loops-enabled": flag("boolean", false),
   expander: flag("expanders", ["least-waste"]),

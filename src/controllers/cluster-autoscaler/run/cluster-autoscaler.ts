@@ -19,6 +19,8 @@ export interface AutoscalerContext {
   registry: Registry;
   signals: SignalRecorder;
   daemonSets: readonly PodShape[];
+  /** Seeds the choice of each group's sample node. */
+  sampleKey: number;
   expanders: ScaleUpContext["expanders"];
 }
 
@@ -33,7 +35,7 @@ export class ClusterAutoscaler {
   constructor(private readonly parts: AutoscalerContext) {
     const { context, registry, signals, daemonSets } = parts;
     this.health = new HealthReports(context, registry, signals);
-    this.templates = new NodeTemplates(context, daemonSets);
+    this.templates = new NodeTemplates(context, daemonSets, parts.sampleKey);
     this.snapshot = new Snapshot(context, registry, this.templates);
     const { templates, snapshot } = this;
     const shared = {

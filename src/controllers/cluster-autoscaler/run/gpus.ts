@@ -2,13 +2,19 @@
 import { labelValue } from "../../../model/labels.js";
 import type { Machine } from "../../../model/nodes.js";
 import { amountOf, type Resources } from "../../../model/resources.js";
+import { ANY_PROVIDER } from "./providers.js";
 
 const GPU_RESOURCES = ["nvidia.com/gpu", "amd.com/gpu", "habana.ai/gaudi", "microsoft.com/directx"];
-/** Where AWS, GKE and Azure name a node's type of GPU. */
-const TYPE_LABELS = ["k8s.amazonaws.com/accelerator", "cloud.google.com/gke-accelerator", "accelerator"];
+/** The last is Azure's older label. */
+const TYPE_LABELS = [...ANY_PROVIDER.gpuLabels, "accelerator"];
 
 export function gpuResourceIn(resources: Resources): string | undefined {
   return GPU_RESOURCES.find((name) => amountOf(resources, name) > 0);
+}
+
+/** A request of 0 counts too. */
+export function namesGpu(requests: Resources): boolean {
+  return GPU_RESOURCES.some((name) => Object.hasOwn(requests, name));
 }
 
 /** How many GPUs of a `gpu-total` type the machine has. The type is its accelerator label, or the resource's name. */

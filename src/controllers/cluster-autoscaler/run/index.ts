@@ -1,5 +1,5 @@
 import { Phase } from "../../../engine/clock.js";
-import { randomStream } from "../../../engine/random.js";
+import { randomKey, randomStream } from "../../../engine/random.js";
 import { hasUnlimitedCapacity } from "../../../model/scenario.js";
 import { readSeries } from "../../../model/series-reader.js";
 import { ABSENT_NODE } from "../../../model/signals.js";
@@ -77,6 +77,7 @@ function prepare(world: World): void {
     daemonSets: [...world.workloads.values()]
       .filter((workload) => workload instanceof DaemonSet)
       .map(({ shape }) => shape),
+    sampleKey: randomKey(scenario.seed, "sample-node"),
     expanders: { random: randomStream(scenario.seed, "expander"), priceOf },
   });
   clock.after(0, Phase.ClusterAutoscaler, () => startupCleanup(context, scenario.startEpochMs));

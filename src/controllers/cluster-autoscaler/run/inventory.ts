@@ -61,7 +61,7 @@ export class Inventory {
   /** Call after asking the cloud to delete any of the group's machines. */
   noteDeletions(group: Group, among: readonly TrackedNode[] = group.nodes): void {
     for (const tracked of among) {
-      if (tracked.deleted || !group.cloud.isDeleting(tracked.node)) continue;
+      if (tracked.deleted || tracked.node.gone || !group.cloud.isDeleting(tracked.node)) continue;
       tracked.deleted = true;
       this.irregular.add(tracked);
     }
@@ -89,9 +89,9 @@ export class Inventory {
 
   private classify(tracked: TrackedNode): void {
     const { node } = tracked;
-    tracked.ready =
-      node.condition === "ready" &&
-      !node.taints.some((taint) => marksUnready(taint) || isStartupTaint(taint, this.flags));
+    // Upstream looks for startup taints only on nodes that take pods.
+    const stillStarting = !node.cordoned && node.taints.some((taint) => isStartupTaint(taint, this.flags));
+    tracked.ready = node.condition === "ready" && !node.taints.some(marksUnready) && !stillStarting;
     const hardTainted = node.hasTaint(TO_BE_DELETED);
     tracked.hardTaintedAtMs = hardTainted ? (tracked.hardTaintedAtMs ?? this.clock.nowMs) : null;
     include(this.irregular, tracked, !tracked.ready || node.cordoned || hardTainted || tracked.deleted);

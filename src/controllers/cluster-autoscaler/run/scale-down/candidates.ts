@@ -80,7 +80,9 @@ export class Candidates {
   /** Why the node is not eligible, or null. */
   private review(tracked: TrackedNode): UnremovableVerdict | null {
     const { host } = tracked;
+    // Upstream forgets the failure of a node that has dropped out of the snapshot.
     if (host.present) measureUtilization(tracked, this.context);
+    else tracked.cachedFailure = null;
     const keep = whyIneligible(tracked, this.byGroup, this.context);
     if (!keep || host.terminatingPods > 0) return keep;
     if (keep === tracked.cachedFailure) this.rechecks.push({ tracked, atMs: keep.recheckAtMs });

@@ -28,7 +28,7 @@ export interface DrainContext {
 interface Wave {
   graceMs: number;
   awaited: Pod[];
-  /** Evicted once, and not waited for. */
+  /** Their eviction is retried like any other, but may fail, and their end is not waited for. */
   bestEffort: Pod[];
 }
 
@@ -86,7 +86,6 @@ export class Drain {
   private nextWave(): void {
     const wave = this.waves.shift();
     if (!wave) return this.awaitPermission();
-    for (const pod of wave.bestEffort) this.evict(pod, wave);
     const { clock, flags } = this.parts.context;
     const evictionTimeoutMs = flags["max-pod-eviction-time"];
     const rules: EvictionRules = {
@@ -94,10 +93,11 @@ export class Drain {
       later: this.parts.later,
       retryAfterMs: () => EVICTION_RETRY_MS,
       evictionTimeoutMs,
+      bestEffort: wave.bestEffort,
       pollMs: POLL_MS,
       shutdownTimeoutMs: wave.graceMs + SHUTDOWN_HEADROOM_MS,
       onRound: (round, evicted, refused) => {
-        this.noteEvicted(evicted);
+        this.noteEvicted(evicted.filter((pod) => !wave.bestEffort.includes(pod)));
         if (round === 0 && refused.length > 0) this.reportRefused(refused, clock.nowMs + evictionTimeoutMs);
       },
     };
@@ -112,7 +112,7 @@ export class Drain {
   private awaitPermission(): void {
     const held = Object.keys(this.tracked.node.annotations).some((key) => key.startsWith(DELAY_DELETION_PREFIX));
     const timeoutMs = this.parts.context.flags["node-deletion-delay-timeout"];
-    if (held) this.parts.later(Math.ceil(timeoutMs / POLL_MS) * POLL_MS, () => this.done(null));
+    if (held) this.parts.later(timeoutMs, () => this.done(null));
     else this.done(null);
   }
 

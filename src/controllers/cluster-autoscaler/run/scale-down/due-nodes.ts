@@ -36,12 +36,12 @@ export function spareResources({ flags, inventory, clock }: Context, snapshot: S
   );
 }
 
-/** A zero-or-max group goes only when all of it is due. */
+/** A zero-or-max group goes only when all of it is due, but for starting nodes that the snapshot leaves out. */
 function withoutPartialGroups(due: Removal[]): Verdicts<Removal> {
   const byGroup = groupedBy(due, ({ group }) => group);
   return judge(due, ({ group }) => {
     const count = byGroup.get(group)?.length;
-    const isWhole = count === group.cloud.target || count === group.nodes.length;
+    const isWhole = count === group.cloud.target || count === group.nodes.filter(({ host }) => host.present).length;
     return group.options.zeroOrMaxNodeScaling && !isWhole ? { reason: "AtomicScaleDownFailed" } : null;
   });
 }

@@ -1,22 +1,21 @@
 // Upstream: cluster-autoscaler/processors/nodegroupset/
-import { labelValue } from "../../../../model/labels.js";
+import { HOSTNAME_LABEL, labelValue, ZONE_LABEL } from "../../../../model/labels.js";
 import { amountOf, type Resources } from "../../../../model/resources.js";
-import { PER_MACHINE_LABELS, NODE_GROUP_LABELS } from "../../../../model/well-known.js";
 import type { ClusterFlags } from "../../model/flags.js";
+import { providerOf } from "../providers.js";
 import type { NodeTemplate } from "../snapshot/node-templates.js";
 import type { Group } from "../tracked.js";
 
-/** Labels that differ between groups that are otherwise alike: the core's own, and those of the big providers. */
-const IGNORED_LABELS = new Set([
-  ...PER_MACHINE_LABELS,
-  // Upstream's GCE provider does not ignore this one.
-  ...NODE_GROUP_LABELS.filter((key) => key !== "cloud.google.com/gke-nodepool"),
+/** Labels in which similar groups may differ under any provider. */
+const IGNORED_LABELS = [
+  HOSTNAME_LABEL,
+  ZONE_LABEL,
   "topology.kubernetes.io/region",
+  "failure-domain.beta.kubernetes.io/zone",
   "failure-domain.beta.kubernetes.io/region",
   "beta.kubernetes.io/fluentd-ds-ready",
-  "k8s.amazonaws.com/eniConfig",
-  "lifecycle",
-]);
+  "kops.k8s.io/instancegroup",
+];
 
 function agree(a: Resources, b: Resources, ratioFor: (resource: string) => number): boolean {
   return Object.keys({ ...a, ...b }).every((name) => {
@@ -36,14 +35,16 @@ export function areSimilar(a: NodeTemplate, b: NodeTemplate, flags: ClusterFlags
   const sameLabel = (key: string): boolean => labelValue(a.kind.labels, key) === labelValue(b.kind.labels, key);
   const deciding = flags["balancing-label"];
   if (deciding.length > 0) return deciding.every((key) => Object.hasOwn(a.kind.labels, key) && sameLabel(key));
-  const isIgnored = (key: string): boolean => IGNORED_LABELS.has(key) || flags["balancing-ignore-label"].includes(key);
+  const { ignoredLabels, poolLabels } = providerOf(flags);
+  if (poolLabels.some((key) => labelValue(a.kind.labels, key) && sameLabel(key))) return true;
+  const ignored = new Set([...IGNORED_LABELS, ...ignoredLabels, ...flags["balancing-ignore-label"]]);
   return (
     agree(a.machine.capacity, b.machine.capacity, (name) =>
       name === "memory" ? flags["memory-difference-ratio"] : 0,
     ) &&
     agree(a.machine.allocatable, b.machine.allocatable, () => flags["max-allocatable-difference-ratio"]) &&
     agree(freeResources(a), freeResources(b), () => flags["max-free-difference-ratio"]) &&
-    Object.keys({ ...a.kind.labels, ...b.kind.labels }).every((key) => isIgnored(key) || sameLabel(key))
+    Object.keys({ ...a.kind.labels, ...b.kind.labels }).every((key) => ignored.has(key) || sameLabel(key))
   );
 }
 

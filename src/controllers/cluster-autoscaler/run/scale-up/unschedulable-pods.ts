@@ -1,7 +1,7 @@
 // Upstream: cluster-autoscaler/core/podlistprocessor/
 import type { PodShape } from "../../../../state/placement/pod-shape.js";
 import type { Pod } from "../../../../state/pod.js";
-import { gpuResourceIn } from "../gpus.js";
+import { namesGpu } from "../gpus.js";
 import type { TrackedNode } from "../tracked.js";
 import { Hints, type PodSearch } from "../../../../state/placement/pod-search.js";
 import { isExpendable } from "../snapshot/snapshot.js";
@@ -16,7 +16,7 @@ const NEW_GPU_POD_MS = 30_000;
 /** Whether more pods are likely to follow, so that a scale-up had better wait a loop. */
 export function areAllNew(sets: readonly PodEquivalenceGroup[], nowMs: number): boolean {
   if (sets.every(({ oldest }) => oldest.createdAtMs + NEW_POD_MS > nowMs)) return true;
-  const withGpus = sets.filter(({ oldest: { shape } }) => shape.extended && gpuResourceIn(shape.requests));
+  const withGpus = sets.filter(({ oldest: { shape } }) => namesGpu(shape.requests));
   return withGpus.length > 0 && withGpus.every(({ oldest }) => oldest.createdAtMs + NEW_GPU_POD_MS > nowMs);
 }
 

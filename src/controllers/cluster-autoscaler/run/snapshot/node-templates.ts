@@ -1,5 +1,7 @@
 // Upstream: cluster-autoscaler/processors/nodeinfosprovider/mixed_nodeinfos_processor.go
+import { hashedUniform } from "../../../../engine/random.js";
 import type { Machine } from "../../../../model/nodes.js";
+import type { Container, PodTemplate } from "../../../../model/pod-template.js";
 import type { Host, HostKind } from "../../../../state/placement/host.js";
 import { fixedRefusal } from "../../../../state/placement/node-filters.js";
 import type { Placement } from "../../../../state/placement/placement.js";
@@ -26,9 +28,17 @@ export interface NodeTemplate {
 
 interface Copy {
   template: NodeTemplate;
-  source: TrackedNode;
   sourceRevision: number;
-  seenAtMs: number;
+}
+
+/** Only a real pod gets its limits as requests. The autoscaler reads a DaemonSet's template as it was written. */
+function asWritten(template: PodTemplate): PodTemplate {
+  const unimplied = <Each extends Container>(container: Each): Each => {
+    const stated = Object.entries(container.requests).filter(([name]) => !container.impliedRequests?.includes(name));
+    return { ...container, requests: Object.fromEntries(stated) };
+  };
+  const { containers, initContainers } = template;
+  return { ...template, containers: containers.map(unimplied), initContainers: initContainers.map(unimplied) };
 }
 
 /** Adds one new node to the open trial. */
@@ -40,29 +50,39 @@ export function addTemplateHost(placement: Placement, { name, hostname, kind, ma
 
 /** Each group's template: a copy of one of its nodes, remembered after they are gone, else what the cloud declares. */
 export class NodeTemplates {
-  private readonly copies = new Map<Group, Copy>();
+  private readonly samples = new Map<Group, { template: NodeTemplate; seenAtMs: number }>();
+  private readonly copies = new WeakMap<TrackedNode, Copy>();
   private readonly declared = new Map<Group, NodeTemplate>();
+  private readonly daemonSets: readonly PodShape[];
+  private draws = 0;
 
   constructor(
     private readonly context: Context,
-    private readonly daemonSets: readonly PodShape[],
-  ) {}
+    daemonSets: readonly PodShape[],
+    private readonly sampleKey: number,
+  ) {
+    const { placement } = context.cluster;
+    this.daemonSets = daemonSets.map(({ owner, template }) => placement.shapeOf(owner, asWritten(template)));
+  }
 
   /** Call at the start of each loop, outside any trial. */
   refresh(): void {
     const { clock, flags, inventory } = this.context;
     for (const group of inventory.groups) {
-      const copy = this.copies.get(group);
-      const source =
-        copy && this.canStandFor(copy.source) ? copy.source : group.nodes.find((each) => this.canStandFor(each));
-      if (copy && source === copy.source && source.node.revision === copy.sourceRevision) copy.seenAtMs = clock.nowMs;
-      else if (source) this.copies.set(group, this.copyOf(group, source));
-      else if (copy && copy.seenAtMs + flags["node-info-cache-expire-time"] < clock.nowMs) this.copies.delete(group);
+      const source = this.pickSample(group);
+      const seenAtMs = this.samples.get(group)?.seenAtMs ?? Infinity;
+      if (source) this.samples.set(group, { template: this.copyOf(group, source), seenAtMs: clock.nowMs });
+      else if (seenAtMs + flags["node-info-cache-expire-time"] < clock.nowMs) this.samples.delete(group);
     }
   }
 
+  /** Whether the group is judged by the remembered copy of a node that can no longer stand for it. */
+  isRemembered(group: Group): boolean {
+    return (this.samples.get(group)?.seenAtMs ?? Infinity) < this.context.clock.nowMs;
+  }
+
   of(group: Group): NodeTemplate {
-    const known = this.copies.get(group)?.template ?? this.declared.get(group);
+    const known = this.samples.get(group)?.template ?? this.declared.get(group);
     if (known) return known;
     const { template: machine, zones } = group.cloud.spec;
     const template = this.build(group, inZone(machine, zones[0] ?? null), [], () => true);
@@ -70,14 +90,26 @@ export class NodeTemplates {
     return template;
   }
 
+  /** Upstream takes the first good node in the order of a Go map, which starts anywhere. */
+  private pickSample({ nodes }: Group): TrackedNode | undefined {
+    const start = Math.floor(hashedUniform(this.sampleKey, this.draws++) * nodes.length);
+    for (let step = 0; step < nodes.length; step++) {
+      const tracked = nodes[(start + step) % nodes.length];
+      if (tracked && this.canStandFor(tracked)) return tracked;
+    }
+    return undefined;
+  }
+
   private canStandFor({ node, ready, hardTaintedAtMs }: TrackedNode): boolean {
     const settled = node.conditionSinceMs + SETTLING_MS < this.context.clock.nowMs;
     return ready && settled && !node.gone && !node.cordoned && hardTaintedAtMs === null;
   }
 
-  private copyOf(group: Group, source: TrackedNode): Copy {
-    const { flags, clock } = this.context;
+  private copyOf(group: Group, source: TrackedNode): NodeTemplate {
+    const { flags } = this.context;
     const { machine, taints, revision, host } = source.node;
+    const known = this.copies.get(source);
+    if (known?.sourceRevision === revision) return known.template;
     const present = host.pods
       .filter(({ phase, shape }) => phase === "running" && shape.staysWithNode)
       .map(({ shape }) => shape)
@@ -85,7 +117,8 @@ export class NodeTemplates {
     const forced = ({ template }: PodShape): boolean =>
       flags["force-ds"] || (template.priorityClassName === "system-node-critical" && template.preempts);
     const template = this.build(group, { ...machine, taints }, present, forced);
-    return { template, source, sourceRevision: revision, seenAtMs: clock.nowMs };
+    this.copies.set(source, { template, sourceRevision: revision });
+    return template;
   }
 
   private build(

@@ -3,6 +3,7 @@ import type { Host } from "../../../../state/placement/host.js";
 import type { Pod } from "../../../../state/pod.js";
 import type { Registry } from "../registry/registry.js";
 import type { Context } from "../context.js";
+import type { Group } from "../tracked.js";
 import { addTemplateHost, type NodeTemplate, type NodeTemplates } from "./node-templates.js";
 
 export function isExpendable({ shape }: Pick<Pod, "shape">, { flags }: Pick<Context, "flags">): boolean {
@@ -14,6 +15,8 @@ export class Snapshot {
   /** One entry for each node that this loop's snapshot expects. */
   readonly upcoming: NodeTemplate[] = [];
   private readonly expendablePods = new Map<Pod, Host>();
+  /** The hosts that stood for each group's upcoming nodes in the last loop. */
+  private readonly standIns = new Map<Group, Host[]>();
 
   constructor(
     private readonly context: Context,
@@ -33,12 +36,22 @@ export class Snapshot {
     const { placement } = this.context.cluster;
     for (const [pod, host] of this.expendablePods) placement.unplace(pod, host);
     this.upcoming.length = 0;
-    for (const record of registry.records) {
-      for (let left = record.upcoming; left > 0; left--) this.upcoming.push(this.templates.of(record.group));
+    for (const { group, upcoming } of registry.records) {
+      if (upcoming > 0) this.addUpcoming(group, upcoming);
+      else this.standIns.delete(group);
     }
-    for (const template of this.upcoming) addTemplateHost(placement, template);
     for (const { group, host } of registry.startingNodes) {
       if (group && registry.recordOf(group).upcoming > 0) placement.removeHost(host);
     }
+  }
+
+  /** Hints go by name, and only a remembered template keeps its name from one loop to the next. */
+  private addUpcoming(group: Group, count: number): void {
+    const template = this.templates.of(group);
+    const hosts = Array.from({ length: count }, () => addTemplateHost(this.context.cluster.placement, template));
+    const namesakes = this.templates.isRemembered(group) ? this.standIns.get(group) : undefined;
+    namesakes?.forEach((former, index) => (former.successor = hosts[index] ?? null));
+    this.standIns.set(group, hosts);
+    for (let left = count; left > 0; left--) this.upcoming.push(template);
   }
 }

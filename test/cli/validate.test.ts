@@ -26,7 +26,7 @@ metrics: [{ workload: web, name: cpu, total: { file: cpu.csv } }]`,
 
 test("validate says what was read, defaulted, skipped and not simulated", async () => {
   const { status, stdout, stderr } = await runCli(["validate", "in/good.yaml"], { cwd: folderWith(FILES) });
-  expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
+  expect({ status, stderr }).toEqual({ status: 0, stderr: expect.stringContaining("the run leaves out 1") });
   expect(stdout).toMatch(/read +in\/good.yaml, in\/app.json, in\/cpu.csv\n +1 Deployment, 1 HorizontalPodAutoscaler/);
   expect(stdout).toMatch(
     /defaulted +duration 20m[^]*nodeGroups.\*.provisionTime 1m: g[^]*skipped +1 Service\n +not simulated +1 CronJob/,

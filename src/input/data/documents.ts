@@ -1,9 +1,10 @@
 import { isRecord } from "../../engine/collections.js";
+import type { Diagnostic } from "../../model/diagnostics.js";
 import { LIMITS } from "../../model/limits.js";
 import { displayName, peek, readChunks } from "./chunks.js";
 import { JsonSplitter, startsAsJson, type JsonPiece } from "./json-splitter.js";
 import { locateInItem, type ItemSource } from "./locate.js";
-import { newAliasScope, parseJsonPiece, parseYamlPiece, type AliasScope } from "./parse-piece.js";
+import { newParseScope, parseJsonPiece, parseYamlPiece, type ParseScope } from "./parse-piece.js";
 import { YamlSplitter, type YamlPiece } from "./yaml-splitter.js";
 
 /** A document of a manifest file, or an entry of a List. */
@@ -12,6 +13,7 @@ export interface ManifestItem {
   line: number;
   /** For `locateInItem`. It holds the item's text, so keep it only for items that may need a position later. */
   source: ItemSource;
+  warnings: readonly Diagnostic[];
 }
 
 type AnyPiece = JsonPiece | YamlPiece;
@@ -25,7 +27,7 @@ const SNIFFED_CHARACTERS = 4096;
  */
 export async function* readDocuments(file: string, onList?: () => void): AsyncGenerator<ManifestItem> {
   const name = displayName(file);
-  const scope = newAliasScope();
+  const scope = newParseScope("kubectl");
   /** Sorted keys put `kind` after `items`, so entries that state none wait, as text, for their list's end. */
   let waiting: AnyPiece[] = [];
   let head: { value: unknown } | null = null;
@@ -35,7 +37,7 @@ export async function* readDocuments(file: string, onList?: () => void): AsyncGe
       if (isList(document.value)) onList?.();
       for (const entry of waiting) yield* unwrap(parse(entry, name, scope), document.value);
       yield* unwrap(document, null);
-      [waiting, head, scope.anchors] = [[], null, newAliasScope().anchors];
+      [waiting, head, scope.anchors] = [[], null, Object.create(null)];
       continue;
     }
     head ??= { value: parseHead(piece, name, scope) };
@@ -60,22 +62,25 @@ async function* readPieces(file: string): AsyncGenerator<AnyPiece> {
   else json.end();
 }
 
-function parse(piece: AnyPiece, file: string, scope: AliasScope): ManifestItem {
+function parse(piece: AnyPiece, file: string, scope: ParseScope): ManifestItem {
   const { text, line, column } = piece;
   const source = { file, line, column, text, path: [] };
-  if ("keyCount" in piece) return { value: parseJsonPiece(source, piece.keyCount), line, source };
-  // The parser's strings are views of the text, and would keep all of a large file in memory.
-  const value: unknown = structuredClone(parseYamlPiece(source, scope));
-  if (piece.role === "item" && Array.isArray(value)) return { value: value[0], line, source: { ...source, path: [0] } };
+  const isJson = "keyCount" in piece;
+  // The YAML parser's strings are views of the text, and would keep all of a large file in memory.
+  const value = isJson ? parseJsonPiece(source, piece.keyCount, scope) : structuredClone(parseYamlPiece(source, scope));
+  const item = { value, line, source, warnings: scope.warnings.splice(0) };
+  if (isJson) return item;
+  if (piece.role === "item" && Array.isArray(value))
+    return { ...item, value: value[0], source: { ...source, path: [0] } };
   const blankLines = /^(?:[ \t]*(?:#.*)?\r?\n)*/.exec(text.slice(0, 1 << 16))?.[0].split("\n").length ?? 1;
-  return { value, line: line + blankLines - 1, source };
+  return { ...item, line: line + blankLines - 1 };
 }
 
 /** What the list says of itself before its entries. Its mistakes are reported when the whole document is parsed. */
-function parseHead(piece: AnyPiece, file: string, scope: AliasScope): unknown {
+function parseHead(piece: AnyPiece, file: string, scope: ParseScope): unknown {
   const text = "keyCount" in piece ? `${piece.head}]}` : piece.head;
   try {
-    return parseYamlPiece({ file, line: 1, column: 1, text, path: [] }, scope);
+    return parseYamlPiece({ file, line: 1, column: 1, text, path: [] }, { ...scope, warnings: [] });
   } catch {
     return null;
   }
@@ -99,7 +104,10 @@ function* unwrap(item: ManifestItem, list: unknown): Generator<ManifestItem> {
   }
   for (const [index, entry] of entries.entries()) {
     const entrySource = { ...source, path: [...source.path, ...(isList(value) ? ["items"] : []), index] };
-    yield* unwrap({ value: entry, line: locateInItem(entrySource, []).line ?? item.line, source: entrySource }, value);
+    yield* unwrap(
+      { ...item, value: entry, line: locateInItem(entrySource, []).line ?? item.line, source: entrySource },
+      value,
+    );
   }
 }
 

@@ -19,16 +19,29 @@ const LONGEST_TEXT = 4 * 2 ** 20;
 /** Errors come in groups from one item. */
 let lastParsed: { text: string; document: Document; lines: LineCounter } | null = null;
 
-/** Where the key at `path` inside an item is written, or the nearest enclosing one that is. Slow: call it for errors. */
-export function locateInItem(source: ItemSource, path: Path): Position {
-  const { file, line, column, text } = source;
-  if (text.length > LONGEST_TEXT) return { file, line, column };
+/** Null for a text that is too long. Slow: call it for messages. */
+export function parseWithPositions(
+  source: ItemSource,
+): { document: Document; positionAt(offset: number): Position } | null {
+  const { text } = source;
+  if (text.length > LONGEST_TEXT) return null;
   if (lastParsed?.text !== text) {
     const lines = new LineCounter();
     lastParsed = { text, lines, document: parseDocument(text, { lineCounter: lines, uniqueKeys: false }) };
   }
-  const found = lastParsed.lines.linePos(offsetOf(lastParsed.document, [...source.path, ...path]));
-  return positionWithin(source, found.line - 1, found.col - 1);
+  const { document, lines } = lastParsed;
+  const positionAt = (offset: number): Position => {
+    const { line, col } = lines.linePos(offset);
+    return positionWithin(source, line - 1, col - 1);
+  };
+  return { document, positionAt };
+}
+
+/** Where the key at `path` inside an item is written, or the nearest enclosing one that is. */
+export function locateInItem(source: ItemSource, path: Path): Position {
+  const { file, line, column } = source;
+  const parsed = parseWithPositions(source);
+  return parsed ? parsed.positionAt(offsetOf(parsed.document, [...source.path, ...path])) : { file, line, column };
 }
 
 /** The position in the file of a line and column of the source's text, both counted from 0. */
@@ -50,6 +63,6 @@ function offsetOf(document: Document, path: Path): number {
 
 function childOf(node: unknown, step: string): { written: unknown; value: unknown } | null {
   if (isSeq(node)) return { written: node.items[Number(step)], value: node.items[Number(step)] };
-  const pair = isMap(node) && node.items.find(({ key }) => isScalar(key) && String(key.value) === step);
+  const pair = isMap(node) && node.items.findLast(({ key }) => isScalar(key) && String(key.value) === step);
   return pair ? { written: pair.key, value: pair.value } : null;
 }

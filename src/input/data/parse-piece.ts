@@ -1,13 +1,20 @@
 import yaml from "js-yaml";
 import { isRecord } from "../../engine/collections.js";
+import type { Diagnostic } from "../../model/diagnostics.js";
 import { LIMITS } from "../../model/limits.js";
 import { describeLeftover } from "../pasted-text.js";
+import { holdsText } from "../tree/text-keys.js";
 import { countLineEnds } from "./chunks.js";
 import { errorAt } from "./file-error.js";
 import { positionWithin, type ItemSource } from "./locate.js";
+import { overriddenKeys } from "./repeated-keys.js";
+import { Respelt, SCHEMAS, type Dialect } from "./yaml-scalars.js";
 
 /** What the pieces of one file share. */
-export interface AliasScope {
+export interface ParseScope {
+  dialect: Dialect;
+  /** Of repeated keys, for whoever reads the piece to take. */
+  warnings: Diagnostic[];
   /** An entry of a list may use an anchor from an earlier one. */
   anchors: Record<string, unknown>;
   aliasedValues: number;
@@ -15,13 +22,11 @@ export interface AliasScope {
   seen: WeakSet<object>;
 }
 
-export function newAliasScope(): AliasScope {
-  return { anchors: Object.create(null), aliasedValues: 0, seen: new WeakSet() };
+export function newParseScope(dialect: Dialect): ParseScope {
+  return { dialect, warnings: [], anchors: Object.create(null), aliasedValues: 0, seen: new WeakSet() };
 }
 
-const MERGE_KEY = new yaml.Type("tag:yaml.org,2002:merge", { kind: "scalar", resolve: (text) => text === "<<" });
 const YAML_OPTIONS = {
-  schema: yaml.CORE_SCHEMA.extend({ implicit: [MERGE_KEY] }),
   // The parser counts the scalar at the bottom, and an item's list of one.
   maxDepth: LIMITS.nesting + 2,
   maxTotalMergeKeys: LIMITS.aliasedValues,
@@ -36,22 +41,24 @@ const TEMPLATE_ACTION = /^[ \t]*(?:- +)?(?:[^\s#"']+: +)?\{\{/m;
 const TOO_DEEP = `nesting is deeper than the limit of ${LIMITS.nesting} levels. Look for an alias inside its own anchor`;
 const TOO_MANY_ALIASED = `aliases add more than the limit of ${LIMITS.aliasedValues} values. Use fewer within anchors`;
 
+const REPEATED_KEY = /^duplicated mapping key/;
+
 const EXPLANATIONS: readonly (readonly [RegExp, string])[] = [
-  [/^duplicated mapping key/, "this key is repeated. Remove one, or put --- between two objects"],
+  [REPEATED_KEY, "this key is repeated. Remove one"],
   [/^tab characters/, "a tab is used for indentation. Use spaces"],
   [/^nesting exceeded/, TOO_DEEP],
   [/^merge keys exceeded/, TOO_MANY_ALIASED],
 ];
 
 /** JSON.parse is fast but keeps the last of a repeated key and gives no line, so YAML's parser takes the doubtful. */
-export function parseJsonPiece(source: ItemSource, keyCount: number): unknown {
+export function parseJsonPiece(source: ItemSource, keyCount: number, scope?: ParseScope): unknown {
   try {
     const value: unknown = JSON.parse(source.text);
     if (countKeys(value) === keyCount) return value;
   } catch {
     // Reported below, unless it is valid YAML.
   }
-  return parseYamlPiece(source, newAliasScope());
+  return parseYamlPiece(source, scope ?? newParseScope("scenario"));
 }
 
 function countKeys(value: unknown): number {
@@ -62,26 +69,34 @@ function countKeys(value: unknown): number {
 }
 
 /** `onValue` is told the line of each key and value as it is reached, and may throw to stop there. */
-export function parseYamlPiece(source: ItemSource, scope: AliasScope, onValue?: (line: number) => void): unknown {
+export function parseYamlPiece(source: ItemSource, scope: ParseScope, onValue?: (line: number) => void): unknown {
   const mayAlias = /[&*]/.test(source.text);
   const listener = (event: yaml.EventType, state: yaml.State): void => {
     if (mayAlias) Object.assign(state, { anchorMap: scope.anchors });
     if (event === "open") onValue?.(source.line + state.line);
   };
-  let value: unknown;
-  try {
-    value = yaml.load(source.text, mayAlias || onValue ? { ...YAML_OPTIONS, listener } : YAML_OPTIONS);
-  } catch (error) {
-    throw error instanceof yaml.YAMLException ? explain(error, source) : error;
-  }
-  checkExpansion(value, source, scope);
-  return value;
+  const options = { ...YAML_OPTIONS, schema: SCHEMAS[scope.dialect], ...((mayAlias || onValue) && { listener }) };
+  const load = (lastKeyWins: boolean): unknown => {
+    try {
+      return yaml.load(source.text, { ...options, json: lastKeyWins });
+    } catch (error) {
+      if (!(error instanceof yaml.YAMLException)) throw error;
+      if (scope.dialect !== "kubectl" || !REPEATED_KEY.test(error.reason)) throw explain(error, source);
+      const value = load(true);
+      for (const warning of overriddenKeys(source)) scope.warnings.push(warning);
+      return value;
+    }
+  };
+  return settle(load(false), source, scope);
 }
 
 function explain(error: yaml.YAMLException, source: ItemSource): Error {
   const { line, column } = error.mark ?? { line: 0, column: 0 };
-  const nearby = source.text.split("\n", line + 1).slice(-3);
-  if (nearby.slice(-2).some((text) => text.includes("{{"))) return unrendered(source);
+  const lines = source.text.split("\n", line + 1);
+  const nearby = lines.slice(-3);
+  // The parser may stumble many lines after a bare action.
+  const isTemplate = nearby.slice(-2).some((text) => text.includes("{{")) || TEMPLATE_ACTION.test(lines.join("\n"));
+  if (isTemplate) return unrendered(source);
   const known = EXPLANATIONS.find(([pattern]) => pattern.test(error.reason))?.[1];
   const general = `this is not valid YAML or JSON: ${error.reason}. Check the indentation, quotes and commas here`;
   return errorAt(
@@ -95,25 +110,23 @@ function unrendered(source: ItemSource): Error {
   return errorAt({ file: source.file, line: source.line + countLineEnds(source.text.slice(0, at)) }, UNRENDERED);
 }
 
-/** Walks the value as a reader of it would, so that aliases count each time that they are followed. */
-function checkExpansion(root: unknown, source: ItemSource, scope: AliasScope): void {
+/** Walks the value as a reader of it would: aliases count each time that they are followed, and names keep their spelling. */
+function settle(root: unknown, source: ItemSource, scope: ParseScope): unknown {
   const position = { file: source.file, line: source.line };
   const seen = hasKeys(scope.anchors) ? scope.seen : null;
-  const visit = (value: unknown, depth: number, aliased: boolean): void => {
-    if (aliased && ++scope.aliasedValues > LIMITS.aliasedValues) {
-      throw errorAt(position, `${TOO_MANY_ALIASED}.`);
-    }
-    if (!Array.isArray(value) && !isRecord(value)) return;
-    if (depth > LIMITS.nesting) {
-      throw errorAt(position, `${TOO_DEEP}.`);
-    }
+  const visit = (value: unknown, depth: number, aliased: boolean, isText: boolean): unknown => {
+    if (aliased && ++scope.aliasedValues > LIMITS.aliasedValues) throw errorAt(position, `${TOO_MANY_ALIASED}.`);
+    if (value instanceof Respelt) return isText ? String(value) : value.value;
+    if (!Array.isArray(value) && !isRecord(value)) return value;
+    if (depth > LIMITS.nesting) throw errorAt(position, `${TOO_DEEP}.`);
     if (Object.hasOwn(value, TEMPLATE_KEY)) throw unrendered(source);
     const repeated = aliased || seen?.has(value) === true;
     seen?.add(value);
-    if (Array.isArray(value)) for (const entry of value) visit(entry, depth + 1, repeated);
-    else for (const key in value) visit(value[key], depth + 1, repeated);
+    if (Array.isArray(value)) value.forEach((entry, at) => (value[at] = visit(entry, depth + 1, repeated, isText)));
+    else for (const key in value) value[key] = visit(value[key], depth + 1, repeated, holdsText(key, isText));
+    return value;
   };
-  visit(root, 1, false);
+  return visit(root, 1, false, false);
 }
 
 function hasKeys(record: object): boolean {

@@ -6,6 +6,7 @@ import { labelledPoints } from "./series/labelled-points.js";
 import { concatenate, countPer, fillGaps, inOrder, sum, type Gaps, type Points } from "./series/points.js";
 import { eventTimes, rowPoints } from "./series/row-points.js";
 import { readTimeColumn } from "./series/time-column.js";
+import { holdsClockTimes } from "./table/column-times.js";
 import type { CellOptions } from "./table/column-values.js";
 
 export interface SampleOptions extends SeriesChoice, CellOptions {
@@ -37,7 +38,7 @@ export function selectSamples(table: SeriesTable, options: SampleOptions = {}): 
 
 function select(table: SeriesTable, options: SampleOptions): Samples {
   const { file } = table;
-  const warnings: Diagnostic[] = [];
+  const warnings = [...table.warnings];
   const { dated, parts } = chooseParts(table, options, warnings);
   const ordered = parts.map(inOrder);
   const points = sum(ordered);
@@ -73,7 +74,8 @@ function chooseParts(
   if (table.lines.length === 0) throw noSamples(table.file);
   const sheet = { ...table, options, warnings };
   const { dated, timesMs, sources } = readTimeColumn(sheet, options.timeColumn);
-  const timed = { ...sheet, timesMs, others: table.columns.filter((column) => !sources.includes(column)) };
+  const others = table.columns.filter((column) => !sources.includes(column));
+  const timed = { ...sheet, timesMs, others, isClock: sources.every(holdsClockTimes) };
   if (countPerMs === undefined) return { dated, parts: rowPoints(timed, options) };
   if (options.column !== undefined) {
     throw errorAt({ file: table.file }, "countPer counts rows and reads no value. Remove column, or countPer.");

@@ -1,3 +1,4 @@
+import type { Diagnostic } from "../../model/diagnostics.js";
 import type { Labels } from "../../model/labels.js";
 import type { Column } from "./table/column.js";
 
@@ -10,8 +11,8 @@ export interface LabelledSeries {
 }
 
 /** All that a series file holds, before any option is applied. Plain data, which can be structured-cloned. */
-export type SeriesTable = { file: string } & (
+export type SeriesTable = { file: string; warnings: readonly Diagnostic[] } & (
   | { kind: "rows"; delimiter: string | null; columns: Column[]; lines: Float64Array }
-  /** Prometheus series are parts of one whole and are summed; CloudWatch's are separate metrics. */
-  | { kind: "prometheus" | "cloudwatch"; series: LabelledSeries[] }
+  /** Prometheus series are parts of one whole and are summed; CloudWatch's and Graphite's are separate metrics. */
+  | { kind: "prometheus" | "separate"; series: LabelledSeries[] }
 );

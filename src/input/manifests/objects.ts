@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import { addTo } from "../../engine/collections.js";
+import type { Diagnostic } from "../../model/diagnostics.js";
 import { describePosition, Place, type Diagnostics } from "../place.js";
 import { qualifiedName } from "../tree/layout.js";
 import { fromPlain, mapTree, positionOf, type Origin, type Tree } from "../tree/tree.js";
@@ -29,11 +31,14 @@ export class KubeObjects {
   private readonly byKind = new Map<string, KubeObject[]>();
   private readonly byKey = new Map<string, KubeObject>();
   private readonly all: KubeObject[] = [];
+  private readonly doubtful: KubeObject[] = [];
   private newestEpochMs = -Infinity;
 
   constructor(
     readonly diagnostics: Diagnostics,
     private readonly ignored: ReadonlySet<string>,
+    /** A hook among these workloads is run all the same. */
+    private readonly writtenWorkloads: ReadonlySet<string>,
   ) {}
 
   /** In the order of the manifests. */
@@ -61,13 +66,25 @@ export class KubeObjects {
     return Object.assign(Place.of(tree, this.diagnostics, `${object.kind} ${object.id}`.trim()), { tree });
   }
 
-  addFile({ objects, skipped, newestEpochMs }: ManifestFile, fallbackNamespace: string): void {
+  addFile({ objects, skipped, warnings, newestEpochMs }: ManifestFile, fallbackNamespace: string): void {
     this.newestEpochMs = Math.max(this.newestEpochMs, newestEpochMs);
     for (const [kind, number] of skipped) count(this.inventory.skipped, kind, number);
+    for (const warning of warnings) this.diagnostics.warn("repeated keys", () => warning);
     for (const object of objects) {
       const namespace = object.namespace ?? fallbackNamespace;
+      const id = qualifiedName(object.name, namespace);
       if (this.ignores(object.kind)) count(this.inventory.ignored, object.kind);
-      else this.add({ ...object, namespace, id: qualifiedName(object.name, namespace) });
+      else if (object.isHook && !this.writtenWorkloads.has(id)) count(this.inventory.skipped, `hook ${object.kind}`);
+      else this.add({ ...object, namespace, id });
+    }
+  }
+
+  /** Call once every file is added. A dump that has pods has those of its operators' objects too. */
+  warnOfDoubtful(): void {
+    const hasPods = this.ofKind("Pod").some(({ isLive }) => isLive);
+    for (const object of this.doubtful) {
+      const { kind, isLive, doubt = DOUBTFUL_KINDS.get(kind) ?? "" } = object;
+      if (!(object.doubt && isLive && hasPods)) this.placeOf(object).warn(doubt, `${kind} objects`);
     }
   }
 
@@ -86,11 +103,7 @@ export class KubeObjects {
 
   private isUsable(object: KubeObject): boolean {
     const { kind, id, name } = object;
-    const [effect, doubt, first] = [
-      UNSIMULATED_KINDS.get(kind),
-      DOUBTFUL_KINDS.get(kind),
-      this.byKey.get(`${kind} ${id}`),
-    ];
+    const [effect, first] = [UNSIMULATED_KINDS.get(kind), this.byKey.get(`${kind} ${id}`)];
     if (effect) {
       count(this.inventory.ignored, kind);
       // One error for each kind is enough, since one line fixes them all.
@@ -98,14 +111,16 @@ export class KubeObjects {
       this.placeOf(object).error(
         `this ${effect}, which is not simulated. To run without it, add \`ignore: [${kind}]\` to the scenario.`,
       );
-    } else if (doubt) {
+    } else if (object.doubt !== undefined || DOUBTFUL_KINDS.has(kind)) {
       count(this.inventory.skipped, kind);
-      this.placeOf(object).warn(doubt, `${kind} objects`);
+      this.doubtful.push(object);
     } else if (name === "") this.placeOf(object).error("has no metadata.name. Give it one.");
     else if (!first || kind === "ClusterConfig") return true;
+    // To apply an object a second time changes nothing.
+    else if (isDeepStrictEqual(first.body, object.body)) count(this.inventory.skipped, `repeated ${kind}`);
     else
       this.placeOf(object).error(
-        `this object is also at ${describePosition(positionOf(first.at))}. Keep one of the two.`,
+        `this object is also at ${describePosition(positionOf(first.at))}. Keep one of the two; if it is a patch, list what \`kustomize build\` prints instead.`,
       );
     return false;
   }
@@ -131,6 +146,10 @@ export interface ManifestObject {
   owner: Owner | null;
   /** The object with all that does not bear on scaling cut away. Pods that are alike share one. */
   body: unknown;
+  /** It is a hook of Helm or Argo CD that an install does not leave behind. */
+  isHook?: true;
+  /** Why its pods are missing from the run, where it only stands for them. */
+  doubt?: string;
   /** Of a Pod. */
   state?: { node: string | null; ready: boolean };
 }
@@ -140,6 +159,7 @@ export interface ManifestFile {
   /** The same for every name that leads to the file. */
   identity: string;
   objects: ManifestObject[];
+  warnings: Diagnostic[];
   /** Counts by kind. */
   skipped: Map<string, number>;
   newestEpochMs: number;

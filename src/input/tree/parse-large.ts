@@ -1,5 +1,5 @@
 import { errorAt } from "../data/file-error.js";
-import { newAliasScope, parseYamlPiece } from "../data/parse-piece.js";
+import { newParseScope, parseYamlPiece } from "../data/parse-piece.js";
 import { YamlSplitter } from "../data/yaml-splitter.js";
 import { ONE_DOCUMENT } from "./parse-yaml.js";
 import { fromPlain, type Tree } from "./tree.js";
@@ -20,5 +20,5 @@ export function parseLarge(text: string, file: string): Tree | null {
     const message = `the scenario holds more than the limit of ${MOST_VALUES} keys and values. Move long series and lists of jobs to files.`;
     throw errorAt({ file, line }, message);
   };
-  return fromPlain(parseYamlPiece(source, newAliasScope(), count), { file, source, path: [] });
+  return fromPlain(parseYamlPiece(source, newParseScope("scenario"), count), { file, source, path: [] });
 }

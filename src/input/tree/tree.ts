@@ -1,6 +1,7 @@
 import { isRecord } from "../../engine/collections.js";
 import type { Position } from "../../model/diagnostics.js";
 import { locateInItem, type ItemSource } from "../data/locate.js";
+import { holdsText } from "./text-keys.js";
 
 export type Key = string | number;
 export type Scalar = string | number | boolean | null;
@@ -109,13 +110,8 @@ export function entriesAt(tree: Tree | undefined, ...path: Key[]): [string, Tree
   return found?.kind === "map" ? [...found.entries] : [];
 }
 
-const TEXT_KEYS = new Set([
-  ...["labels", "podLabels", "matchLabels", "nodeSelector", "selector", "annotations", "values", "runsOn"],
-  ...["name", "namespace", "id", "workload", "group", "column", "use"],
-]);
-
 function* plainEntries({ entries }: MapTree, asText: boolean): Generator<[string, unknown]> {
-  for (const [key, item] of entries) yield [key, toPlain(item, asText || TEXT_KEYS.has(key))];
+  for (const [key, item] of entries) yield [key, toPlain(item, holdsText(key, asText))];
 }
 
 /** What each long map was made from. A series is parsed as part of several things, and copying it would cost the most. */

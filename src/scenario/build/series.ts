@@ -1,3 +1,4 @@
+import { lastIndexAtOrBefore } from "../../engine/track.js";
 import { LIMITS } from "../../model/limits.js";
 import { constantSeries, type Series, type SeriesSource } from "../../model/series.js";
 import type { Place } from "../../input/place.js";
@@ -19,6 +20,12 @@ function fromOrigin(fileTimesMs: Float64Array, originMs: number): Float64Array {
 
 function goesNegative(source: SeriesSource): boolean {
   return source.kind === "points" ? source.values.some((value) => value < 0) : source.kind === "wave" && source.min < 0;
+}
+
+/** The steps in one round of a series that repeats, its start among them. */
+function stepsWithin(source: SeriesSource, periodMs: number): number {
+  if (source.kind === "series") return stepsWithin(source.series.source, periodMs);
+  return source.kind === "points" ? Math.max(1, lastIndexAtOrBefore(source.timesMs, periodMs - 1) + 1) : 1;
 }
 
 /** Stands in for a series that has an error, so that the rest can still be checked. */
@@ -49,6 +56,10 @@ export class SeriesBuilder {
     if (source.kind === "points") this.points += source.timesMs.length;
     if (before <= LIMITS.seriesPoints && this.points > LIMITS.seriesPoints) {
       place.error(`the series hold more than the limit of ${LIMITS.seriesPoints} points. Export fewer samples.`);
+    }
+    if (repeat !== null && (stepsWithin(source, repeat) * this.timeline.durationMs) / repeat > LIMITS.ticks) {
+      const message = `the series would take more than the limit of ${LIMITS.ticks} steps. Lengthen this, or shorten the duration.`;
+      place.at("repeat").error(message);
     }
     if (offset === 0 && (scale < 0 || goesNegative(source))) {
       place.warn("goes below 0, where it counts as 0. To shift it up, give offset.", "series that go below 0");

@@ -1,6 +1,7 @@
 import { Place } from "../../input/place.js";
 import { topLevelFields } from "../schema/scenario.js";
 import { readingAt, type Sources } from "../../input/sources.js";
+import { idOf } from "../../input/tree/layout.js";
 import { child, itemsAt, textAt, toPlain, type Tree } from "../../input/tree/tree.js";
 import { manifestEntries } from "./entries.js";
 import { KubeObjects, type ManifestFile } from "../../input/manifests/objects.js";
@@ -28,7 +29,8 @@ function inlineFile(place: Place): ManifestFile {
 /** The objects under the scenario's `manifests`, and whether all of them could be read. */
 export function gatherObjects(scenario: Place, sources: Sources): { objects: KubeObjects; isWhole: boolean } {
   const ignored = scenario.at("ignore").parse(topLevelFields().ignore) ?? [];
-  const objects = new KubeObjects(scenario.diagnostics, new Set(ignored.map((kind) => kind.toLowerCase())));
+  const written = new Set(itemsAt(scenario.tree, "workloads").flatMap((entry) => idOf("workloads", entry) ?? []));
+  const objects = new KubeObjects(scenario.diagnostics, new Set(ignored.map((kind) => kind.toLowerCase())), written);
   const seen = new Set<string>();
   let isWhole = true;
   for (const { place, pattern, namespace } of manifestEntries(scenario)) {
@@ -39,6 +41,12 @@ export function gatherObjects(scenario: Place, sources: Sources): { objects: Kub
       if (!seen.has(`${namespace} ${file.identity}`)) objects.addFile(file, namespace);
       seen.add(`${namespace} ${file.identity}`);
     }
+  }
+  objects.warnOfDoubtful();
+  const left = [...objects.inventory.ignored].filter(([kind]) => objects.ignores(kind));
+  if (left.length > 0) {
+    const kinds = left.map(([kind, count]) => `${count} ${kind}`).join(", ");
+    scenario.at("ignore").warn(`the run leaves out ${kinds}.`);
   }
   return { objects, isWhole };
 }

@@ -1,7 +1,7 @@
 import { gatherInputs, ALL_INPUTS } from "../../controllers/inputs.js";
 import { valueIn } from "../../engine/collections.js";
 import type { KindRule } from "../../input/controller-input.js";
-import { textIn } from "../../input/manifests/plain.js";
+import { listIn, textIn } from "../../input/manifests/plain.js";
 import { UNSIMULATED_KINDS } from "../../input/manifests/unsimulated-kinds.js";
 import { nearestName } from "../../model/names.js";
 
@@ -34,7 +34,8 @@ export function isKeptWhole(kind: string, object: unknown): boolean {
 }
 
 /** An object with no kind, by its shape. */
-export function guessKind(value: unknown): string | undefined {
+export function guessKind(value: unknown, file: string): string | undefined {
+  if (/(^|[\\/])kustomization\.ya?ml$/.test(file)) return "Kustomization";
   if (valueIn(value, "metadata", "name") === undefined) return undefined;
   if (valueIn(value, "spec", "scaleTargetRef") && valueIn(value, "spec", "maxReplicas"))
     return "HorizontalPodAutoscaler";
@@ -53,7 +54,17 @@ function changesObjects(kustomization: unknown): boolean {
     "namePrefix",
     "nameSuffix",
   ];
-  return [...keys, "components", "replacements", "helmCharts"].some((key) => valueIn(kustomization, key));
+  const included = [...listIn(kustomization, "resources"), ...listIn(kustomization, "bases")];
+  return (
+    [...keys, "components", "replacements", "helmCharts"].some((key) => valueIn(kustomization, key)) ||
+    included.some((path) => /^\.\.\/|:\/\/|^github\.com\//.test(String(path)))
+  );
+}
+
+/** An unquoted Off is YAML's false. */
+function onlyRecommends(autoscaler: unknown): boolean {
+  const mode = valueIn(autoscaler, "spec", "updatePolicy", "updateMode");
+  return mode === "Off" || mode === false;
 }
 
 function groupOf(value: unknown): string | undefined {
@@ -61,6 +72,7 @@ function groupOf(value: unknown): string | undefined {
 }
 
 export function bearsOnScaling(kind: string, value: unknown): boolean {
+  if (kind === "VerticalPodAutoscaler") return !onlyRecommends(value);
   if (UNSIMULATED_KINDS.has(kind)) return true;
   const group = groupOf(value);
   const rule = KINDS.get(kind);

@@ -19,10 +19,11 @@ async function readManifestFile(name: string): Promise<ManifestFile> {
   const file = displayName(name);
   const reducer = new Reducer(file, await identityOf(name));
   let [hasList, hasItems] = [false, false];
-  for await (const { value, line, source } of readDocuments(name, () => (hasList = true))) {
+  for await (const { value, line, source, warnings } of readDocuments(name, () => (hasList = true))) {
     hasItems = true;
     const kept = reducer.file.objects.length;
     reducer.add(value, kept < MOST_OBJECTS_WITH_TEXT ? { file, source, path: [] } : { file, line });
+    if (reducer.file.objects.length > kept) for (const warning of warnings) reducer.file.warnings.push(warning);
     if (kept > 2 * LIMITS.pods)
       throw errorAt({ file, line }, `this file holds far more than the limit of ${LIMITS.pods} pods.`);
   }
@@ -49,9 +50,11 @@ export async function readManifests(pattern: string, scenarioFile: string): Prom
     }
   }
   if (errors.length > 0) throw new InputError(errors);
-  if (files.some(({ objects, skipped }) => objects.length > 0 || skipped.size > 0)) return files;
-  throw errorAt(
-    { file: displayName(pattern) },
-    "this holds no Kubernetes object. Each one needs a kind, such as Deployment.",
-  );
+  // Helm's own files have neither a name nor a body.
+  const helmFiles = files.flatMap(({ objects }) => objects.filter(({ name, doubt }) => name === "" && doubt));
+  const counts = files.map(({ objects, skipped }) => objects.length + skipped.size);
+  if (counts.reduce((sum, count) => sum + count, 0) > helmFiles.length) return files;
+  const [helmFile] = helmFiles;
+  const fix = helmFile ? `It is a ${helmFile.kind}: ${helmFile.doubt}` : "Each one needs a kind, such as Deployment.";
+  throw errorAt({ file: displayName(pattern) }, `this holds no Kubernetes object. ${fix}`);
 }

@@ -5,7 +5,9 @@ import { reduceAnnotations, reducePod, reduceTemplate } from "../../input/manife
 import { DOUBTFUL_KINDS, UNSIMULATED_KINDS } from "../../input/manifests/unsimulated-kinds.js";
 import { readEpochMs } from "../../input/schema/values.js";
 import type { Origin } from "../../input/tree/tree.js";
+import { isPassingHook } from "./hooks.js";
 import { bearsOnScaling, guessKind, kindMeant, isKeptWhole, KINDS } from "./kinds.js";
+import { helmFileOf, unseenPodsOf } from "./unseen-pods.js";
 
 /** These kinds always say that they control what they own, so a reference that is silent was trimmed by hand. */
 function isUnmarked(reference: unknown): boolean {
@@ -84,34 +86,52 @@ function reduceBody(kind: string, value: Record<string, unknown>, isLive: boolea
     : changing(body, { spec: (spec) => changing(spec, { template: (each) => reduceTemplate(each, isLive) }) });
 }
 
+function identify(kind: string, value: unknown, at: Origin): Omit<ManifestObject, "body"> {
+  const metadata = valueIn(value, "metadata");
+  return {
+    kind,
+    name: textIn(metadata, "name") ?? textIn(metadata, "generateName")?.replace(/-$/, "") ?? "",
+    namespace: KINDS.get(kind)?.isClusterWide ? "default" : textIn(metadata, "namespace"),
+    at,
+    isLive: valueIn(metadata, "uid") !== undefined || valueIn(metadata, "resourceVersion") !== undefined,
+    createdEpochMs: readEpochMs(textIn(metadata, "creationTimestamp")),
+    owner: ownerOf(value),
+  };
+}
+
 /** Reduces a file's objects as they stream by, so that a dump never has to be in memory whole. */
 export class Reducer {
   readonly file: ManifestFile;
   private readonly podBodies = new Map<string, unknown>();
 
   constructor(name: string, identity = name) {
-    this.file = { name, identity, objects: [], skipped: new Map(), newestEpochMs: -Infinity };
+    this.file = { name, identity, objects: [], warnings: [], skipped: new Map(), newestEpochMs: -Infinity };
   }
 
   add(value: unknown, at: Origin): void {
     const writtenKind = textIn(value, "kind") ?? "";
-    const kind = writtenKind === "" ? guessKind(value) : (kindMeant(writtenKind, value) ?? writtenKind);
-    if (kind === undefined || !isRecord(value)) return;
-    if (!bearsOnScaling(kind, value)) return this.skip(kind);
+    const kind = writtenKind === "" ? guessKind(value, at.file) : (kindMeant(writtenKind, value) ?? writtenKind);
+    if (!isRecord(value)) return;
+    if (kind === undefined) {
+      const helmFile = helmFileOf(at.file, value);
+      if (helmFile) this.file.objects.push({ ...identify(helmFile.kind, value, at), ...helmFile, body: null });
+      return;
+    }
+    if (!bearsOnScaling(kind, value)) {
+      const doubt = unseenPodsOf(kind, value);
+      if (doubt === undefined) this.skip(kind);
+      else this.file.objects.push({ ...identify(kind, value, at), doubt, body: null });
+      return;
+    }
     this.file.newestEpochMs = Math.max(this.file.newestEpochMs, readEpochMs(newestTime(value)) ?? -Infinity);
     if (isGone(kind, value)) return this.skip(`finished ${kind}`);
-    const isLive =
-      valueIn(value, "metadata", "uid") !== undefined || valueIn(value, "metadata", "resourceVersion") !== undefined;
-    const owner = ownerOf(value);
+    const identity = identify(kind, value, at);
+    const { isLive, owner } = identity;
     this.file.objects.push({
-      kind,
+      ...identity,
       ...(kind !== writtenKind && { writtenKind }),
-      name: textIn(value, "metadata", "name") ?? textIn(value, "metadata", "generateName")?.replace(/-$/, "") ?? "",
-      namespace: KINDS.get(kind)?.isClusterWide ? "default" : textIn(value, "metadata", "namespace"),
-      at,
-      isLive,
-      createdEpochMs: readEpochMs(textIn(value, "metadata", "creationTimestamp")),
-      owner,
+      // A hook that a cluster holds has been made, and has not ended.
+      ...(!isLive && isPassingHook(kind, value) && { isHook: true }),
       ...(kind === "Pod"
         ? { body: this.shared(reducePod(value, owner?.kind)), state: stateOf(value) }
         : { body: reduceBody(kind, value, isLive) }),

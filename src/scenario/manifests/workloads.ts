@@ -32,21 +32,17 @@ function withoutLenders(families: readonly Family[], objects: KubeObjects): Fami
   return families.filter(({ object, pods }) => !object || pods.length > 0 || !replaced.includes(object));
 }
 
-/** Kubernetes lets two kinds share a name. Files can be fixed, but a cluster is as it is, so there one is renamed. */
+/** Kubernetes lets two kinds share a name. Here an id names one workload, so the second is renamed. */
 function freeName(
   family: Family,
   witness: KubeObject,
   taken: ReadonlyMap<string, KubeObject>,
   objects: KubeObjects,
-): string | null {
+): string {
   const first = taken.get(qualifiedName(family.name, family.namespace));
   if (!first) return family.name;
   const clash = `has the same id as the ${first.kind} at ${describePosition(positionOf(first.at))}`;
   const name = `${family.name}.${family.kind.toLowerCase()}`;
-  if (family.object && !witness.isLive) {
-    objects.placeOf(witness).error(`${clash}. Rename one, or leave its kind out with ignore.`);
-    return null;
-  }
   objects.placeOf(witness).warn(`${clash}, so its workload is named ${name}.`, "renamed workloads");
   return name;
 }
@@ -57,8 +53,8 @@ export function importWorkloads(objects: KubeObjects, classes: PriorityClasses):
   return withoutLenders(findFamilies(objects), objects).flatMap((family) => {
     const { kind, namespace, object } = family;
     const witness = witnessOf(family);
-    const name = witness ? freeName(family, witness, taken, objects) : null;
-    if (!witness || name === null) return [];
+    if (!witness) return [];
+    const name = freeName(family, witness, taken, objects);
     const id = qualifiedName(name, namespace);
     taken.set(id, witness);
     const { at } = witness;

@@ -52,9 +52,9 @@ test.each([
   expect(await values(yaml.dump(list))).toEqual(nodes);
 });
 
-test("leaves timestamps, `no` and braces in strings as text", async () => {
-  const text = "at: 2026-03-17T10:00:00Z\nanswer: no\nscript: |\n  {{ .Values.x }}\n  ---\n";
-  expect(await values(text)).toEqual([{ at: "2026-03-17T10:00:00Z", answer: "no", script: "{{ .Values.x }}\n---\n" }]);
+test("leaves timestamps and braces in strings as text", async () => {
+  const text = "at: 2026-03-17T10:00:00Z\nscript: |\n  {{ .Values.x }}\n  ---\n";
+  expect(await values(text)).toEqual([{ at: "2026-03-17T10:00:00Z", script: "{{ .Values.x }}\n---\n" }]);
 });
 
 test.each([
@@ -67,6 +67,21 @@ test.each([
   expect(locateInItem(structuredClone(item.source), ["spec", "replicas"])).toMatchObject(position);
 });
 
+test.each([
+  ["a: [yes, No, ON, off, y, True, 'yes']", { a: [true, false, true, false, true, true, "yes"] }],
+  ["a: [010, 1_000, 1.10, 1e3, 0x10]", { a: [8, 1000, 1.1, 1000, 16] }],
+  ["labels: { 1.10: 1.10, on: 007, b: 1e3, c: yes }", { labels: { "1.10": "1.10", on: "007", b: "1e3", c: "yes" } }],
+  ["a: !=\nb: !Ref x\nc: !Sub [x]\nd: !!binary eA==", { a: "", b: "x", c: ["x"], d: "eA==" }],
+  ["a: { b: 1, b: 1 }\nc: 1\nc: 2", { a: { b: 1 }, c: 2 }],
+])("reads %j as kubectl does", async (text, value) => {
+  expect(await values(text)).toEqual([value]);
+});
+
+test("warns of a repeated key only where its values differ", async () => {
+  const [item] = await items("a: { b: 1 }\na: { b: 1 }\nc: 1\nc: 2");
+  expect(item.warnings).toMatchObject([{ position: { line: 4 }, message: expect.stringContaining('"c" is repeated') }]);
+});
+
 describe("refuses", () => {
   const nested = (depth: number) => `${"[".repeat(depth - 1)}${"]".repeat(depth - 1)}`;
   const bomb = [..."bcdefghi"].map((name, at) => `${name}: &${name} [${Array(9).fill(`*${"abcdefgh"[at]}`)}]`);
@@ -75,7 +90,7 @@ describe("refuses", () => {
     ["a repeated key in YAML", "kind: List\nitems:\n- kind: Pod\n  kind: Node\n", "data:4:3: this key is repeated"],
     [
       "a repeated key after the items",
-      "items:\n- kind: Pod\nkind: List\nkind: List\n",
+      "items:\n- kind: Pod\nkind: List\nkind: Pod\n",
       "data:4:1: this key is repeated",
     ],
     ["a repeated key in JSON", '{"items": [\n{"kind": "Pod",\n"kind": "Node"}]}', /data:3:\d: this key is repeated/],
@@ -83,6 +98,11 @@ describe("refuses", () => {
     ["a missing comma", `{"items": [\n${a}\n${b}]}`, /data:3:\d+: this is not valid YAML or JSON/],
     ["a tab", "kind: Pod\nspec:\n\tn: 1\n", "data:3:1: a tab"],
     ["a Helm value", "kind: Pod\nspec:\n  replicas: {{ .Values.n }}\n", "data:3: this is a template"],
+    [
+      "a template that derails later lines",
+      "a:\n  b: {{ c|join(',') }}\n  d: 1\ne:\n  f:\n    g: 1\nh: 1\n",
+      "data:2: this is a template",
+    ],
     ["a Helm condition", "{{- if .Values.on }}\nkind: Pod\n{{- end }}\n", "data:1: this is a template"],
     ["aliases that multiply", `a: &a [1]\n${bomb.join("\n")}`, "aliases add more than the limit"],
     ["an alias inside its anchor", "a: &a [*a]", "nesting is deeper"],

@@ -36,7 +36,7 @@ function job(id: number, second: number, changes: object = {}) {
 const [EARLY, LATE] = [job(1, 0), job(2, 30)];
 const ROUTE = { repository: "shop/web", runsOn: ["self-hosted", "gpu"] };
 const lines = (...values: object[]) => values.map((value) => JSON.stringify(value)).join("\n");
-const page = (...jobs: object[]) => ({ total_count: 99, jobs });
+const page = (...jobs: object[]) => ({ total_count: jobs.length, jobs });
 
 test.each([
   ["a page", page(LATE, EARLY)],
@@ -137,10 +137,29 @@ test.each<[string | object, string, JobFileOptions?]>([
   [[{ t: 1, took: 2 }], 'no "d", which columns.duration names', NAMED],
   [{ message: "Bad credentials", documentation_url: "" }, "Bad credentials"],
   [lines(EARLY, job(2, 0, { created_at: "yesterday" })), 'data:2: "yesterday" in "created_at" is not a time'],
-  ["t,d\n0,1\n5,-1", "data:3: this job ends before it starts", NAMED],
+  ["t,e\n0,1\n5,4", "data:3: this job ends before it starts", { columns: { at: "t", end: "e" } }],
+  ["t,d\n23:59:00,1\n00:01:00,1", "data:3: the times cross midnight", NAMED],
   ["t,d\n0,1\n,1", "data:3: this job has no time of arrival", NAMED],
   ["t,d\n0,4:30", "may be hours or minutes", NAMED],
   [`t,d\n${iso(0)},90`, "name it in columns.duration", { columns: { at: "t", end: "d" } }],
 ])("refuses a history and names the cause (%#)", async (content, message, options) => {
   await expect(read(content, options)).rejects.toThrow(message);
+});
+
+test("drops and counts a job whose duration is below 0", async () => {
+  const { durations, warnings } = await read("t,d\n0,1\n5,-1", NAMED);
+  expect(durations).toEqual([1]);
+  expect(warnings).toMatchObject([{ message: "jobs dropped: 1 aborted; 1 remain." }]);
+});
+
+test.each([
+  ["in a row", (pages) => pages.map((each) => JSON.stringify(each)).join("\n")],
+  ["in a list", (pages) => pages],
+])("warns where pages %s hold fewer jobs than their run's total_count", async (_, join) => {
+  const pages = [1, 2, 3].map((id) => ({ total_count: 3, jobs: [job(id, id)] }));
+  const other = { total_count: 1, jobs: [job(9, 9, { run_id: 8 })] };
+  expect((await read(join([...pages, other]))).warnings).toEqual([]);
+  expect((await read(join([pages[0], other]))).warnings).toMatchObject([
+    { message: expect.stringContaining("lacks 2") },
+  ]);
 });

@@ -231,3 +231,28 @@ test("refuses a row of nothing but delimiters before it fills the memory", async
     "data:3: this row is larger than the limit",
   );
 });
+
+test.each([
+  ["23:58,1\n23:59,2\n00:00,3", 4],
+  ["00:01,1\n00:00,2\n23:59,3", 4],
+  ["11:00 PM,1\n12:00 AM,2", 3],
+])("refuses clock times that cross midnight: %j", async (rows, line) => {
+  await expect(read(`time,v\n${rows}`)).rejects.toThrow(`data:${line}: the times cross midnight`);
+});
+
+test.each(["0:00,1\n13:00,2", "23:00,1\n24:00,2", "10:00,2\n09:00,1"])("reads the clock times %j", async (rows) => {
+  expect((await read(`time,v\n${rows}`)).values).toEqual([1, 2]);
+});
+
+test("reads a day of clock times for each of several series", async () => {
+  const text = "series,time,v\na,00:00,1\na,23:00,2\nb,00:00,3\nb,23:00,4";
+  expect((await read(text, { column: "b" })).values).toEqual([3, 4]);
+});
+
+test("reads YYYYMMDDHH as hours", async () => {
+  expect((await read("time,v\n2026031710,1\n2026031800,2")).timesMs).toEqual([T0, T0 + 14 * 60 * MINUTE]);
+});
+
+test("names the encoding where a cell could not be decoded", async () => {
+  await expect(read(Buffer.from("time;price\n0;1,50 \x80\n60;2,50 \x80\n", "latin1"))).rejects.toThrow("not UTF-8");
+});

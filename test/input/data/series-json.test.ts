@@ -81,3 +81,42 @@ test.each<[string | object, string, SampleOptions?]>([
 ])("refuses a reply and names the cause (%#)", async (content, message, options) => {
   await expect(read(content, options)).rejects.toThrow(message);
 });
+
+async function warningsOf(content) {
+  return selectSamples(await readSeriesFile(fileWith(content))).warnings.map(({ message }) => message);
+}
+
+test("passes on what a reply says of its own gaps", async () => {
+  const page = (second, StatusCode, more = {}) =>
+    JSON.stringify({ MetricDataResults: [{ Id: "m", Timestamps: [iso(second)], Values: [1], StatusCode }], ...more });
+  const first = page(60, "PartialData", { NextToken: "x" });
+  expect(await warningsOf(first + page(0, "Complete"))).toEqual([]);
+  expect(await warningsOf(first)).toEqual([expect.stringContaining("NextToken")]);
+  expect(await warningsOf(first + page(0, "PartialData"))).toEqual([expect.stringContaining("PartialData")]);
+  const limited = page(0, "Complete", { Messages: [{ Code: "MaxMetricsExceeded", Value: "too many" }] });
+  expect(await warningsOf(limited)).toEqual([expect.stringContaining("too many")]);
+  expect(await warningsOf({ ...reply(WEB), warnings: ["store down"] })).toEqual([
+    expect.stringContaining("store down"),
+  ]);
+});
+
+test("reads CloudWatch's percentiles", async () => {
+  const Datapoints = [0, 60].map((at) => ({ Timestamp: iso(at), ExtendedStatistics: { p50: 1, "p99.9": at } }));
+  expect(await read({ Label: "Latency", Datapoints }, { column: "p99.9" })).toEqual({ 0: 0, 60: 60 });
+});
+
+test("says what to export in place of a histogram", async () => {
+  const native = { metric: {}, histograms: [[T0, { count: "3", sum: "1" }]] };
+  const buckets = reply(series({ le: "1" }, { 0: 2 }), series({ le: "+Inf" }, { 0: 3 }));
+  for (const content of [reply(native), buckets]) await expect(read(content)).rejects.toThrow("histogram_quantile");
+  expect(await read(buckets, { labels: { le: "+Inf" } })).toEqual({ 0: 3 });
+});
+
+test("tells a value before its time from one after it", async () => {
+  const pairs = [30, 90, 60].map((value, row) => [value, T0 + 60 * row]);
+  expect(await read(pairs)).toEqual({ 0: 30, 60: 90, 120: 60 });
+  expect(await read([{ target: "backlog", datapoints: pairs }])).toEqual({ 0: 30, 60: 90, 120: 60 });
+  const bytes = await read([2e9, 3e9, 2.2e9].map((value, row) => [60 * row, value]));
+  expect(Object.values(bytes)).toEqual([2e9, 3e9, 2.2e9]);
+  await expect(read([10, 20, 30].map((value, row) => [value, T0 + 60 * row]))).rejects.toThrow("timeColumn");
+});

@@ -123,8 +123,7 @@ describe("overlays", () => {
 
 test.each([
   [[workload("Deployment", "web", { replicas: "${N}" })], 'app.yaml:20:3: workloads.web.replicas: found "${N}"'],
-  [[WEB, WEB], "is also at app.yaml:1:1"],
-  [[WEB, workload("StatefulSet", "web")], "has the same id as the Deployment at app.yaml:1:1"],
+  [[WEB, workload("Deployment", "web", { replicas: 7 })], "is also at app.yaml:1:1"],
   [[WEB, hpa("v2", "web"), hpa("v1", "web", {}, { name: "other" })], "scales web, as does web at app.yaml:22:1"],
   [[WEB, hpa("v2", "web", { minReplica: 2 })], 'Did you mean "minReplicas"?'],
   [

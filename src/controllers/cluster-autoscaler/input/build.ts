@@ -2,10 +2,11 @@ import type * as z from "zod";
 import { CLUSTER_FLAGS, type ClusterFlags } from "../model/flags.js";
 import { nearestName } from "../../../model/names.js";
 import type { Place } from "../../../input/place.js";
+import { STRAY_WORDS } from "./flag-list.js";
 import { flagKinds, groupBounds } from "./schema.js";
 import { INERT_FLAGS, REMOVED_FLAGS, UNSIMULATED_FLAGS } from "./other-flags.js";
 import { mismatch } from "../../../input/schema/values.js";
-import { entriesAt, textAt, toPlain } from "../../../input/tree/tree.js";
+import { entriesAt, itemsAt, textAt, toPlain } from "../../../input/tree/tree.js";
 import type { Context } from "../../../input/build/context.js";
 
 const OTHER_NAMES = ["nodes", "ignore-taint", ...INERT_FLAGS, ...UNSIMULATED_FLAGS.keys(), ...REMOVED_FLAGS];
@@ -13,7 +14,10 @@ const FRACTIONS = ["scale-down-utilization-threshold", "scale-down-gpu-utilizati
 
 function checkOtherFlag(name: string, place: Place): void {
   const fallback = UNSIMULATED_FLAGS.get(name);
-  if (fallback !== undefined && textAt(place.tree)?.toLowerCase() !== fallback) {
+  if (name === STRAY_WORDS) {
+    const words = itemsAt(place.tree).map((word) => `"${textAt(word)}"`);
+    place.warn(`Cluster Autoscaler ignores ${words.join(", ")}. A boolean flag takes a value only as --flag=false.`);
+  } else if (fallback !== undefined && textAt(place.tree)?.toLowerCase() !== fallback) {
     place.error(
       "this changes decisions and is not simulated. To run without it, set it to null under clusterAutoscaler.",
     );
@@ -33,8 +37,7 @@ function checkTogether(flags: ClusterFlags, place: Place, { imported }: Context)
   const { expander } = flags;
   const repeated = expander.find((name, index) => expander.indexOf(name) !== index);
   if (expander.length === 0) place.at("expander").error("names no expander.");
-  else if (repeated)
-    place.at("expander").error(`expander ${repeated} was specified multiple times. UnremovableVerdict one.`);
+  else if (repeated) place.at("expander").error(`expander ${repeated} was specified multiple times. Remove one.`);
   else if (expander.slice(0, -1).includes("random"))
     place.at("expander").error("no expander can follow random. Put it last.");
   if (expander.includes("priority") && imported.priorityOf === null) {

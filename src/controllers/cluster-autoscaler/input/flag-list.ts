@@ -1,9 +1,23 @@
-import { listTree, scalarTree, textAt, type MapTree, type Tree } from "../../../input/tree/tree.js";
+// Upstream: spf13/pflag, flag.go
+import { itemsAt, listTree, scalarTree, textAt, type MapTree, type Tree } from "../../../input/tree/tree.js";
+import { CLUSTER_FLAGS } from "../model/flags.js";
+import { UNSIMULATED_FLAGS } from "./other-flags.js";
+
+/** The key that holds the words which belong to no flag. No flag has such a name. */
+export const STRAY_WORDS = "(arguments)";
+
+/** pflag gives these a value only after `=`. */
+const SWITCHES = new Set([
+  ...Object.entries(CLUSTER_FLAGS).flatMap(([name, { kind }]) => (kind === "boolean" ? name : [])),
+  ...[...UNSIMULATED_FLAGS].flatMap(([name, fallback]) => (fallback === "false" ? name : [])),
+  ...["regional", "aws-use-static-instance-list", "leader-elect", "write-status-configmap", "profiling"],
+  ...["logtostderr", "alsologtostderr", "emit-per-nodegroup-metrics", "record-duplicated-events"],
+]);
 
 /** Each use of these adds a value; for any other flag the last use wins. */
 const REPEATABLE = new Set([
   ...["nodes", "gpu-total", "startup-taint", "ignore-taint", "status-taint"],
-  ...["balancing-label", "balancing-ignore-label", "bypassed-scheduler-names"],
+  ...["balancing-label", "balancing-ignore-label", "bypassed-scheduler-names", STRAY_WORDS],
 ]);
 
 function flagName(written: string): string {
@@ -22,22 +36,25 @@ function wordsOf(items: readonly Tree[]): { word: string; item: Tree }[] {
 
 function fromList(items: readonly Tree[]): Map<string, Tree> {
   const flags = new Map<string, Tree>();
+  const set = (name: string, value: Tree): void => {
+    const all = [...itemsAt(flags.get(name)), value];
+    flags.set(name, REPEATABLE.has(name) ? listTree(value.at, all) : value);
+  };
   const words = wordsOf(items);
-  const isFlag = (word = "-"): boolean => /^--?[a-zA-Z]|^-$/.test(word);
+  const isFlag = (word = "-"): boolean => /^--?[a-zA-Z]|^--?$/.test(word);
+  let hasEnded = false;
   for (let index = 0; index < words.length; index++) {
     const { word = "", item } = words[index] ?? {};
+    const isBare = !isFlag(word) && !word.includes("=");
     // The program's own name comes before the first flag.
-    if (!item || (index === 0 && !isFlag(word) && !word.includes("="))) continue;
+    if (!item || (index === 0 && isBare)) continue;
     const [written = "", ...given] = word.split("=");
-    const takesNext = given.length === 0 && !isFlag(words[index + 1]?.word);
-    const value = scalarTree(
-      item.at,
-      takesNext ? (words[++index]?.word ?? "") : given.length > 0 ? given.join("=") : true,
-    );
     const name = flagName(written);
-    const earlier = flags.get(name);
-    const all = [...(earlier?.kind === "list" ? earlier.items : []), value];
-    flags.set(name, REPEATABLE.has(name) ? listTree(item.at, all) : value);
+    if (word === "--") hasEnded = true;
+    else if (hasEnded || (isBare && !Object.hasOwn(CLUSTER_FLAGS, name))) set(STRAY_WORDS, scalarTree(item.at, word));
+    else if (given.length > 0) set(name, scalarTree(item.at, given.join("=")));
+    else if (SWITCHES.has(name) || isFlag(words[index + 1]?.word)) set(name, scalarTree(item.at, true));
+    else set(name, scalarTree(item.at, words[++index]?.word ?? ""));
   }
   return flags;
 }

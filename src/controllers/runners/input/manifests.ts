@@ -5,8 +5,6 @@ import { name } from "../../../input/schema/values.js";
 import { qualifiedName } from "../../../input/tree/layout.js";
 import {
   child,
-  itemsAt,
-  listTree,
   mapTree,
   picked,
   positionOf,
@@ -18,34 +16,13 @@ import {
 } from "../../../input/tree/tree.js";
 import { isOnlyScaler, specOf } from "../../../input/manifests/imported.js";
 import type { KubeObject, KubeObjects, Owner } from "../../../input/manifests/objects.js";
-import { nameFields, podFields, reduced, type Fields } from "../../../input/manifests/pod-fields.js";
+import { nameFields, podFields, type Fields } from "../../../input/manifests/pod-fields.js";
+import { runnerDeploymentPod, runnerSetPod } from "./runner-pod.js";
 
 /** The controller's own types write an unset text as "". */
 function runnerFields(spec: Tree | undefined): Fields {
   const scopes = ["repository", "organization", "enterprise"].filter((key) => textAt(spec, key) !== "");
   return picked(spec, [...scopes, "labels", "ephemeral"]);
-}
-
-/** A RunnerDeployment's template describes a Runner, from which the controller makes the pod. */
-function runnerDeploymentFields(spec: Place, at: Tree["at"]): Fields {
-  const runner = child(spec.tree, "template", "spec");
-  const fields = podFields(reduced(spec.at("template")), "podLabels");
-  const sidecars = spec.holding(mapTree(at, { spec: mapTree(at, { containers: child(runner, "sidecarContainers") }) }));
-  const own = itemsAt(fields.containers);
-  const container = (containerName: string, resources: Tree | undefined): Tree => {
-    const stated = own.find((each) => textAt(each, "name") === containerName);
-    if (child(stated, "resources") && stated) return stated;
-    return mapTree(resources?.at ?? at, { name: scalarTree(at, containerName), resources });
-  };
-  const hasDocker =
-    textAt(runner, "dockerEnabled") !== "false" && textAt(runner, "dockerdWithinRunnerContainer") !== "true";
-  const containers = [
-    container("runner", fields.resources),
-    ...(hasDocker ? [container("docker", child(runner, "dockerdContainerResources"))] : []),
-    ...own.filter((each) => !["runner", "docker"].includes(textAt(each, "name") ?? "")),
-    ...itemsAt(reduced(sidecars).tree, "spec", "containers"),
-  ];
-  return { ...fields, ...runnerFields(runner), resources: undefined, containers: listTree(at, containers) };
 }
 
 /** The last parts of the URL say whom a scale set serves: `owner`, `owner/repository` or `enterprises/name`. */
@@ -60,14 +37,15 @@ function scopeOfUrl(url: Tree | undefined): Fields {
 
 function poolFields({ kind, at }: KubeObject, spec: Place): Fields {
   const { tree } = spec;
-  if (kind === "RunnerDeployment") return { ...runnerDeploymentFields(spec, at), replicas: child(tree, "replicas") };
-  const pods = podFields(spec.at("template"), "podLabels");
-  if (kind === "RunnerSet") return { ...pods, ...runnerFields(tree), replicas: child(tree, "replicas") };
+  const replicas = child(tree, "replicas");
+  if (kind === "RunnerDeployment")
+    return { ...runnerDeploymentPod(spec, at), ...runnerFields(child(tree, "template", "spec")), replicas };
+  if (kind === "RunnerSet") return { ...runnerSetPod(spec, at), ...runnerFields(tree), replicas };
   const scaleSet = mapTree(tree?.at ?? at, {
     ...picked(tree, ["minRunners", "maxRunners", "runnerScaleSetName"]),
     scaleSetLabels: child(tree, "runnerScaleSetLabels"),
   });
-  return { ...pods, ...scopeOfUrl(child(tree, "githubConfigUrl")), scaleSet };
+  return { ...podFields(spec.at("template"), "podLabels"), ...scopeOfUrl(child(tree, "githubConfigUrl")), scaleSet };
 }
 
 function attachAutoscalers(objects: KubeObjects, pools: Map<string, MapTree>, writtenIds: ReadonlySet<string>): void {
@@ -80,7 +58,12 @@ function attachAutoscalers(objects: KubeObjects, pools: Map<string, MapTree>, wr
     const id = qualifiedName(target, object.namespace);
     const pool =
       pools.get(id) ?? (writtenIds.has(id) ? mapTree(object.at, nameFields({ ...object, name: target })) : null);
-    if (!pool) {
+    const kind = textAt(spec, "scaleTargetRef", "kind") || "RunnerDeployment";
+    const other = POOL_KINDS.find((each) => each !== kind && objects.find(each, object.namespace, target));
+    if (other) {
+      const fix = other === "AutoscalingRunnerSet" ? "A scale set sizes itself." : `Write kind: ${other}.`;
+      place.at("spec", "scaleTargetRef").warn(`there is no ${kind} ${id}, so this autoscaler does nothing. ${fix}`);
+    } else if (!pool) {
       const fix = pools.size === 0 ? "Add it to manifests." : suggestion(id, pools.keys());
       place.at("spec", "scaleTargetRef").warn(`there is no runner pool ${id}, so this autoscaler does nothing. ${fix}`);
     } else if (isOnlyScaler(id, object, place, scalers)) {

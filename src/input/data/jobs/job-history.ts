@@ -1,6 +1,6 @@
 import type { JobHistory } from "../../../model/github.js";
 import { errorAt } from "../file-error.js";
-import { lengthsOf, timesOf } from "../table/column-times.js";
+import { holdsClockTimes, lengthsOf, refuseMidnight, timesOf } from "../table/column-times.js";
 import { cellError, type Sheet } from "../table/column-values.js";
 import type { Column } from "../table/column.js";
 import { ascendingOrder, pick } from "../table/number-list.js";
@@ -11,6 +11,8 @@ export interface DroppedJobs {
   /** By the workflow, or else no runner ever took them. */
   skipped: number;
   unfinished: number;
+  /** Their duration is below 0. */
+  aborted: number;
 }
 
 export interface ReadHistory extends JobHistory {
@@ -23,6 +25,7 @@ const CLOCK_SKEW_MS = 5000;
 
 interface JobTimes {
   dated: boolean;
+  statesDurations: boolean;
   arrivalsMs: Float64Array;
   startsMs: Float64Array;
   durationsMs: Float64Array;
@@ -31,20 +34,21 @@ interface JobTimes {
 /** Turns what was collected into a history: one of each job, sorted by arrival. */
 export function buildHistory(jobs: JobCollector, context: Omit<Sheet, "columns">): ReadHistory {
   const times = readTimes(jobs, context);
-  const { dated, arrivalsMs, durationsMs } = times;
+  const { dated, statesDurations, arrivalsMs, durationsMs } = times;
   const lines = jobs.lines.toArray();
   const ids = jobs.ids.toArray();
   const { isRepeat, unfinished } = findRepeats(ids, jobs.unfinishedIds.toArray());
   for (const row of carriedOver(times)) isRepeat[row] = 1;
-  const dropped = { repeated: jobs.unfinishedIds.length - unfinished, skipped: jobs.skipped, unfinished };
+  const dropped = { repeated: jobs.unfinishedIds.length - unfinished, skipped: jobs.skipped, unfinished, aborted: 0 };
   const kept = ascendingOrder(arrivalsMs).filter((row) => {
     const refuse = (message: string): Error => errorAt({ file: context.file, line: lines[row] }, message);
     if (Number.isNaN(arrivalsMs[row])) throw refuse("this job has no time of arrival. Give it one, or remove it.");
     const backwards = (durationsMs[row] ?? 0) < 0;
     // GitHub gives some jobs that never ran an end before their start.
-    if (backwards && !jobs.holdsConclusions) throw refuse("this job ends before it starts. Correct or remove it.");
+    if (backwards && !statesDurations && !jobs.holdsConclusions)
+      throw refuse("this job ends before it starts. Correct or remove it.");
     if (isRepeat[row]) dropped.repeated++;
-    else if (backwards) dropped.skipped++;
+    else if (backwards) dropped[statesDurations ? "aborted" : "skipped"]++;
     return !isRepeat[row] && !backwards;
   });
   return {
@@ -58,7 +62,7 @@ export function buildHistory(jobs: JobCollector, context: Omit<Sheet, "columns">
   };
 }
 
-function readTimes({ times }: JobCollector, context: Omit<Sheet, "columns">): JobTimes {
+function readTimes({ times, lines }: JobCollector, context: Omit<Sheet, "columns">): JobTimes {
   const [at, start, end, duration] = [
     times.at.finish(),
     times.start.finish(),
@@ -71,7 +75,10 @@ function readTimes({ times }: JobCollector, context: Omit<Sheet, "columns">): Jo
   const dated = created.dated || started.dated;
   const arrivalsMs = orElse(created.timesMs, started.timesMs);
   const startsMs = orElse(started.timesMs, created.timesMs);
-  if (duration.kind !== "empty") return { dated, arrivalsMs, startsMs, durationsMs: durationsOf(sheet, duration) };
+  if ([at, start].some(holdsClockTimes)) refuseMidnight(context.file, arrivalsMs, lines.toArray());
+  const statesDurations = duration.kind !== "empty";
+  if (statesDurations)
+    return { dated, statesDurations, arrivalsMs, startsMs, durationsMs: durationsOf(sheet, duration) };
   if (end.examples.first && ended.dated !== dated) {
     const complaint =
       "is not the same kind of time as the job's arrival. If it is a length, name it in columns.duration.";
@@ -79,6 +86,7 @@ function readTimes({ times }: JobCollector, context: Omit<Sheet, "columns">): Jo
   }
   return {
     dated,
+    statesDurations,
     arrivalsMs,
     startsMs,
     durationsMs: ended.timesMs.map((endMs, row) => endMs - (startsMs[row] ?? NaN)),

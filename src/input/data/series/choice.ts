@@ -59,3 +59,15 @@ export function noSuchSeries(file: string, name: string, known: readonly string[
 export function severalSeries(file: string, names: readonly string[]): Error {
   return errorAt({ file }, `the file holds several series: ${quoteAll(names)}. Choose one with column.`);
 }
+
+export const HISTOGRAM_FIX =
+  "Export the rate of its count, as in sum(rate(NAME_count[5m])) or histogram_count(), or a histogram_quantile().";
+
+/** Each bucket of a histogram holds those below it too, so their sum means nothing. Nor does a sum of quantiles. */
+export function refuseBuckets(file: string, summed: readonly Named[]): void {
+  for (const key of ["le", "quantile"]) {
+    if (new Set(summed.flatMap(({ labels }) => labelValue(labels, key) ?? [])).size < 2) continue;
+    const cause = `these series are parts of a histogram or a summary, by ${quote(key)}, which do not add up.`;
+    throw errorAt({ file }, `${cause} ${HISTOGRAM_FIX} Or choose one with labels.`);
+  }
+}

@@ -4,9 +4,11 @@ import type { LabelledSeries, SeriesTable } from "../series-table.js";
 import { cellOf, readJsonValues, tooManyRows, type DataFile } from "../table/data-file.js";
 import { parseDateCell } from "../table/date-cells.js";
 import { isGap } from "../table/number-cells.js";
+import { HISTOGRAM_FIX } from "./choice.js";
+import { ReplyWarnings } from "./reply-warnings.js";
 import { RowCollector, SERIES_FORMAT } from "./row-collector.js";
 
-/** Reads a Prometheus reply, either of CloudWatch's, or any list of records or rows. */
+/** Reads a Prometheus reply, either of CloudWatch's, Graphite's, or any list of records or rows. */
 export async function readJsonSeries(data: DataFile): Promise<SeriesTable> {
   const reader = new JsonSeriesReader(data.name);
   await readJsonValues(data, SERIES_FORMAT, (value, { role, hadList, line }) => {
@@ -19,6 +21,7 @@ export async function readJsonSeries(data: DataFile): Promise<SeriesTable> {
 class JsonSeriesReader {
   private kind: SeriesTable["kind"] = "rows";
   private readonly series: LabelledSeries[] = [];
+  private readonly warnings = new ReplyWarnings();
   private points = 0;
   private readonly rows: RowCollector;
   private readonly columnIndexes = new Map<string, number>();
@@ -30,6 +33,7 @@ class JsonSeriesReader {
   checkReply(reply: unknown, line: number): void {
     if (!isRecord(reply)) return;
     const position = { file: this.file, line };
+    this.warnings.noteReply(reply);
     if (reply.status === "error") {
       throw errorAt(position, `this is Prometheus's error reply: ${quote(cellOf(reply.error))}. Fix the query.`);
     }
@@ -41,17 +45,28 @@ class JsonSeriesReader {
   }
 
   add(value: unknown, line: number): void {
-    if (isRecord(value) && isRecord(value.metric) && Array.isArray(value.values)) {
+    if (isRecord(value) && isRecord(value.metric) && Array.isArray(value.histograms)) {
+      throw errorAt({ file: this.file, line }, `this series holds histograms, not numbers. ${HISTOGRAM_FIX}`);
+    } else if (isRecord(value) && isRecord(value.metric) && Array.isArray(value.values)) {
       this.addPrometheus(value.metric, value.values, line);
     } else if (isRecord(value) && Array.isArray(value.Timestamps) && Array.isArray(value.Values)) {
       this.addCloudWatch(value, value.Timestamps, value.Values, line);
+    } else if (isRecord(value) && Array.isArray(value.datapoints) && value.datapoints.every(Array.isArray)) {
+      this.kind = "separate";
+      const { target, datapoints } = value;
+      this.addSeries({ name: cellOf(target), labels: {} }, partOf(datapoints, 1), partOf(datapoints, 0), line);
+    } else if (isRecord(value) && isRecord(value.ExtendedStatistics)) {
+      const { ExtendedStatistics: percentiles, ...rest } = value;
+      this.addRecord({ ...rest, ...percentiles }, line);
     } else {
       this.addRecord(typeof value === "object" && value !== null ? value : [value], line);
     }
   }
 
   finish(): SeriesTable {
-    return this.kind === "rows" ? this.rows.finish(null) : { file: this.file, kind: this.kind, series: this.series };
+    const { file, kind, series } = this;
+    const warnings = this.warnings.list(file);
+    return kind === "rows" ? { ...this.rows.finish(null), warnings } : { file, warnings, kind, series };
   }
 
   private addRecord(record: object, line: number): void {
@@ -69,10 +84,8 @@ class JsonSeriesReader {
     const entries = Object.entries(metric).map(([key, value]) => [key, cellOf(value)] as const);
     const others = entries.filter(([key]) => key !== "__name__").map(([key, value]) => `${key}="${value}"`);
     const name = `${cellOf(metric.__name__)}{${others.sort().join(",")}}`;
-    const part = (index: number): unknown[] =>
-      samples.map((sample) => (Array.isArray(sample) ? sample[index] : sample));
     this.kind = "prometheus";
-    this.addSeries({ name, labels: Object.fromEntries(entries) }, part(0), part(1), line);
+    this.addSeries({ name, labels: Object.fromEntries(entries) }, partOf(samples, 0), partOf(samples, 1), line);
   }
 
   private addCloudWatch(result: Record<string, unknown>, times: unknown[], values: unknown[], line: number): void {
@@ -81,7 +94,8 @@ class JsonSeriesReader {
       const message = `this result has ${times.length} Timestamps but ${values.length} Values. Export it again.`;
       throw errorAt({ file: this.file, line }, message);
     }
-    this.kind = "cloudwatch";
+    this.kind = "separate";
+    this.warnings.noteResult(labels.Id, cellOf(result.StatusCode));
     this.addSeries({ name: labels.Label || labels.Id, labels }, times, values, line);
   }
 
@@ -103,6 +117,10 @@ class JsonSeriesReader {
       values: Float64Array.from(values, (value) => numberOf(value) ?? refuse(value, "a number")),
     });
   }
+}
+
+function partOf(pairs: readonly unknown[], index: number): unknown[] {
+  return pairs.map((pair) => (Array.isArray(pair) ? pair[index] : pair));
 }
 
 function numberOf(value: unknown): number | undefined {

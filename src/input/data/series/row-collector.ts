@@ -41,6 +41,6 @@ export class RowCollector {
 
   finish(delimiter: string | null): SeriesTable {
     const columns = this.columns.map((column) => column.finish());
-    return { file: this.file, kind: "rows", delimiter, columns, lines: this.lines.toArray() };
+    return { file: this.file, warnings: [], kind: "rows", delimiter, columns, lines: this.lines.toArray() };
   }
 }

@@ -1,10 +1,12 @@
-import { errorAt, quote, quoteAll } from "../file-error.js";
+import { encodingHint, errorAt, quote, quoteAll } from "../file-error.js";
+import { refuseMidnight } from "../table/column-times.js";
 import { numbersOf, warnOfCell, type Sheet } from "../table/column-values.js";
 import type { Column } from "../table/column.js";
 import { pick } from "../table/number-list.js";
 import {
   labelsInName,
   noSuchSeries,
+  refuseBuckets,
   severalSeries,
   withLabels,
   withName,
@@ -17,6 +19,8 @@ import { findColumn, namesOf } from "./time-column.js";
 /** A table with its times worked out. `others` are the columns that are not the time. */
 export interface TimedSheet extends Sheet {
   timesMs: Float64Array;
+  /** The times are written as on a clock, with no date. */
+  isClock: boolean;
   lines: Float64Array;
   others: readonly Column[];
 }
@@ -59,6 +63,7 @@ function withTimes(sheet: TimedSheet, rows: Uint32Array, values: Float64Array): 
     throw errorAt({ file: sheet.file, line: sheet.lines[untimed] }, "this row has no time. Give it one, or remove it.");
   }
   const timed = rows.filter((row) => !Number.isNaN(sheet.timesMs[row]));
+  if (sheet.isClock) refuseMidnight(sheet.file, pick(sheet.timesMs, timed), pick(sheet.lines, timed));
   return { timesMs: pick(sheet.timesMs, timed), values: pick(values, timed) };
 }
 
@@ -84,7 +89,9 @@ function valueColumns(sheet: TimedSheet, labels: SeriesChoice["labels"], seriesN
   const numeric = filled.length > 1 ? filled.filter((column) => !countsRows(column)) : filled;
   if (labels) {
     const series = candidates.map((column) => ({ column, name: column.name, labels: labelsInName(column.name) }));
-    return withLabels(file, series, labels).map(({ column }) => column);
+    const chosen = withLabels(file, series, labels);
+    refuseBuckets(file, chosen);
+    return chosen.map(({ column }) => column);
   }
   if (numeric.length === 1) return numeric;
   if (seriesName !== undefined) throw noSuchSeries(file, seriesName, namesOf(sheet.columns));
@@ -93,7 +100,7 @@ function valueColumns(sheet: TimedSheet, labels: SeriesChoice["labels"], seriesN
   const [example] = others.flatMap(({ name, examples }) => (examples.first ? [{ name, ...examples.first }] : []));
   const held = example ? `: ${quote(example.name)} holds ${quote(example.text)}` : "";
   const message = `no column beside the time holds numbers${held}. If each row is an event, count them with countPer.`;
-  throw errorAt({ file, line: example?.line }, message);
+  throw errorAt({ file, line: example?.line }, message + encodingHint(example?.text));
 }
 
 function chooseGroups(sheet: TimedSheet, name: string | undefined, labels: SeriesChoice["labels"]): Uint32Array[] {
@@ -117,6 +124,7 @@ function chooseGroups(sheet: TimedSheet, name: string | undefined, labels: Serie
     const names = quoteAll(groups.map((group) => group.name));
     throw errorAt({ file }, `the rows are of several series: ${names}. Choose one with column, or sum with labels.`);
   }
+  refuseBuckets(file, groups);
   return groups.map(({ rows }) => Uint32Array.from(rows));
 }
 

@@ -49,7 +49,7 @@ function detectTimeColumn({ file, columns }: Sheet): Column {
     columns.filter(named(JUST_TIME)),
     usable.filter(named(TIME_NAME)),
     first && (first.kind === "elapsed" || unitInName(first.name) || isEpoch(first) || first.name === "1")
-      ? [first]
+      ? mostLikeTimes([first, ...usable.slice(1).filter(isEpoch)])
       : [],
     usable.filter(isEpoch),
     first && first === columns[0] && columns.length === 2 && rises(first) ? [first] : [],
@@ -72,4 +72,22 @@ function isEpoch({ point }: Column): boolean {
 
 function rises({ point }: Column): boolean {
   return "values" in point && point.values.every((time, row) => row === 0 || time > (point.values[row - 1] ?? 0));
+}
+
+/** Times run one way, in even steps. Graphite and Grafana write each value before its time. */
+function mostLikeTimes(candidates: Column[]): Column[] {
+  if (candidates.length === 1) return candidates;
+  const scores = candidates.map(({ point, elapsed }) => {
+    const times = "values" in point ? point.values : "values" in elapsed ? elapsed.values : new Float64Array();
+    const steps = times.subarray(1).map((time, row) => time - (times[row] ?? NaN));
+    const isOrdered = steps.every((step) => step >= 0) || steps.every((step) => step <= 0);
+    const gaps = times
+      .toSorted()
+      .map((time, row, sorted) => time - (sorted[row - 1] ?? time))
+      .filter((gap) => gap !== 0);
+    return gaps.length === 0 ? 0 : Number(isOrdered) + Number(gaps.every((gap) => gap === gaps[0]));
+  });
+  const best = candidates.filter((_, index) => scores[index] === Math.max(...scores));
+  // A second column of dates, such as each row's end, is no rival to a first.
+  return best[0] && best.every(isEpoch) ? [best[0]] : best;
 }

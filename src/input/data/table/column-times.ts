@@ -53,6 +53,24 @@ export function timesOf(sheet: Sheet, column: Column, clock?: Column): Times {
   return numericTimes(sheet, column);
 }
 
+export function holdsClockTimes({ kind, examples }: Column): boolean {
+  return kind === "elapsed" && examples.first?.text.includes(":") === true;
+}
+
+/** Rows that are in order but for leaps of over half a day have passed midnight, and sorting would shuffle their days. */
+export function refuseMidnight(file: string, clockMs: Float64Array, lines: Float64Array): void {
+  if (clockMs.some((timeMs) => timeMs > DAY_MS)) return;
+  const forwardMs = clockMs.subarray(1).map((timeMs, row) => timeMs - (clockMs[row] ?? NaN));
+  const newestFirstMs = forwardMs.some((stepMs) => stepMs < 0) ? [forwardMs.map((stepMs) => -stepMs)] : [];
+  for (const stepsMs of [forwardMs, ...newestFirstMs]) {
+    const leap = stepsMs.findIndex((stepMs) => stepMs < 0);
+    if (leap < 0 || stepsMs.some((stepMs) => stepMs < 0 && stepMs >= -DAY_MS / 2)) continue;
+    const message =
+      "the times cross midnight here, and have no date. Add a column of dates, or count on: 24:00, 24:01.";
+    throw errorAt({ file, line: lines[leap + 1] }, message);
+  }
+}
+
 /** A column of durations in milliseconds. Plain numbers are seconds, unless the column's name gives a unit. */
 export function lengthsOf(sheet: Sheet, column: Column): Float64Array {
   const { elapsed, examples } = column;

@@ -1,5 +1,5 @@
 import type { Diagnostic } from "../../../model/diagnostics.js";
-import { errorAt, quote } from "../file-error.js";
+import { encodingHint, errorAt, quote } from "../file-error.js";
 import type { Cell, Column, Reading } from "./column.js";
 import { parseNumberCell } from "./number-cells.js";
 
@@ -23,7 +23,8 @@ export interface Sheet {
 }
 
 export function cellError(sheet: Sheet, column: Column, cell: Cell, complaint: string): Error {
-  return errorAt({ file: sheet.file, line: cell.line }, `${quote(cell.text)} in ${quote(column.name)} ${complaint}`);
+  const message = `${quote(cell.text)} in ${quote(column.name)} ${complaint}${encodingHint(cell.text)}`;
+  return errorAt({ file: sheet.file, line: cell.line }, message);
 }
 
 export function warnOfCell(sheet: Sheet, column: Column, cell: Cell, remark: string): void {

@@ -14,7 +14,7 @@ const MONTHS = "january february march april may june july august september octo
 const PLAIN_ISO = /^2\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3})?Z?$/;
 const YEAR_FIRST = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)(.*)$/;
 const YEAR_LAST = /^(\d\d?)(?:[/.]|-(?=\d\d?-\d{4}))(\d\d?)[-/.](\d{4}|\d\d)(?!\d)(.*)$/;
-const COMPACT = /^((?:19|20)\d\d)([01]\d)([0-3]\d)(?:[T _]?(\d\d)(\d\d)(\d\d(?:\.\d+)?)?(Z|[+-]\d{4})?)?$/;
+const COMPACT = /^((?:19|20)\d\d)([01]\d)([0-3]\d)(?:[T _]?(\d\d)(?:(\d\d)(\d\d(?:\.\d+)?)?)?(Z|[+-]\d{4})?)?$/;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +/i;
 const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[ /-]([a-z]{3,9})\.?,?[ /-](\d{4}|\d\d)(?!\d)(.*)$/i;
 const NAME_THEN_DAY = /^([a-z]{3,9})\.?[ -](\d\d?)(?:st|nd|rd|th)?,?[ -](\d{4})(?!\d)(.*)$/i;
@@ -35,7 +35,7 @@ export function parseDateCell(text: string): DateCell | null {
   if (yearFirst) return onDay(yearFirst[1], Number(yearFirst[2]), Number(yearFirst[3]), yearFirst[4]);
   const compact = COMPACT.exec(text);
   if (compact) {
-    const [, year, month, day, hour, minute, second = "00", zone = ""] = compact;
+    const [, year, month, day, hour, minute = "00", second = "00", zone = ""] = compact;
     return onDay(year, Number(month), Number(day), hour ? `T${hour}:${minute}:${second}${zone}` : "");
   }
   const plain = text.replace(WEEKDAY, "");

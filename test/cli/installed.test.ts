@@ -1,8 +1,8 @@
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { installPackage } from "../support/installed-package.js";
+import { installPackage, PROJECT_ROOT } from "../support/installed-package.js";
 
 const { folder, bin, remove } = installPackage();
 afterAll(remove);
@@ -25,4 +25,13 @@ test("it ships the schema, and the licences of what it bundles", () => {
   expect(shipped("scenario.schema.json")).toBe(simulate(["schema"]));
   for (const name of ["commander", "zod", "uplot"])
     expect(shipped("THIRD-PARTY-NOTICES.txt")).toMatch(new RegExp(`^${name} \\d`, "m"));
+});
+
+test("a checkout that is not built says so in one line", () => {
+  const checkout = join(folder, "unbuilt");
+  for (const name of ["bin", "package.json"])
+    cpSync(join(PROJECT_ROOT, name), join(checkout, name), { recursive: true });
+  const { status, stderr } = spawnSync(process.execPath, ["bin/simulate.js"], { cwd: checkout, encoding: "utf8" });
+  expect(status).toBe(2);
+  expect(stderr).toMatch(/^[^\n]*not built[^\n]*npm install[^\n]*\n$/);
 });

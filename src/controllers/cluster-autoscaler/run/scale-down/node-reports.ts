@@ -71,9 +71,15 @@ export class NodeReports {
     for (const removal of unneeded) {
       if (removal.tracked.unneededSinceMs === this.context.clock.nowMs) this.reportRemoval(removal, "unneeded");
     }
-    for (const tracked of this.traced.size === 0 ? reviewed : new Set([...reviewed, ...this.traced])) {
+    for (const tracked of reviewed) {
       const watch = this.watches.get(tracked);
       if (watch) this.review(watch);
+    }
+    // A traced node that rests only repeats its verdict, or tracing would add decisions to the run.
+    const awake = new Set(this.traced.size === 0 ? [] : reviewed);
+    for (const tracked of this.traced) {
+      const watch = this.watches.get(tracked);
+      if (watch?.keep && !awake.has(tracked)) this.record(watch, watch.keep, false);
     }
     this.unneededCounts.update(unneeded);
   }
@@ -91,7 +97,7 @@ export class NodeReports {
 
   private review(watch: Watch): void {
     const { tracked } = watch;
-    const { keep, unneededSinceMs, pausedByCooldown, subject } = tracked;
+    const { keep, unneededSinceMs, pausedByCooldown } = tracked;
     watch.usage.touch();
     const timerMoved = unneededSinceMs !== watch.unneededSinceMs;
     const changed = timerMoved || pausedByCooldown !== watch.pausedByCooldown || !isSameVerdict(keep, watch.keep);
@@ -104,11 +110,15 @@ export class NodeReports {
     const differs = !UNREMARKABLE.has(keep.reason) && dedupeKey(keep) !== watch.topic.state;
     const isNew = differs && ((timerMoved && unneededSinceMs === null) || this.holdsBack(keep, tracked));
     if (isNew) watch.topic.enter(dedupeKey(keep));
-    watch.topic.record(isNew, () => {
+    this.record(watch, keep, isNew);
+  }
+
+  private record({ topic, tracked }: Watch, keep: UnremovableVerdict, isNew: boolean): void {
+    topic.record(isNew, () => {
       const { reason, ...facts } = keep;
       const details = { ...this.usageOf(tracked), ...facts };
       // Splitting a union into two fields hides from the compiler that they still belong together.
-      return { controller: "cluster", subject, action: "keep", reason, details } as KeepDraft;
+      return { controller: "cluster", subject: tracked.subject, action: "keep", reason, details } as KeepDraft;
     });
   }
 

@@ -74,3 +74,10 @@ export function nameMatcher(globs: readonly string[]): (name: string) => boolean
   const matchers = globs.map(matcherOf);
   return (name) => matchers.some((matches) => matches(name));
 }
+
+let collator: Intl.Collator | undefined;
+
+/** `web-2` before `web-10`. */
+export function naturalOrder(a: string, b: string): number {
+  return (collator ??= new Intl.Collator("en", { numeric: true })).compare(a, b);
+}

@@ -11,7 +11,11 @@ export interface Tally<Cause> {
   lastedMs: number;
   /** Each episode's length times its weight, added up. */
   weightedMs: number;
+  /** The first episodes. Those that touch are joined. */
+  spans: Span[];
 }
+
+const SPANS_KEPT = 100;
 
 /** States that one decision begins and a later one ends, added up by subject as the run goes. */
 export class Episodes<Cause> {
@@ -41,12 +45,15 @@ export class Episodes<Cause> {
     const lastedMs = lengthMs(span);
     if (lastedMs === 0) return;
     const { cause, weight } = episode;
-    const fresh = { subject, cause, longestMs: 0, firstAtMs: span.fromMs, lastedMs: 0, weightedMs: 0 };
-    const tally = this.tallies.get(subject) ?? fresh;
+    const fresh = { subject, cause, longestMs: 0, firstAtMs: span.fromMs, lastedMs: 0, weightedMs: 0, spans: [] };
+    const tally: Tally<Cause> = this.tallies.get(subject) ?? fresh;
     this.tallies.set(subject, tally);
     if (lastedMs > tally.longestMs) Object.assign(tally, { cause, longestMs: lastedMs });
     tally.lastedMs += lastedMs;
     tally.weightedMs += lastedMs * weight;
+    const last = tally.spans.at(-1);
+    if (last?.toMs === span.fromMs) last.toMs = span.toMs;
+    else if (tally.spans.length < SPANS_KEPT) tally.spans.push(span);
   }
 
   /** Ends what is still open. */
@@ -57,12 +64,13 @@ export class Episodes<Cause> {
 }
 
 /** The fields that every symptom has. */
-export function headingOf({ subject, firstAtMs, lastedMs }: Tally<unknown>): {
+export function headingOf({ subject, firstAtMs, lastedMs, spans }: Tally<unknown>): {
   subject: string;
   atMs: number;
   lastedMs: number;
+  spans: Span[];
 } {
-  return { subject, atMs: firstAtMs, lastedMs };
+  return { subject, atMs: firstAtMs, lastedMs, spans };
 }
 
 /** How long waste must go on to be a state and not a phase: an hour, or half of a shorter run, but 15 minutes at least. */

@@ -4,10 +4,17 @@ import type { Run } from "../model/run.js";
 import { subjectName } from "../model/subject.js";
 import { figuresOf } from "./figures.js";
 import { counted, formatValue } from "./numbers.js";
+import { totalMs, type Span } from "./spans.js";
 
 /** To the second below an hour, and to the minute above. */
 export function lasting(durationMs: number): string {
   return formatValue(durationMs < HOUR_MS ? durationMs / 1000 : Math.round(durationMs / 60_000) * 60, "seconds");
+}
+
+/** `for 1h50m from 10m`. */
+export function during(spans: readonly Span[]): string {
+  const from = formatDuration(spans[0]?.fromMs ?? 0);
+  return `for ${lasting(totalMs(spans))}${spans.length > 1 ? " in all, first" : ""} from ${from}`;
 }
 
 /** `12 pod-minutes`, `3.5 node-hours`. */

@@ -2,6 +2,7 @@ import type { Decision } from "../model/decision.js";
 import type { Finding } from "../model/finding.js";
 import type { Run } from "../model/run.js";
 import type { Scenario } from "../model/scenario.js";
+import type { Span } from "./spans.js";
 
 /** By kind of finding, what its detector knows. Each detector's file adds its own. */
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- filled by augmentation
@@ -30,6 +31,10 @@ export type Symptom<Kind extends FindingKind = FindingKind> = {
     atMs: number;
     /** How long it lasted in all. Of like symptoms, the longest speaks for the rest. */
     lastedMs: number;
+    /** When it held, if not for `lastedMs` from `atMs` on. */
+    spans?: readonly Span[];
+    /** The subjects whose charts or lanes hold its evidence, if its own do not. */
+    shownOn?: readonly string[];
   } & Facts[Each];
 }[Kind];
 

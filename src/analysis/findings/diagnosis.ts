@@ -1,6 +1,6 @@
 import { ALL_EXPLAINERS, CONTROLLER_FINDINGS, describeDecision } from "../../controllers/explainers.js";
 import { addTo } from "../../engine/collections.js";
-import type { Finding } from "../../model/finding.js";
+import type { Finding, Focus } from "../../model/finding.js";
 import { listed } from "../../model/names.js";
 import type { RecordingPlan, Run } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
@@ -85,18 +85,26 @@ function wordsFor<Kind extends FindingKind>(symptom: Symptom<Kind>, setting: Set
   return FINDING_KINDS[symptom.kind].words(symptom, setting);
 }
 
+/** It points at the decision that the evidence quotes, or else at the start. */
+function focusOf(symptom: Symptom, { durationMs }: Scenario): Focus {
+  const { subject, atMs, lastedMs, shownOn = [] } = symptom;
+  const spans = symptom.spans ?? [{ fromMs: atMs, toMs: Math.min(durationMs, atMs + lastedMs) }];
+  const quotedAtMs = "decision" in symptom ? (symptom.decision?.atMs ?? atMs) : atMs;
+  return { subjects: [...new Set([...shownOn, subject, ownerOf(symptom)])], spans, atMs: quotedAtMs };
+}
+
 function findingOf({ symptom, alike }: Diagnosis, setting: Setting): Finding {
   const { kind, subject, atMs } = symptom;
   const { title, evidence, cost, suggestion } = wordsFor(symptom, setting);
-  if (alike.length === 0) return { kind, subject, atMs, title, evidence, cost, suggestion };
+  const focus = focusOf(symptom, setting.scenario);
+  const affected = [...new Set([...focus.subjects, ...alike])];
+  const finding = { kind, subject, atMs, title, evidence, cost, suggestion, focus, affected };
+  if (alike.length === 0) return finding;
   return {
-    kind,
-    subject,
-    atMs,
+    ...finding,
     title: `${title} (${alike.length} more affected)`,
     evidence: `${evidence} Also affected: ${listed(alike.map(subjectName), 5)}.`,
     cost: `For ${subjectName(ownerOf(symptom))} alone: ${cost.charAt(0).toLowerCase()}${cost.slice(1)}`,
-    suggestion,
   };
 }
 

@@ -1,4 +1,5 @@
 import packageJson from "../../../package.json" with { type: "json" };
+import type { Override } from "../../input/sources.js";
 import { InputError } from "../../model/diagnostics.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Summary } from "../../model/run.js";
@@ -18,6 +19,8 @@ export interface SweepPlan {
   release: string;
   /** Of the resolved scenario, with its data. */
   digest: string;
+  /** Empty in what release 1.0 stored, whatever the flags were. */
+  set: readonly Override[];
   vary: readonly Axis[];
   seeds: number;
   dependsOnSeed: boolean;
@@ -59,6 +62,7 @@ export function planSweep(study: Study, seeds: number, columns: readonly string[
     name: sample.name,
     release: packageJson.version,
     digest: digestOf(study),
+    set: study.set.map(({ path, value }) => ({ path, value })),
     vary: grid.axes,
     seeds,
     dependsOnSeed: dependsOnSeed(sample),

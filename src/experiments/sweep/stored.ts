@@ -30,6 +30,7 @@ function storedSchema(): z.ZodType<Omit<StoredSweep, "file">> {
       name: z.string(),
       release: z.string(),
       digest: z.string(),
+      set: z.array(z.object({ path: z.string(), value: z.string() })).default([]),
       vary: z.array(z.object({ path: z.string(), values: z.array(z.string()).min(1) })),
       seeds: z.int().min(1),
       dependsOnSeed: z.boolean(),

@@ -114,6 +114,7 @@ export function reportedSweep(heading: SweepHeading, ending: SweepEnding): Repor
   return {
     name: plan.name,
     paths: grid.axes.map(({ path }) => path),
+    set: plan.set,
     figures: plan.columns,
     rows: ending.rows.map((row) => ({
       values: grid.textsAt(row.combination),

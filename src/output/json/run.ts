@@ -20,7 +20,7 @@ export interface RunJson {
   decisions: DecisionJson[];
   signals: Record<string, ChangePoints>;
   summary: Summary;
-  findings: (Omit<Finding, "atMs"> & { at: number })[];
+  findings: (Omit<Finding, "atMs" | "focus" | "affected"> & { at: number })[];
   expectations: ExpectationJson[];
   passed: boolean;
   warnings: string[];
@@ -48,8 +48,16 @@ function changePoints({ timesMs, values }: Track): ChangePoints {
   return timesMs.map((timeMs, index) => [timeMs / 1000, values[index] ?? null]);
 }
 
-export function findingJson({ atMs, ...finding }: Finding): RunJson["findings"][number] {
-  return { at: atMs / 1000, ...finding };
+export function findingJson({
+  atMs,
+  kind,
+  subject,
+  title,
+  evidence,
+  cost,
+  suggestion,
+}: Finding): RunJson["findings"][number] {
+  return { at: atMs / 1000, kind, subject, title, evidence, cost, suggestion };
 }
 
 function tailJson({

@@ -25,6 +25,8 @@ export interface ReportedComparison {
 export interface ReportedSweep {
   name: string;
   paths: readonly string[];
+  /** The `--set` flags that every combination had. */
+  set: readonly Override[];
   /** Full names, such as `summary.cost`. The front trades the first against the second. */
   figures: readonly string[];
   /** One for each combination, with the mean of its figures where it ran on several seeds. */

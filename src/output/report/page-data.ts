@@ -9,7 +9,7 @@ export interface Chart extends ChartHeading {
 }
 
 export interface Span {
-  kind: "fault" | "change" | "failure";
+  kind: "fault" | "change" | "failure" | "unmeasured";
   fromMs: number;
   toMs: number;
   /** Null for one that belongs on every chart. */
@@ -49,6 +49,8 @@ export interface TimelineData {
   runs: string[];
   sections: Section<Chart>[];
   spans: Span[];
+  /** The subjects that have a finding. */
+  flagged: string[];
   lanes: Lanes;
   log: Log;
 }

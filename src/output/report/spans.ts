@@ -84,11 +84,17 @@ function failureSpans({ evaluation }: ReportedRun): Span[] {
     });
 }
 
+function unmeasuredSpans({ recording: { scenario } }: ReportedRun): Span[] {
+  const label = "Before measureFrom: not counted in figures or findings";
+  const toMs = scenario.measureFromMs;
+  return toMs > 0 ? [{ kind: "unmeasured", subject: null, label, fromMs: 0, toMs }] : [];
+}
+
 /** Faults, scheduled changes and failed expectations. One that only some of several runs have names them. */
 export function buildSpans(runs: readonly ReportedRun[]): { spans: Span[]; notes: string[] } {
   const distinct = new Map<string, { span: Span; owners: Set<string> }>();
   for (const [index, run] of runs.entries()) {
-    for (const span of [...eventSpans(run), ...outageSpans(run), ...failureSpans(run)]) {
+    for (const span of [...unmeasuredSpans(run), ...eventSpans(run), ...outageSpans(run), ...failureSpans(run)]) {
       const key = JSON.stringify(span);
       distinct.set(key, { span, owners: (distinct.get(key)?.owners ?? new Set<string>()).add(letterOf(index)) });
     }

@@ -59,7 +59,7 @@ const INCIDENTS = [
     "ca-scratch-volume-blocks-drain",
     "NodeKeptByPod",
     "nodes.pool-2",
-    "safe-to-evict-local-volumes: proxy-state",
+    'safe-to-evict-local-volumes: "proxy-state"',
     ["clusterAutoscaler.skip-nodes-with-local-storage=false"],
   ],
   [

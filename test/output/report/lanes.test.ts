@@ -27,7 +27,9 @@ it("tells a node's life, and the main reason that it stayed", () => {
     },
     90,
   );
-  expect(lives).toMatchObject([{ name: "a.b", story: "1m to 1h11m · 20m kept by a pod with local storage (cache-1)" }]);
+  expect(lives).toMatchObject([
+    { name: "a.b", story: "1m to 1h11m · kept by a pod with local storage (cache-1) for 20m from 40m" },
+  ]);
   expect(lives[0]!.stages.map(({ state, fromMs }) => [state, fromMs / MINUTE_MS])).toEqual([
     ["starting", 1],
     ["used", 2],

@@ -139,7 +139,8 @@ describe("a run's page", () => {
     const texts = Object.fromEntries(
       ["subject", "title", "evidence", "cost", "suggestion"].map((key) => [key, ODD_TEXT]),
     );
-    const findings = [{ kind: "Odd", atMs: 0, ...texts }] as never;
+    const focus = { subjects: [ODD_TEXT], spans: [], atMs: 0 };
+    const findings = [{ kind: "Odd", atMs: 0, ...texts, focus, affected: [ODD_TEXT] }] as never;
     const warnings = [{ position: { file: ODD_TEXT }, message: ODD_TEXT }];
     const html = htmlOf(runPage({ ...(await report(rush())), findings, warnings }));
     expect(html.match(/&lt;img/g)).toHaveLength(7);
@@ -178,6 +179,7 @@ describe("a sweep's page", () => {
   const sweepOf = (count: number) => ({
     name: "Rush",
     paths: ["seed"],
+    set: [],
     figures: ["summary.cost", "summary.workloads.web.secondsUnmet"],
     rows: Array.from({ length: count }, (_, index) => ({
       values: [String(index)],

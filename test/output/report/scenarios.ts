@@ -33,3 +33,17 @@ export function manyWorkloads(count: number, duration = "10m") {
     })),
   };
 }
+
+/** Workloads under HPAs, each with a rise in demand from 20m to 40m. That of `app-10` is too much for its maxReplicas. */
+export function fleet(count: number) {
+  const names = Array.from({ length: count }, (_, index) => `app-${index + 1}`);
+  return {
+    duration: "1h",
+    workloads: names.map((name) => ({ name, replicas: 2, requests: { cpu: 1 }, hpa: cpuHpa(8) })),
+    metrics: names.map((workload) => ({
+      workload,
+      name: "cpu",
+      total: { "0s": 1, "20m": workload === "app-10" ? 12 : 2, "40m": 1 },
+    })),
+  };
+}

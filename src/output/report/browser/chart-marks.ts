@@ -20,6 +20,8 @@ export interface Marks {
   decisions: readonly LoggedDecision[];
   /** Empty for a single run. */
   runs: readonly string[];
+  /** The subjects that have a finding. */
+  flagged: ReadonlySet<string>;
 }
 
 function toneOf({ runs }: Marks, { run, direction }: LoggedDecision): string | number {
@@ -40,7 +42,7 @@ export function drawSpans(plot: uPlot, view: TimeView, { spans }: Marks, part: "
     const width = Math.max(devicePixelRatio * 1.5, pixelOf(plot, view, toMs) - left);
     // Failures go along the foot, so that one which overlaps a fault hides neither.
     const edgeTop = kind === "failure" ? bbox.top + bbox.height - devicePixelRatio : bbox.top;
-    ctx.fillStyle = colourOf(kind, part === "edge" ? 1 : fromMs === toMs ? 0.7 : 0.09);
+    ctx.fillStyle = colourOf(kind, part === "edge" ? 1 : fromMs === toMs ? 0.7 : kind === "unmeasured" ? 0.18 : 0.09);
     if (part === "tint") ctx.fillRect(left, bbox.top, width, bbox.height);
     else ctx.fillRect(left, edgeTop, width, (kind === "failure" ? 3 : 2) * devicePixelRatio);
   }

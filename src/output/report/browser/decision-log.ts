@@ -1,18 +1,20 @@
 import { formatDuration } from "../../../model/duration.js";
+import type { Focus } from "../../../model/finding.js";
+import { naturalOrder } from "../../../model/names.js";
 import { toneClass } from "../tones.js";
 import type { Marks } from "./chart-marks.js";
 import type { LoggedDecision } from "./decisions.js";
-import { button, choice, element, searchBox, searchFor } from "./dom.js";
+import { button, choice, element, flaggedLabel, searchBox, searchFor } from "./dom.js";
 import { pager } from "./pager.js";
 import type { TimeView } from "./time-view.js";
 
 const PAGE_SIZE = 25;
 
-export type ShowMoment = (subject: string, fromMs: number, toMs: number) => void;
+export type ShowFocus = (focus: Focus) => void;
 
-function logRow(decision: LoggedDecision, runs: readonly string[], showMoment: ShowMoment): HTMLElement {
+function logRow(decision: LoggedDecision, runs: readonly string[], showFocus: ShowFocus): HTMLElement {
   const { atMs, run, controller, subject, action, change, direction, reason, message } = decision;
-  const time = button(formatDuration(atMs), () => showMoment(subject, atMs, atMs), {
+  const time = button(formatDuration(atMs), () => showFocus({ subjects: [subject], spans: [], atMs }), {
     class: "link",
     title: "Show on the charts",
   });
@@ -28,14 +30,21 @@ function logRow(decision: LoggedDecision, runs: readonly string[], showMoment: S
   );
 }
 
-/** The decisions in the time on show that match the search. */
-export function addDecisionLog(parent: HTMLElement, view: TimeView, marks: Marks, showMoment: ShowMoment): void {
-  const { decisions, runs } = marks;
+/** The decisions in the time on show that match the filters and the search. */
+export function addDecisionLog(
+  parent: HTMLElement,
+  view: TimeView,
+  marks: Marks,
+  charted: readonly string[],
+  showFocus: ShowFocus,
+): void {
+  const { decisions, runs, flagged } = marks;
   const list = element("ol", { class: "log", "aria-label": "Decisions" });
   const pages = pager<LoggedDecision>("decisions", PAGE_SIZE, (page) =>
-    list.replaceChildren(...page.map((decision) => logRow(decision, runs, showMoment))),
+    list.replaceChildren(...page.map((decision) => logRow(decision, runs, showFocus))),
   );
   const controllers = [...new Set(decisions.map(({ controller }) => controller))].sort();
+  const subjects = [...new Set([...decisions.map(({ subject }) => subject), ...charted])].sort(naturalOrder);
   const scope = element("span", { class: "muted" });
   let texts: string[] | undefined;
   const searchTexts = (): string[] =>
@@ -45,9 +54,14 @@ export function addDecisionLog(parent: HTMLElement, view: TimeView, marks: Marks
   const update = (): void => {
     const matches = searchFor(search);
     const wanted = controllers[controller.select.selectedIndex - 1];
+    const wantedRun = run.select.selectedIndex - 1;
+    subject.select.selectedIndex = subjects.indexOf(view.subject ?? "") + 1;
+    const wantedSubject = subjects[subject.select.selectedIndex - 1];
     const isListed = (decision: LoggedDecision, index: number): boolean =>
       decision.atMs >= view.fromMs &&
       decision.atMs <= view.toMs &&
+      (wantedSubject === undefined || decision.subject === wantedSubject) &&
+      (wantedRun < 0 || decision.run === wantedRun) &&
       (wanted === undefined || decision.controller === wanted) &&
       (search.value === "" || matches(searchTexts()[index] ?? ""));
     scope.textContent = view.isZoomed ? `from ${formatDuration(view.fromMs)} to ${formatDuration(view.toMs)} only` : "";
@@ -55,6 +69,13 @@ export function addDecisionLog(parent: HTMLElement, view: TimeView, marks: Marks
   };
   const search = searchBox("Search decisions", update);
   const controller = choice("Controller", ["all", ...controllers], update);
-  parent.append(element("div", { class: "controls" }, search, controller.root, scope, pages.root), list);
+  const run = choice("Run", ["all", ...runs], update);
+  const labels = subjects.map((name) => flaggedLabel(name, flagged.has(name)));
+  const subject = choice("Subject", ["all", ...labels], () =>
+    view.choose(subjects[subject.select.selectedIndex - 1] ?? null),
+  );
+  const filters = [subject.root, controller.root, ...(runs.length > 0 ? [run.root] : [])];
+  parent.append(element("div", { class: "controls" }, search, ...filters, scope, pages.root), list);
+  view.on("subject", update);
   view.on("window", update);
 }

@@ -29,16 +29,33 @@ export function choice(
   return { root: element("label", { class: "choice" }, label, select), select };
 }
 
+/** For a list that cannot hold a badge. */
+export function flaggedLabel(label: string, isFlagged: boolean): string {
+  return isFlagged ? `${label} (finding)` : label;
+}
+
+export function findingBadge(isFlagged: boolean): Child[] {
+  return isFlagged ? [" ", element("span", { class: "badge tone-fault" }, "finding")] : [];
+}
+
 export function searchBox(label: string, onInput: () => void): HTMLInputElement {
   const input = element("input", { type: "search", placeholder: label, "aria-label": label, spellcheck: "false" });
   input.addEventListener("input", onInput);
   return input;
 }
 
-/** Whether a lower-case text has every word that was typed. */
+/** `web-1` is in `web-10` and in `web-1-4`, but only the second has it whole. */
+function hasWhole(text: string, word: string): boolean {
+  return text
+    .split(word)
+    .slice(1)
+    .some((rest) => !/^\d/.test(rest));
+}
+
+/** Whether a lower-case text has every word that was typed. A number at the end of a word must be there whole. */
 export function searchFor({ value }: HTMLInputElement): (text: string) => boolean {
   const words = value.toLowerCase().split(/\s+/);
-  return (text) => words.every((word) => text.includes(word));
+  return (text) => words.every((word) => text.includes(word) && (!/\d$/.test(word) || hasWhole(text, word)));
 }
 
 /** The place that the page's markup keeps for a part that the script draws. */

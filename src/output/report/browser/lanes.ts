@@ -1,8 +1,10 @@
+import { naturalOrder } from "../../../model/names.js";
 import type { LaneState } from "../../../wording/charts.js";
 import { toneClass } from "../tones.js";
 import { timeTicks } from "./axes.js";
-import { choice, element, onResize, searchBox, searchFor } from "./dom.js";
-import { describeStage, type NodeLife } from "./node-lives.js";
+import { choice, element, findingBadge, onResize, searchBox, searchFor } from "./dom.js";
+import { drawHighlight } from "./highlight.js";
+import { describeStage, describeStageSince, type NodeLife } from "./node-lives.js";
 import { pager } from "./pager.js";
 import type { Reveal } from "./sections.js";
 import { colourOf, onThemeChange } from "./theme.js";
@@ -19,6 +21,12 @@ const STATE_LABELS = new Map<LaneState, string>([
   ["draining", "draining"],
   ["unready", "unready"],
 ]);
+
+const ORDERS: [label: string, compare: (a: NodeLife, b: NodeLife) => number][] = [
+  ["kept longest", (a, b) => b.blockedMs - a.blockedMs],
+  ["oldest", () => 0],
+  ["name", (a, b) => naturalOrder(a.name, b.name)],
+];
 
 /** Shares the canvas's height among the nodes, however thin that makes each. */
 function paint(canvas: HTMLCanvasElement, lives: readonly NodeLife[], view: TimeView): void {
@@ -47,10 +55,14 @@ function stageAt({ stages }: NodeLife, timeMs: number): NodeLife["stages"][numbe
   return stages.findLast(({ fromMs }) => fromMs <= timeMs && timeMs <= (stages.at(-1)?.toMs ?? 0));
 }
 
-function laneRow(life: NodeLife): { root: HTMLElement; life: NodeLife; story: HTMLElement; canvas: HTMLCanvasElement } {
+function laneRow(
+  life: NodeLife,
+  flagged: ReadonlySet<string>,
+): { root: HTMLElement; life: NodeLife; story: HTMLElement; canvas: HTMLCanvasElement } {
   const story = element("span", { class: "muted" }, life.story);
   const canvas = element("canvas");
-  const root = element("li", {}, element("p", { title: life.story }, element("b", {}, life.name), " ", story), canvas);
+  const name = [element("b", {}, life.name), ...findingBadge(flagged.has(`nodes.${life.name}`))];
+  const root = element("li", {}, element("p", { title: life.story }, ...name, " ", story), canvas);
   return { root, life, story, canvas };
 }
 
@@ -71,7 +83,12 @@ function tellCounts(lives: readonly NodeLife[], timeMs: number): HTMLElement[] {
 }
 
 /** A lane for each node, a page at a time, under a picture of all of them where there is more than one page. */
-export function addLanes(parent: HTMLElement, lives: readonly NodeLife[], view: TimeView): Reveal {
+export function addLanes(
+  parent: HTMLElement,
+  lives: readonly NodeLife[],
+  view: TimeView,
+  flagged: ReadonlySet<string>,
+): Reveal {
   let found = lives;
   let rows: ReturnType<typeof laneRow>[] = [];
   const all = element("canvas", { class: "all" });
@@ -81,10 +98,13 @@ export function addLanes(parent: HTMLElement, lives: readonly NodeLife[], view: 
   const repaint = (): void => {
     axis.replaceChildren(...timeTicks(view, surface.clientWidth));
     paint(all, found, view);
-    for (const { canvas, life } of rows) paint(canvas, [life], view);
+    for (const { root, canvas, life } of rows) {
+      paint(canvas, [life], view);
+      drawHighlight(root, view, (subject) => subject === `nodes.${life.name}`);
+    }
   };
   const pages = pager<NodeLife>("nodes", PAGE_SIZE, (page) => {
-    rows = page.map(laneRow);
+    rows = page.map((life) => laneRow(life, flagged));
     list.replaceChildren(...rows.map(({ root }) => root));
     repaint();
   });
@@ -92,20 +112,25 @@ export function addLanes(parent: HTMLElement, lives: readonly NodeLife[], view: 
     const matches = searchFor(search);
     found = lives.filter(({ name, stages }) => matches([name, ...stages.map(describeStage)].join(" ").toLowerCase()));
     const isNamed = ({ name }: NodeLife): number => Number(name === search.value);
-    const byKept = Number(order.select.selectedIndex === 0);
-    pages.show(found.toSorted((a, b) => isNamed(b) - isNamed(a) || byKept * (b.blockedMs - a.blockedMs)));
+    const inOrder = ORDERS[order.select.selectedIndex]?.[1];
+    pages.show(found.toSorted((a, b) => isNamed(b) - isNamed(a) || (inOrder?.(a, b) ?? 0)));
   };
   const search = searchBox("Search nodes, reasons and pods", update);
-  const order = choice("Order", ["kept longest", "oldest"], update);
+  const order = choice(
+    "Order",
+    ORDERS.map(([label]) => label),
+    update,
+  );
   parent.append(element("div", { class: "controls" }, search, order.root, pages.root), stateKey(lives), surface);
   attachTimeSurface(surface, view, "Node lives", (timeMs) => tellCounts(found, timeMs));
   view.on("cursor", () => {
     for (const { life, story } of rows) {
       const stage = view.cursorMs === null ? undefined : stageAt(life, view.cursorMs);
-      story.textContent = stage ? describeStage(stage) : life.story;
+      story.textContent = stage ? describeStageSince(stage) : life.story;
     }
   });
   view.on("window", repaint);
+  view.on("focus", repaint);
   onThemeChange(repaint);
   onResize(surface, repaint);
   update();

@@ -27,6 +27,10 @@ export function describeStage({ why, pod }: Stage): string {
   return pod === undefined ? why : `${why} (${pod})`;
 }
 
+export function describeStageSince(stage: Stage): string {
+  return `${describeStage(stage)} since ${formatDuration(stage.fromMs)}`;
+}
+
 function lengthOf(stages: readonly Stage[]): number {
   return stages.reduce((sumMs, { fromMs, toMs }) => sumMs + toMs - fromMs, 0);
 }
@@ -39,7 +43,10 @@ function mainReason(stages: readonly Stage[]): string {
     .map((why) => stages.filter((stage) => stage.why === why))
     .sort((a, b) => weightOf(b) - weightOf(a));
   const [longest] = main.toSorted((a, b) => lengthOf([b]) - lengthOf([a]));
-  return longest ? ` · ${formatDuration(lengthOf(main))} ${describeStage(longest)}` : "";
+  const [first, second] = main;
+  if (!first || !longest) return "";
+  const when = `${formatDuration(lengthOf(main))}${second ? " in all, first" : ""} from ${formatDuration(first.fromMs)}`;
+  return ` · ${describeStage(longest)} for ${when}`;
 }
 
 export function unpackLanes({ phases, nodes }: Lanes, durationMs: number): NodeLife[] {

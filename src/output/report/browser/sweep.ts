@@ -1,6 +1,7 @@
 import { formatValue } from "../../../wording/numbers.js";
 import { outcomeOf } from "../outcomes.js";
 import type { SweepData, SweepRow } from "../page-data.js";
+import { settingRanks } from "../setting-order.js";
 import { toneClass } from "../tones.js";
 import { button, choice, element, searchBox, searchFor, slot } from "./dom.js";
 import { pager } from "./pager.js";
@@ -52,13 +53,9 @@ function tableRow({ figures }: SweepData, row: SweepRow): HTMLElement {
   );
 }
 
-/** Numbers sort as numbers, and a missing figure last. */
-function compareCells(a: string | number | null | undefined, b: typeof a, direction: number): number {
-  if (a === b) return 0;
-  if (a === null || a === undefined) return 1;
-  if (b === null || b === undefined) return -1;
-  const difference = Number(a) - Number(b);
-  return direction * (Number.isNaN(difference) ? (a < b ? -1 : 1) : difference);
+/** A missing figure sorts last. */
+function compareCells(a: number | null, b: number | null, direction: number): number {
+  return a === null || b === null ? Number(a === null) - Number(b === null) : direction * (a - b);
 }
 
 function addTable(parent: HTMLElement, data: SweepData): void {
@@ -67,8 +64,9 @@ function addTable(parent: HTMLElement, data: SweepData): void {
     body.replaceChildren(...page.map((row) => tableRow(data, row))),
   );
   const sorting = { column: data.paths.length, direction: 1 };
-  const cellOf = ({ values, figures }: SweepRow): string | number | null | undefined =>
-    values[sorting.column] ?? figures[sorting.column - values.length];
+  const ranks = data.paths.map((_, column) => settingRanks(data.rows.map(({ values }) => values[column] ?? "")));
+  const cellOf = ({ values, figures }: SweepRow): number | null =>
+    ranks[sorting.column]?.get(values[sorting.column] ?? "") ?? figures[sorting.column - values.length] ?? null;
   const textOf = ({ values, problem }: SweepRow): string =>
     [...data.paths.map((path, index) => `${path}=${values[index]}`), problem].join(" ").toLowerCase();
   const update = (): void => {

@@ -10,6 +10,7 @@ import { EDGE_PX, timeAxis, valueAxis } from "./axes.js";
 import { drawBaseline, drawDecisions, drawSpans, MARK_STRIP_PX, tellMarks, type Marks } from "./chart-marks.js";
 import { isAbout } from "./decisions.js";
 import { element, onResize } from "./dom.js";
+import { drawHighlight } from "./highlight.js";
 import { colourOf, onThemeChange } from "./theme.js";
 import { attachTimeSurface } from "./time-surface.js";
 import type { TimeView } from "./time-view.js";
@@ -120,7 +121,12 @@ function plotChart(holder: HTMLElement, chart: Chart, timesMs: number[], view: T
     bands: stackBands(chart.lines),
     hooks: {
       drawAxes: [(plot) => drawSpans(plot, view, marks, "tint")],
-      draw: [drawBaseline, (plot) => drawSpans(plot, view, marks, "edge"), (plot) => drawDecisions(plot, view, marks)],
+      // A run's line at zero is an answer where runs are compared.
+      draw: [
+        ...(marks.runs.length > 0 ? [] : [drawBaseline]),
+        (plot) => drawSpans(plot, view, marks, "edge"),
+        (plot) => drawDecisions(plot, view, marks),
+      ],
     },
   };
   return new uPlot(options, [[...timesMs, view.durationMs + 1], ...heights], holder);
@@ -129,7 +135,7 @@ function plotChart(holder: HTMLElement, chart: Chart, timesMs: number[], view: T
 /** Draws a chart at the end of `parent`, and returns the way to remove it. */
 export function addTimeChart(parent: HTMLElement, chart: Chart, view: TimeView, all: Marks): () => void {
   const marks = {
-    runs: all.runs,
+    ...all,
     spans: all.spans.filter(({ subject }) => subject === null || isAbout(chart.about, subject)),
     decisions: all.decisions.filter(({ subject }) => isAbout(chart.about, subject)),
   };
@@ -139,7 +145,11 @@ export function addTimeChart(parent: HTMLElement, chart: Chart, view: TimeView, 
   const figure = element("figure", { class: "chart" }, element("figcaption", {}, caption(chart), key.root), holder);
   parent.append(figure);
   const plot = plotChart(holder, chart, timesMs, view, marks);
+  const highlight = (): void => drawHighlight(plot.over, view, (subject) => isAbout(chart.about, subject));
+  highlight();
   const undo = [
+    view.on("focus", highlight),
+    view.on("window", highlight),
     attachTimeSurface(plot.over, view, chart.title, (timeMs) =>
       tellMarks(marks, timeMs, view.lengthMs / plot.over.clientWidth),
     ),

@@ -1,15 +1,26 @@
+import type { Focus } from "../../../model/finding.js";
+
 const SHORTEST_WINDOW_MS = 10_000;
 const ROUND_STEPS_MS = [3_600_000, 900_000, 300_000, 60_000, 15_000, 5000];
 
-type Aspect = "window" | "cursor";
+type Aspect = "window" | "cursor" | "subject" | "focus";
 
-/** The stretch of time on show, the cursor and the selection being dragged, which every part of the page shares. */
+/** The stretch of time on show, the cursor, the chosen subject and what is highlighted, which every part of the page shares. */
 export class TimeView {
   fromMs = 0;
   toMs: number;
   cursorMs: number | null = null;
   dragFromMs: number | null = null;
-  private readonly listeners = { window: new Set<() => void>(), cursor: new Set<() => void>() };
+  /** Whose decisions the log lists; null for everybody's. */
+  subject: string | null = null;
+  /** What is highlighted. */
+  focus: Focus | null = null;
+  private readonly listeners: Record<Aspect, Set<() => void>> = {
+    window: new Set(),
+    cursor: new Set(),
+    subject: new Set(),
+    focus: new Set(),
+  };
 
   constructor(
     readonly durationMs: number,
@@ -55,14 +66,28 @@ export class TimeView {
   }
 
   showAll(): void {
+    this.highlight(null);
     this.show(0, this.durationMs);
   }
 
-  /** Shows a span with some time on either side, and points at its start. */
-  showAround(fromMs: number, toMs: number): void {
+  /** Highlights its spans, shows them with some time on either side, and points at its instant. */
+  showFocus(focus: Focus): void {
+    const timesMs = [focus.atMs, ...focus.spans.flatMap(({ fromMs, toMs }) => [fromMs, toMs])];
+    const [fromMs, toMs] = [Math.min(...timesMs), Math.max(...timesMs)];
     const marginMs = Math.max((toMs - fromMs) / 4, Math.min(this.durationMs / 6, 900_000));
     this.show(fromMs - marginMs, toMs + marginMs);
-    this.point(fromMs);
+    this.highlight(focus);
+    this.point(focus.atMs);
+  }
+
+  choose(subject: string | null): void {
+    this.subject = subject;
+    this.tell("subject");
+  }
+
+  private highlight(focus: Focus | null): void {
+    this.focus = focus;
+    this.tell("focus");
   }
 
   /** A factor below 1 zooms in. The cursor, or else the middle, stays where it is. */

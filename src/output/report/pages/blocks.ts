@@ -1,4 +1,6 @@
-import { BUDGET } from "../budget.js";
+import type { Focus } from "../../../model/finding.js";
+import { printable } from "../../escape.js";
+import { BUDGET, evenSample } from "../budget.js";
 import { toneClass } from "../tones.js";
 import { type Content, type Markup, markup } from "./markup.js";
 
@@ -69,7 +71,12 @@ export function tiles(all: readonly Tile[]): Markup {
   return markup`<dl class="figures">${items}</dl>`;
 }
 
-/** A button that zooms the charts to a subject's span. */
-export function showButton(text: string, subject: string, fromMs: number, toMs = fromMs): Markup {
-  return markup`<button type="button" class="link" data-subject="${subject}" data-from-ms="${fromMs}" data-to-ms="${toMs}">${text}</button>`;
+/** A button that leads to the subjects, and highlights the times. */
+export function showButton(text: string, { subjects, spans, atMs }: Focus): Markup {
+  const focus = {
+    subjects: subjects.slice(0, BUDGET.listItems).map(printable),
+    spans: evenSample(spans, BUDGET.listItems).map(({ fromMs, toMs }) => ({ fromMs, toMs })),
+    atMs,
+  };
+  return markup`<button type="button" class="link" data-focus="${JSON.stringify(focus)}">${text}</button>`;
 }

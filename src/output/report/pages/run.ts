@@ -1,4 +1,6 @@
 import { listFigures } from "../../../analysis/summary-figures.js";
+import type { Finding } from "../../../model/finding.js";
+import { naturalOrder } from "../../../model/names.js";
 import { type Summary, figuresIn } from "../../../model/run.js";
 import { hasUnlimitedCapacity, type Scenario } from "../../../model/scenario.js";
 import { signalFinder, SCOPES, FIGURE_SCOPES } from "../../../scenario/scopes.js";
@@ -6,25 +8,26 @@ import { formatValue } from "../../../wording/numbers.js";
 import { setFlags } from "../../experiments/phrases.js";
 import { draftSections } from "../charts/sections.js";
 import type { ReportedRun } from "../inputs.js";
-import { abreast, card, table, tiles } from "./blocks.js";
+import { abreast, badge, card, table, tiles } from "./blocks.js";
 import type { Page } from "./frame.js";
 import { headlineFigures } from "./headline.js";
 import { markup, type Content } from "./markup.js";
 import { describeSetting, timeline } from "./timeline.js";
 import { expectationsCard, findingItem, findingsCard, verdictBadge, warningsCard } from "./verdicts.js";
 
-function summaryTables(summary: Summary, scenario: Scenario): Content {
+function summaryTables(summary: Summary, scenario: Scenario, findings: readonly Finding[]): Content {
+  const flagged = new Set(findings.flatMap(({ affected }) => affected));
   const values = new Map(listFigures(summary).map(({ name, value }) => [name, value]));
   const findSignal = signalFinder(scenario);
   const tableOf = (scope: string, ids: readonly string[]): Content => {
     const fields = Object.entries(SCOPES.get(scope)?.figures ?? {});
     const headings = fields.map(([field, { meaning }]) => markup`<abbr title="${meaning}">${field}</abbr>`);
-    const rows = ids.map((id) => {
+    const rows = ids.toSorted(naturalOrder).map((id) => {
       const prefix = scope === "cluster" ? "summary" : `summary.${scope}.${id}`;
       // An error is in the unit of the signal that was observed.
       const observedUnit = scope === "observed" ? findSignal(id)?.unit : undefined;
       return [
-        id,
+        flagged.has(`${scope}.${id}`) ? [id, " ", badge("fault", "finding")] : id,
         ...fields.map(([field, { unit }]) =>
           formatValue(values.get(`${prefix}.${field}`) ?? null, observedUnit ?? unit),
         ),
@@ -59,7 +62,7 @@ export function runPage(reported: ReportedRun): Page {
       abreast(findingsCard(findings.map((finding) => findingItem(finding))), expectationsCard(results, "failed")),
       warningsCard(warnings),
       content,
-      card("All figures", summaryTables(run.summary, scenario)),
+      card("All figures", summaryTables(run.summary, scenario, findings)),
       expectationsCard(results, "met"),
     ],
     data,

@@ -22,7 +22,7 @@ function fitRows(rows: readonly SweepRow[]): SweepRow[] {
   });
 }
 
-function bestTile({ paths, rows }: ReportedSweep, figure: SweepData["figures"][number] | undefined): Tile[] {
+function bestTile({ paths, rows, set }: ReportedSweep, figure: SweepData["figures"][number] | undefined): Tile[] {
   const candidates = rows.filter(({ passed, figures }) => passed !== false && typeof figures[0] === "number");
   const [first] = candidates;
   if (!first || !figure) return [];
@@ -33,7 +33,7 @@ function bestTile({ paths, rows }: ReportedSweep, figure: SweepData["figures"][n
     {
       label: `Lowest ${figure.label}${best.passed ? " that meets them" : ""}`,
       value: formatValue(best.figures[0] ?? null, figure.unit),
-      remark: setFlags(paths.map((path, index) => ({ path, value: best.values[index] ?? "" }))),
+      remark: setFlags([...set, ...paths.map((path, index) => ({ path, value: best.values[index] ?? "" }))]),
       isWide: true,
     },
   ];
@@ -68,7 +68,7 @@ export function sweepPage(sweep: ReportedSweep): Page {
   return {
     title: `Sweep: ${sweep.name}`,
     badge: null,
-    intro: sweep.notes,
+    intro: [sweep.set.length > 0 ? `Every run with ${setFlags(sweep.set)}` : "", ...sweep.notes],
     body: [
       tiles([...countTiles(sweep), ...bestTile(sweep, cost)]),
       card("Trade-off", [

@@ -12,6 +12,7 @@ import { card, notes, runName } from "./blocks.js";
 import { markup, type Content, type Markup } from "./markup.js";
 
 const SPAN_KEYS: [Span["kind"], string][] = [
+  ["unmeasured", "before measureFrom"],
   ["fault", "fault"],
   ["change", "scheduled change"],
   ["failure", "failed expectation"],
@@ -25,7 +26,7 @@ export function describeSetting({ durationMs, measureFromMs, startEpochMs, rules
 
 function notableSubjects({ findings, evaluation }: ReportedRun): string[] {
   const failed = evaluation.expectations.filter(({ passed }) => !passed);
-  return [...failed.map(subjectOfResult), ...findings.map(({ subject }) => subject)];
+  return [...failed.map(subjectOfResult), ...findings.flatMap(({ affected }) => affected)];
 }
 
 function hint(spans: readonly Span[], runs: readonly string[]): Markup {
@@ -60,6 +61,7 @@ export function timeline(
     runs: labels.map((_, index) => letterOf(index)),
     sections: charts.sections,
     spans: spans.spans,
+    flagged: [...new Set(runs.flatMap(({ findings }) => findings.flatMap(({ affected }) => affected)))],
     lanes: lanes?.lanes ?? { phases: [], nodes: [] },
     log: log.log,
   };

@@ -15,9 +15,9 @@ export function verdictBadge(results: readonly ExpectationResult[]): Content {
 }
 
 /** `owner` names the run, where there are several. */
-export function findingItem({ subject, atMs, title, evidence, cost, suggestion }: Finding, owner?: Markup): Markup {
+export function findingItem({ focus, title, evidence, cost, suggestion }: Finding, owner?: Markup): Markup {
   return markup`<li class="noted tone-fault">
-    <p class="heading"><b>${owner} ${title}</b>${showButton("Show", subject, atMs)}</p>
+    <p class="heading"><b>${owner} ${title}</b>${showButton("Show", focus)}</p>
     <dl><dt>Evidence</dt><dd>${evidence}</dd><dt>Cost</dt><dd>${cost}</dd><dt>Try</dt><dd>${suggestion}</dd></dl>
   </li>`;
 }
@@ -31,7 +31,13 @@ export function findingsCard(items: readonly Markup[]): Content {
 function expectationItem(result: ExpectationResult, owner: Markup | undefined): Markup {
   const { passed, atMs, lapses } = result;
   const lapse = lapses.find(({ fromMs, toMs }) => atMs !== null && fromMs <= atMs && atMs <= toMs);
-  const show = atMs !== null && showButton("Show", subjectOfResult(result), lapse?.fromMs ?? atMs, lapse?.toMs);
+  const show =
+    atMs !== null &&
+    showButton("Show", {
+      subjects: [subjectOfResult(result)],
+      spans: lapse ? [lapse] : [],
+      atMs: lapse?.fromMs ?? atMs,
+    });
   return markup`<li class="noted ${passed ? "tone-supply" : "tone-failure"}">
     <p class="heading"><b>${owner} ${describeSubject(result)}</b>${show}</p>
     <dl><dt>Wanted</dt><dd>${describeWanted(result)}</dd><dt>Got</dt><dd>${describeOutcome(result)}</dd></dl>

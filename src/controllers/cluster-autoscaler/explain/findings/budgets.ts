@@ -5,7 +5,7 @@ import type { Scenario } from "../../../../model/scenario.js";
 import type { CountOrPercent, PdbSpec } from "../../../../model/workloads.js";
 import { figuresOf } from "../../../../wording/figures.js";
 import { counted } from "../../../../wording/numbers.js";
-import { lasting, nodeWaste, sentences } from "../../../../wording/phrases.js";
+import { during, nodeWaste, sentences } from "../../../../wording/phrases.js";
 import type { Symptom, FindingKinds } from "../../../../wording/symptom.js";
 import type { KeptNodes } from "./waste.js";
 
@@ -18,7 +18,7 @@ function needsAll(rule: NonNullable<PdbSpec["rule"]>, pods: number): boolean {
 
 /** Budgets that need every pod even when their workloads are at their largest. */
 export function hopelessBudgets(
-  { pdbs, workloads, measureFromMs }: Scenario,
+  { pdbs, workloads, measureFromMs, durationMs }: Scenario,
   run: Run,
 ): Symptom<"BudgetAllowsNoEviction">[] {
   return pdbs.flatMap(({ id, namespace, selector, rule }) => {
@@ -31,7 +31,18 @@ export function hopelessBudgets(
     const pods = owners.reduce((sum, owner) => sum + (figuresOf(run, "workloads", owner).peakReplicas ?? 0), 0);
     const [subject] = owners;
     if (rule === null || subject === undefined || pods === 0 || !needsAll(rule, pods)) return [];
-    return { kind: "BudgetAllowsNoEviction", subject, atMs: measureFromMs, lastedMs: 0, id, rule, pods, kept: null };
+    const spans = [{ fromMs: measureFromMs, toMs: durationMs }];
+    return {
+      kind: "BudgetAllowsNoEviction",
+      subject,
+      atMs: measureFromMs,
+      lastedMs: 0,
+      spans,
+      id,
+      rule,
+      pods,
+      kept: null,
+    };
   });
 }
 
@@ -55,7 +66,8 @@ export const BUDGET_FINDINGS: FindingKinds<"BudgetAllowsNoEviction"> = {
         "minAvailable" in rule
           ? `Its minAvailable is ${amount(rule.minAvailable)}, and it never covers more than ${counted(pods, "pod")}.`
           : `Its maxUnavailable is ${amount(rule.maxUnavailable)}.`,
-        kept !== null && `It kept ${listed(kept.nodes)} for up to ${lasting(kept.keptMs)}.`,
+        kept !== null &&
+          `It kept ${kept.nodes[0]} ${during(kept.spans)}${kept.nodes.length > 1 ? `, and ${listed(kept.nodes.slice(1))} too` : ""}.`,
       ),
       cost: sentences(
         kept !== null && nodeWaste(kept),

@@ -74,7 +74,13 @@ export function detectRestartedCooldowns(scenario: Scenario): Detector {
       return [...delays].flatMap(([group, { spans, worst }]): Symptom | [] => {
         const waste = wasteIn(scenario, run, { group, spans, needed: 0 });
         if (worst.lastedMs <= LATE_MS || waste.nodeMs < WASTED_SHARE * groupNodeMs(run, group)) return [];
-        return { kind: "CooldownRestarted", subject: `nodeGroups.${group}`, ...worst, ...waste };
+        return {
+          kind: "CooldownRestarted",
+          subject: `nodeGroups.${group}`,
+          ...worst,
+          ...waste,
+          shownOn: [`nodes.${worst.node}`],
+        };
       });
     },
   };

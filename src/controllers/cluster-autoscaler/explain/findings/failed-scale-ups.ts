@@ -36,7 +36,7 @@ function symptomOf(subject: string, group: FailingGroup, run: Run, scenario: Sce
     (wait) => lengthMs(wait) >= WAIT_MS && wait.fromMs <= lastAtMs && wait.toMs >= first.atMs,
   );
   if (waits.length === 0) return null;
-  const heading = { subject, atMs: first.atMs, lastedMs: totalMs(waits), owners };
+  const heading = { subject, atMs: first.atMs, lastedMs: totalMs(waits), spans: waits, owners };
   const wait = circling && waits.find(({ fromMs, toMs }) => fromMs <= circling.atMs && circling.atMs <= toMs);
   // A circle is a group that fails twice while the same pods wait.
   const inWait = circling?.failures.filter(({ atMs }) => wait && atMs >= wait.fromMs) ?? [];

@@ -6,7 +6,7 @@ import { subjectName } from "../../../../model/subject.js";
 import { lastingMs } from "../../../../wording/episodes.js";
 import { figuresOf } from "../../../../wording/figures.js";
 import { percent } from "../../../../wording/numbers.js";
-import { lasting, nodeWaste, sentences } from "../../../../wording/phrases.js";
+import { during, nodeWaste, sentences } from "../../../../wording/phrases.js";
 import { totalMs } from "../../../../wording/spans.js";
 import type { Detector, Symptom, FindingKinds } from "../../../../wording/symptom.js";
 import type { Blocker } from "../../model/decisions.js";
@@ -14,7 +14,7 @@ import { blockerFix } from "../fixes.js";
 import { describeBlocker } from "../wording-nodes.js";
 import { hopelessBudgets } from "./budgets.js";
 import { Holds, type Hold } from "./holds.js";
-import { isTargetSignal, wasteIn, type KeptNodes } from "./waste.js";
+import { evidenceOf, isTargetSignal, wasteIn, type KeptNodes } from "./waste.js";
 
 /** Runners that work for more of their time than this have a right to their nodes. */
 const IDLE_SHARE = 0.5;
@@ -50,7 +50,7 @@ function sumUp(scenario: Scenario, run: Run, holds: readonly Hold[]): KeptNodes 
   );
   const { details } = longest.decision;
   const nodes = [...new Set(holds.map(({ decision }) => subjectName(decision.subject)))];
-  return { nodeMs, money, nodes, group: details.group ?? "", keptMs: totalMs(longest.spans), usage: details };
+  return { nodeMs, money, nodes, group: details.group ?? "", spans: longest.spans, usage: details };
 }
 
 function isMostlyIdle(run: Run, pool: string): boolean {
@@ -59,7 +59,7 @@ function isMostlyIdle(run: Run, pool: string): boolean {
 }
 
 function symptomOf({ decision, spans }: Hold, kept: KeptNodes): Symptom {
-  const facts = { atMs: spans[0]?.fromMs ?? decision.atMs, lastedMs: kept.nodeMs, ...kept };
+  const facts = { atMs: spans[0]?.fromMs ?? decision.atMs, lastedMs: kept.nodeMs, ...kept, ...evidenceOf(kept) };
   if (decision.reason !== "BlockedByPod")
     return { kind: "DaemonSetsKeepNodes", subject: `nodeGroups.${kept.group}`, ...facts };
   const blocker = decision.details;
@@ -93,7 +93,7 @@ export function detectKeptNodes(scenario: Scenario): Detector {
       const symptoms = [...byFix].flatMap(([fix, alike]) => {
         const kept = sumUp(scenario, run, alike);
         const budget = budgets.get(fix);
-        if (budget) Object.assign(budget, { kept, lastedMs: kept?.nodeMs ?? 0 });
+        if (budget) Object.assign(budget, { kept, lastedMs: kept?.nodeMs ?? 0 }, kept && evidenceOf(kept));
         return !budget && kept && alike[0] ? symptomOf(alike[0], kept) : [];
       });
       return [...budgets.values(), ...symptoms];
@@ -105,10 +105,10 @@ function keptNames({ nodes }: KeptNodes): string {
   return nodes.length === 1 ? `node ${nodes[0]}` : `${nodes.length} nodes`;
 }
 
-function keptBy({ nodes, keptMs, usage }: KeptNodes, blocker: Blocker): string {
+function keptBy({ nodes, spans, usage }: KeptNodes, blocker: Blocker): string {
   const [node, ...others] = nodes;
   return sentences(
-    `${node} stayed for ${lasting(keptMs)} with ${percent(usage.utilization ?? 0, 1)} of its ${usage.resource} requested, because ${describeBlocker(blocker)}.`,
+    `${node} stayed ${during(spans)} with ${percent(usage.utilization ?? 0, 1)} of its ${usage.resource} requested, because ${describeBlocker(blocker)}.`,
     others.length > 0 && `The same rule kept ${listed(others)}.`,
   );
 }
@@ -154,7 +154,7 @@ export const KEPT_NODE_FINDINGS: FindingKinds<"NodeKeptByPod" | "IdleRunnersKeep
     meaning: "DaemonSets alone hold nodes above the utilization threshold",
     words: (symptom) => ({
       title: `DaemonSets alone kept ${keptNames(symptom)} from being removed`,
-      evidence: `${listed(symptom.nodes)} ran nothing else for up to ${lasting(symptom.keptMs)}, yet DaemonSets request ${percent(symptom.usage.utilization ?? 0, 1)} of the ${symptom.usage.resource}, above the ${percent(symptom.usage.threshold, 1)} threshold for a scale-down.`,
+      evidence: `${symptom.nodes[0]} ran nothing else ${during(symptom.spans)}, yet DaemonSets request ${percent(symptom.usage.utilization ?? 0, 1)} of the ${symptom.usage.resource}, above the ${percent(symptom.usage.threshold, 1)} threshold for a scale-down.${symptom.nodes.length > 1 ? ` The same kept ${listed(symptom.nodes.slice(1))}.` : ""}`,
       cost: nodeWaste(symptom),
       suggestion: `Set ignore-daemonsets-utilization, or options.ignoreDaemonSetsUtilization on group ${symptom.group}.`,
     }),

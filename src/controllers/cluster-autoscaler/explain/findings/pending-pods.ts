@@ -69,7 +69,7 @@ function waitOf(owner: string, spans: readonly Span[], track: Track, scenario: S
   const steps = spans.flatMap((span) => [...stepsOf(track, span)]);
   const podMs = steps.reduce((sumMs, step) => sumMs + Number(step.value) * lengthMs(step), 0);
   const unresolved = spans.at(-1)?.toMs === scenario.durationMs;
-  return { owner, waitMs: totalMs(spans), podMs: isCountedExactly(owner) ? podMs : null, unresolved };
+  return { owner, spans, waitMs: totalMs(spans), podMs: isCountedExactly(owner) ? podMs : null, unresolved };
 }
 
 function refusedSymptom(kind: RefusedKind, decision: Refusal, atMs: number, wait: PodWait): Symptom {
@@ -154,6 +154,7 @@ export function detectPendingPods(scenario: Scenario): Detector {
 
 export interface PodWait {
   owner: string;
+  spans: readonly Span[];
   /** How long any pod was waiting, and all pods' waits added up. For runner pods, only a bound on the first. */
   waitMs: number;
   podMs: number | null;

@@ -48,6 +48,11 @@ export interface KeptNodes extends NodeWaste {
   /** The one that was kept longest comes first. The rest of the facts are about it. */
   nodes: string[];
   group: string;
-  keptMs: number;
+  spans: Span[];
   usage: Usage;
+}
+
+/** Where the report shows them. */
+export function evidenceOf({ nodes, spans }: KeptNodes): { spans: Span[]; shownOn: string[] } {
+  return { spans, shownOn: nodes.map((node) => `nodes.${node}`) };
 }

@@ -1,8 +1,9 @@
 import { formatDuration, MINUTE_MS } from "../../../../model/duration.js";
+import type { Run } from "../../../../model/run.js";
 import type { Scenario } from "../../../../model/scenario.js";
 import { subjectName } from "../../../../model/subject.js";
 import { figuresOf } from "../../../../wording/figures.js";
-import { lasting, unmetDemand } from "../../../../wording/phrases.js";
+import { lasting, sentences, unmetDemand } from "../../../../wording/phrases.js";
 import { lengthMs, measuredSpan, spansWhere, totalMs, type Span } from "../../../../wording/spans.js";
 import type { Detector, Setting, Symptom, Words, FindingKinds } from "../../../../wording/symptom.js";
 import { trackOf } from "../../../../wording/tracks.js";
@@ -53,11 +54,18 @@ function pinnedFix(symptom: Symptom<"PinnedAtMaxReplicas">, scenario: Scenario):
     : `Raise maxReplicas. The HPA asked for ${decision.details.recommendation} then, and the peak may need more: a run with a far higher limit shows how many.`;
 }
 
+/** The summary counts all the time at the limit, and the finding only the time in which the HPA wanted more. */
+function longerAtMax({ subject, lastedMs }: Symptom<"PinnedAtMaxReplicas">, run: Run): string {
+  const atMaxMs = (figuresOf(run, "workloads", subject).secondsAtMax ?? 0) * 1000;
+  if (atMaxMs - lastedMs < MINUTE_MS) return "";
+  return `It stood at maxReplicas for ${formatDuration(atMaxMs)} in all (secondsAtMax), but for ${lasting(atMaxMs - lastedMs)} of that it wanted no more.`;
+}
+
 function describePinned(symptom: Symptom<"PinnedAtMaxReplicas">, { run, scenario }: Setting): Words {
   const { subject, lastedMs, decision } = symptom;
   return {
     title: `${subjectName(subject)} was pinned at maxReplicas ${decision.details.maxReplicas} for ${lasting(lastedMs)}`,
-    evidence: quoted(decision),
+    evidence: sentences(quoted(decision), longerAtMax(symptom, run)),
     cost: unmetDemand(run, subject) || "Its pods ran above their target, with no headroom left for more load.",
     suggestion: pinnedFix(symptom, scenario),
   };

@@ -5,10 +5,16 @@ import type { Explainer } from "../wording/explainer.js";
 import { WORLD_EXPLAINER } from "../wording/world.js";
 import { CLUSTER_AUTOSCALER_EXPLAINER, CLUSTER_AUTOSCALER_FINDINGS } from "./cluster-autoscaler/explain/index.js";
 import { HPA_EXPLAINER, HPA_FINDINGS } from "./hpa/explain/index.js";
+import { KARPENTER_EXPLAINER } from "./karpenter/explain/index.js";
 import { RUNNER_FINDINGS } from "./runners/explain/findings.js";
 import { RUNNERS_EXPLAINER } from "./runners/explain/index.js";
 
-const EXPLAINERS = { cluster: CLUSTER_AUTOSCALER_EXPLAINER, hpa: HPA_EXPLAINER, runners: RUNNERS_EXPLAINER } satisfies {
+const EXPLAINERS = {
+  cluster: CLUSTER_AUTOSCALER_EXPLAINER,
+  hpa: HPA_EXPLAINER,
+  runners: RUNNERS_EXPLAINER,
+  karpenter: KARPENTER_EXPLAINER,
+} satisfies {
   [Name in ControllerName]: Explainer<ControllerDecision<Name>>;
 };
 

@@ -2,9 +2,15 @@ import type { ControllerInput } from "../input/controller-input.js";
 import type { ControllerName, ControllerSpec } from "../model/controllers.js";
 import { CLUSTER_AUTOSCALER_INPUT } from "./cluster-autoscaler/input/index.js";
 import { HPA_INPUT } from "./hpa/input/index.js";
+import { KARPENTER_INPUT } from "./karpenter/input/index.js";
 import { RUNNERS_INPUT } from "./runners/input/index.js";
 
-const INPUTS = { cluster: CLUSTER_AUTOSCALER_INPUT, hpa: HPA_INPUT, runners: RUNNERS_INPUT } satisfies {
+const INPUTS = {
+  cluster: CLUSTER_AUTOSCALER_INPUT,
+  hpa: HPA_INPUT,
+  runners: RUNNERS_INPUT,
+  karpenter: KARPENTER_INPUT,
+} satisfies {
   [Name in ControllerName]: ControllerInput<ControllerSpec<Name>>;
 };
 

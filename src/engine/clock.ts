@@ -16,6 +16,8 @@ export const Phase = {
   /** Steps of the node deletions that are under way. */
   Drain: 7,
   ClusterAutoscaler: 8,
+  /** The passes of an autoscaler that reacts to changes in `Drain`: each sees all that the reactions did. */
+  Provisioning: 9,
 } as const;
 export type Phase = (typeof Phase)[keyof typeof Phase];
 

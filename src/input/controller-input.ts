@@ -1,14 +1,17 @@
 import * as z from "zod";
 import type { Action } from "../model/events.js";
+import type { Labels } from "../model/labels.js";
+import type { CapacityType, Machine, NodeSpec } from "../model/nodes.js";
 import type { WorldSpec, Scenario, MachinePoolSpec } from "../model/scenario.js";
 import type { Scope } from "../model/scope.js";
 import type { SignalDeclaration } from "../model/signals.js";
 import type { WorkloadSpec } from "../model/workloads.js";
-import type { ClusterContext, Share } from "./build/context.js";
+import type { ClusterContext, Entry, Share } from "./build/context.js";
 import type { ImportedWorkload, Attachments, Imported } from "./manifests/imported.js";
 import type { KubeObjects, Owner } from "./manifests/objects.js";
 import type { Fields } from "./manifests/pod-fields.js";
 import type { Place } from "./place.js";
+import type { SeriesInput } from "./schema/series.js";
 import type { Tree } from "./tree/tree.js";
 
 type Declarations = Record<string, SignalDeclaration>;
@@ -53,6 +56,19 @@ export interface BuildContext extends ClusterContext {
   wantsPods(subject: string, share: Share): void;
 }
 
+/** An entry of `nodes` that names a `pool`. */
+export interface ListedNode extends Partial<Machine> {
+  pool?: string;
+  instanceType?: string;
+  zone?: string;
+  capacityType?: CapacityType;
+  pricePerHour?: SeriesInput;
+  annotations?: Labels;
+  unschedulable?: boolean;
+  ready?: boolean;
+  age?: number;
+}
+
 /** Fields of a list's entries that a `set` event may change. */
 export interface Settable {
   list: string;
@@ -86,6 +102,8 @@ export interface ControllerInput<Spec = object> {
   check?(scenario: Scenario, context: BuildContext): void;
   /** Its pools of machines. With any, capacity is not unlimited. */
   machinePools?(scenario: Scenario): MachinePoolSpec[];
+  /** Builds a listed node that is in one of its pools; undefined, with an error, if it cannot. */
+  poolNode?(entry: Entry<ListedNode>, scenario: Scenario, context: BuildContext): NodeSpec | undefined;
   /** The periods of its loops that run in this scenario, each with its path. */
   periods(scenario: Scenario): { ms: number; keys: string[] }[];
   settable?: readonly Settable[];

@@ -1,9 +1,12 @@
 import type { Selector } from "./labels.js";
+import type { CapacityType } from "./nodes.js";
 
 /** The nodes that meet every criterion given. With `count`, that many of the ready ones. */
 export interface NodeChoice {
   names: readonly string[] | null;
   group: string | null;
+  /** The subject of a pool that is no node group. */
+  pool: string | null;
   selector: Selector | null;
   count: number | null;
 }
@@ -20,6 +23,16 @@ export interface EventPayloads {
   nodeFailure: { nodes: NodeChoice; forMs: number };
   nodeLoss: { nodes: NodeChoice };
   provisioningFailure: { group: string; mode: ProvisioningFailureMode; forMs: number };
+  /** For pools that choose a type at each launch. A null filter matches all. */
+  launchFailure: {
+    mode: Exclude<ProvisioningFailureMode, "rejected">;
+    pools: readonly string[] | null;
+    instanceTypes: readonly string[] | null;
+    zones: readonly string[] | null;
+    capacityTypes: readonly CapacityType[] | null;
+    forMs: number;
+  };
+  spotInterruption: { nodes: NodeChoice };
   scaleApiFailure: { workload: string; verb: "get" | "update"; forMs: number };
   githubApiFailure: { call: "listJobs" | "listRuns" | "listRunners"; forMs: number };
 }

@@ -43,6 +43,9 @@ export const SIGNALS = {
   nodes: {
     status: signal("text", "Where the node is in its life", NODE_STATUSES),
     pods: signal("count", "Pods on the node"),
+    instanceType: signal("text", "Its instance-type label, or null"),
+    capacityType: signal("text", "Its capacity-type label, or null"),
+    zone: signal("text", "Its zone label, or null"),
     utilization: signal("fraction", "Requested share of its fullest resource in the autoscaler's last snapshot"),
     unneeded: signal("boolean", "Whether the last loop found it removable"),
     unremovable: signal("text", "Why the last loop kept it, or null"),
@@ -101,6 +104,9 @@ export const SUMMARY_FIGURES = {
 export const ABSENT_NODE = {
   status: "absent",
   pods: 0,
+  instanceType: null,
+  capacityType: null,
+  zone: null,
   utilization: null,
   unneeded: false,
   unremovable: null,

@@ -13,8 +13,11 @@ export const TO_BE_DELETED = "ToBeDeletedByClusterAutoscaler";
 /** Cluster Autoscaler's mark on an unneeded node. */
 export const DELETION_CANDIDATE = "DeletionCandidateOfClusterAutoscaler";
 
+/** Karpenter's mark on a node that it is about to drain, or is draining. */
+export const DISRUPTED = "karpenter.sh/disrupted";
+
 /** An autoscaler is removing a node that has one of these. */
-export const DRAINING_TAINTS = [TO_BE_DELETED];
+export const DRAINING_TAINTS = [TO_BE_DELETED, DISRUPTED];
 
 /** Taints that say how a node is doing now rather than what kind of node it is. */
 export const TRANSIENT_TAINTS: ReadonlySet<string> = new Set([
@@ -31,7 +34,7 @@ export const TRANSIENT_TAINTS: ReadonlySet<string> = new Set([
 
 /** Wider than the autoscaler's list: any taint by which Kubernetes or an autoscaler tells of a node's state. */
 export function isStateTaint(key: string): boolean {
-  return TRANSIENT_TAINTS.has(key) || key.startsWith("node.kubernetes.io/");
+  return TRANSIENT_TAINTS.has(key) || key === DISRUPTED || key.startsWith("node.kubernetes.io/");
 }
 
 export function taintOf(key: string, effect: TaintEffect): Taint {
@@ -51,6 +54,7 @@ export const ANNOTATIONS = {
   podScaleUpDelay: `${CLUSTER_AUTOSCALER}/pod-scale-up-delay`,
   daemonSetPod: `${CLUSTER_AUTOSCALER}/daemonset-pod`,
   enableDsEviction: `${CLUSTER_AUTOSCALER}/enable-ds-eviction`,
+  doNotDisrupt: "karpenter.sh/do-not-disrupt",
   podDeletionCost: "controller.kubernetes.io/pod-deletion-cost",
   mirror: "kubernetes.io/config.mirror",
 };

@@ -17,6 +17,7 @@ cores, memory is in bytes, a fraction is 1 for 100%, and money is in the currenc
 const PREFIXES = {
   cluster: "cluster.",
   nodeGroups: "nodeGroups.NAME.",
+  nodePools: "nodePools.NAME.",
   nodes: "nodes.NAME.",
   workloads: "workloads.ID.",
   runners: "runners.ID.",

@@ -43,6 +43,8 @@ export const LISTS: ReadonlyMap<string, ListLayout> = new Map(
       ownKeys: ["repository", "organization", "enterprise", "scaleSet", "containers"],
     },
     nodeGroups: { id: plainId, series: ["pricePerHour"] },
+    nodePools: { id: plainId },
+    instanceTypes: { id: plainId },
     nodes: { id: plainId, series: ["pricePerHour"] },
     metrics: { id: metricId, series: ["total", "perPod", "missingPods", "value", "queue.arrivals"] },
     jobs: { id: (entry) => textAt(entry, "id"), series: ["perHour"] },

@@ -4,23 +4,58 @@ import { LIMITS } from "../../model/limits.js";
 import { isPossibleNode, type Scenario } from "../../model/scenario.js";
 import type { Place } from "../../input/place.js";
 import { event, eventActions, type EventInput, type NodeChoiceInput } from "../schema/events.js";
-import { entriesOf, given, refersTo, type ClusterContext, type Entry } from "../../input/build/context.js";
+import { entriesOf, given, refersTo, refuseKeys, type ClusterContext, type Entry } from "../../input/build/context.js";
 import { editsOf, SpecEditor } from "./set-events.js";
+
+type ProvisioningFailureInput = NonNullable<EventInput["provisioningFailure"]>;
 
 /** What an event's names are checked against. */
 interface EventContext extends ClusterContext {
   scenario: Scenario;
 }
 
+function poolSubject(name: string, place: Place, { ids }: EventContext): string {
+  refersTo("node pool", name, ids("nodePools"), place);
+  return `nodePools.${name}`;
+}
+
+function buildProvisioningFailure(input: ProvisioningFailureInput, place: Place, world: EventContext): Action[] {
+  const { group, mode, pool, instanceType = null, zone = null, capacityType = null, for: forMs = Infinity } = input;
+  if (group !== undefined) {
+    refersTo("node group", group, world.ids("nodeGroups"), place.at("group"));
+    refuseKeys(
+      given(input, "pool", "instanceType", "zone", "capacityType"),
+      place,
+      "applies to node pools, not to a group. Remove one.",
+    );
+    return [{ kind: "provisioningFailure", group, mode, forMs }];
+  }
+  if (world.ids("nodePools").size === 0) place.at("group").error("missing. Give the node group's name.");
+  else if (mode === "rejected") place.at("mode").error("only a node group's resize can be rejected. Use stockout.");
+  else {
+    const pools = pool?.map((name) => poolSubject(name, place.at("pool"), world)) ?? null;
+    const filters = { pools, instanceTypes: instanceType, zones: zone, capacityTypes: capacityType };
+    return [{ kind: "launchFailure", mode, ...filters, forMs }];
+  }
+  return [];
+}
+
+function buildInterruption(input: NodeChoiceInput, place: Place, world: EventContext): Action {
+  if (input.group !== undefined || world.ids("nodePools").size === 0)
+    place.error("only a node pool's nodes get a notice. For a node group's spot nodes, use nodeLoss.");
+  return { kind: "spotInterruption", nodes: buildNodeChoice(input, place, world) };
+}
+
 function buildNodeChoice(input: NodeChoiceInput, place: Place, world: EventContext): NodeChoice {
   const { nodes = null, group = null, selector = null, count = null } = input;
-  if (given(input, "nodes", "group", "selector").length === 0)
-    place.error("picks no nodes. Give nodes, group or selector.");
+  if (given(input, "nodes", "group", "pool", "selector").length === 0)
+    place.error("picks no nodes. Give nodes, group, pool or selector.");
+  const pool = input.pool === undefined ? null : poolSubject(input.pool, place.at("pool"), world);
   if (group !== null) refersTo("node group", group, world.ids("nodeGroups"), place.at("group"));
   nodes?.forEach((name, index) => {
     if (!isPossibleNode(world.scenario, name)) refersTo("node", name, world.nodeNames(), place.at("nodes", index));
   });
-  return { names: nodes, group, selector, count };
+  return { names: nodes, group, pool, selector, count };
 }
 
 function buildRollout(workload: string, place: Place, { ids, scenario }: EventContext): Action {
@@ -32,16 +67,13 @@ function buildRollout(workload: string, place: Place, { ids, scenario }: EventCo
 
 function buildFault(input: EventInput, place: Place, world: EventContext): Action[] {
   const { rollout, nodeFailure, nodeLoss, provisioningFailure, scaleApiFailure, githubApiFailure } = input;
-  const forMs = (nodeFailure ?? provisioningFailure ?? scaleApiFailure ?? githubApiFailure)?.for ?? Infinity;
+  const forMs = (nodeFailure ?? scaleApiFailure ?? githubApiFailure)?.for ?? Infinity;
   if (rollout) return [buildRollout(rollout.workload, place.at("rollout", "workload"), world)];
   if (nodeFailure)
     return [{ kind: "nodeFailure", nodes: buildNodeChoice(nodeFailure, place.at("nodeFailure"), world), forMs }];
   if (nodeLoss) return [{ kind: "nodeLoss", nodes: buildNodeChoice(nodeLoss, place.at("nodeLoss"), world) }];
-  if (provisioningFailure) {
-    const { group, mode } = provisioningFailure;
-    refersTo("node group", group, world.ids("nodeGroups"), place.at("provisioningFailure", "group"));
-    return [{ kind: "provisioningFailure", group, mode, forMs }];
-  }
+  if (input.spotInterruption) return [buildInterruption(input.spotInterruption, place.at("spotInterruption"), world)];
+  if (provisioningFailure) return buildProvisioningFailure(provisioningFailure, place.at("provisioningFailure"), world);
   if (scaleApiFailure) {
     const { workload, verb } = scaleApiFailure;
     refersTo("workload", workload, world.ids("workloads"), place.at("scaleApiFailure", "workload"));

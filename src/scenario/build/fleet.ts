@@ -1,5 +1,5 @@
 import { addTo } from "../../engine/collections.js";
-import { checkTotal, entriesOf, refersTo, type Context, type Entry } from "../../input/build/context.js";
+import { checkTotal, entriesOf, given, refersTo, refuseKeys, type Context, type Entry } from "../../input/build/context.js";
 import type { Place } from "../../input/place.js";
 import { LIMITS } from "../../model/limits.js";
 import { type NodeGroupSpec, type NodeSpec, nodeName } from "../../model/nodes.js";
@@ -27,8 +27,17 @@ function warnOfMissingPrices(groups: Placed<NodeGroupSpec>[], nodes: Placed<Node
   }
 }
 
-export function buildFleet(context: Context): Fleet {
-  const nodeEntries = entriesOf(context.root.at("nodes"), node);
+function checkMembership({ input, place }: Entry<NodeInput>): void {
+  if (input.pool !== undefined) refuseKeys(given(input, "group"), place, "the node has a pool too. Remove one.");
+  else refuseKeys(given(input, "zone", "capacityType"), place, "is for a node of a pool. Give pool, or use labels.");
+}
+
+/** The nodes of a controller's pools are left for it to build. */
+export function buildFleet(context: Context): Fleet & { pooled: Entry<NodeInput>[] } {
+  const listed = entriesOf(context.root.at("nodes"), node);
+  listed.forEach(checkMembership);
+  const pooled = listed.filter(({ input }) => input.pool !== undefined);
+  const nodeEntries = listed.filter(({ input }) => input.pool === undefined);
   const members = new Map<string | undefined, Entry<NodeInput>[]>();
   for (const entry of nodeEntries) {
     const { group } = entry.input;
@@ -54,10 +63,10 @@ export function buildFleet(context: Context): Fleet {
     amount: spec.size,
     place: place.at(place.at("size").tree ? "size" : "minSize"),
   }));
-  const loose = { amount: members.get(undefined)?.length ?? 0, place: context.root.at("nodes") };
+  const loose = { amount: (members.get(undefined)?.length ?? 0) + pooled.length, place: context.root.at("nodes") };
   checkTotal([...sizes, loose], LIMITS.nodes, "nodes at 0s", "Start with fewer.");
   warnOfMissingPrices(groups, nodes, context.imported.nodes.size > 0);
-  return { nodeGroups: groups.map(({ spec }) => spec), nodes: nodes.map(({ spec }) => spec) };
+  return { nodeGroups: groups.map(({ spec }) => spec), nodes: nodes.map(({ spec }) => spec), pooled };
 }
 
 /** The nodes that exist at 0s: those listed, and those that make each group up to its size. */

@@ -78,7 +78,7 @@ export function buildScenario(composition: Composition, sources: Sources): Scena
   const { root } = composition;
   checkOutline(root);
   const basics = makeContext(composition, sources);
-  const fleet = buildFleet(basics);
+  const { pooled, ...fleet } = buildFleet(basics);
   const withNodes = { ...basics, nodeNames: once(() => initialNodeNames(fleet, basics.ids("nodes"))) };
   const { workloads, pdbs } = buildWorkloads(withNodes);
   const specs = workloads.map(({ spec }) => spec);
@@ -103,6 +103,10 @@ export function buildScenario(composition: Composition, sources: Sources): Scena
   };
   const context = { ...withNodes, world, workloads, wantsPods };
   const scenario: Scenario = Object.assign(world, ...ALL_INPUTS.map((input) => input.build(context)));
+  scenario.nodes = [
+    ...fleet.nodes,
+    ...pooled.flatMap((entry) => ALL_INPUTS.flatMap((input) => input.poolNode?.(entry, scenario, context) ?? [])),
+  ];
   scenario.machinePools = [
     ...fleet.nodeGroups.map(({ name, pricePerHour }) => ({
       name,

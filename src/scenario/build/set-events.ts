@@ -61,7 +61,14 @@ function keysOf(path: string, root: Tree, place: Place): Key[] | null {
     const objects = SETTABLE.flatMap(({ fields, areObjects }) =>
       areObjects ? fields.map((field) => `${field}.*, `) : [],
     );
-    place.error(`an event can set only replicas, ${objects.join("")}or a group's minSize or maxSize.`);
+    const ofList = SETTABLE.find(
+      ({ list, fields, areObjects }) => list === keys[0] && !areObjects && fields.length > 2,
+    );
+    place.error(
+      ofList
+        ? `an event can set only ${ofList.fields.join(", ")} and replicas here.`
+        : `an event can set only replicas, ${objects.join("")}or a group's minSize or maxSize.`,
+    );
   } catch (error) {
     if (!(error instanceof PathError)) throw error;
     place.error(error.message);

@@ -6,6 +6,7 @@ import { count, duration, name, once, oneOf, period, type Parsed } from "../../i
 const nodeChoiceFields = once(() => ({
   nodes: optional(oneOrMore(name()), "Nodes by name."),
   group: optional(name(), "The nodes of this group."),
+  pool: optional(name(), "The nodes of this node pool."),
   selector: optional(anySelector(), "The nodes with these labels."),
   count: optional(count(), "Only this many, picked among those that are ready."),
 }));
@@ -16,14 +17,19 @@ const actions = once(() => {
   return {
     set: optional(
       mapOf(() => z.unknown()),
-      "New values by path: replicas, hpa.*, autoscaler.* or scaleSet.*, or a group's minSize or maxSize.",
+      "New values by path: replicas, hpa.*, autoscaler.* or scaleSet.*, a group's minSize or maxSize, or a node pool's spec.",
     ),
     rollout: optional(object({ workload }), "A rolling update by the Deployment's strategy."),
     nodeFailure: optional(object({ ...nodeChoiceFields(), ...lasting }), "Nodes turn unready."),
     nodeLoss: optional(object(nodeChoiceFields()), "Nodes vanish, as spot nodes do, and the cloud replaces them."),
+    spotInterruption: optional(object(nodeChoiceFields()), "Spot nodes of node pools get two minutes' notice."),
     provisioningFailure: optional(
       object({
-        group: required(name(), "The node group."),
+        group: optional(name(), "The node group. Without one, it applies to the launches of node pools."),
+        pool: optional(oneOrMore(name()), "Only these node pools."),
+        instanceType: optional(oneOrMore(name()), "Only a node pool's launches of these types."),
+        zone: optional(oneOrMore(name()), "Only a node pool's launches in these zones."),
+        capacityType: optional(oneOrMore(oneOf("on-demand", "spot")), "Only a node pool's launches of this kind."),
         mode: required(oneOf("rejected", "stockout", "neverRegisters", "neverReady"), "How its new nodes fail."),
         ...lasting,
       }),

@@ -63,7 +63,10 @@ export const node = once(() =>
   object({
     name: required(name(), "The node's name."),
     group: optional(name(), "Its node group, which fills in what is left out. Without one it is not autoscaled."),
+    pool: optional(name(), "Its node pool, instead of a group. Size and price come from its instanceType."),
     ...machineFields(),
+    zone: optional(name(), "For a node of a pool. Default: the first in which its type is offered."),
+    capacityType: optional(oneOf("on-demand", "spot"), "For a node of a pool. Default: on-demand."),
     annotations: optional(labels(), "As on a Node."),
     unschedulable: optional(boolean(), "Whether it is cordoned."),
     ready: optional(boolean(), "Default: true."),

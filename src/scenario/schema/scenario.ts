@@ -69,7 +69,6 @@ export const topLevel = once(() =>
   object(topLevelFields(), {
     hpa: "It belongs inside an entry of workloads.",
     deployments: 'Did you mean "workloads"?',
-    nodePools: 'Did you mean "nodeGroups"?',
     expectations: 'Did you mean "expect"?',
   }),
 );

@@ -1,6 +1,7 @@
 import type { Clock } from "../../engine/clock.js";
 import { Gauge } from "../../engine/gauge.js";
 import type { SignalRecorder, SignalSource } from "../../engine/signal-recorder.js";
+import { labelValue, ZONE_LABEL } from "../../model/labels.js";
 import { amountOf } from "../../model/resources.js";
 import type { Figures } from "../../model/run.js";
 import { ABSENT_NODE, type NODE_STATUSES } from "../../model/signals.js";
@@ -110,7 +111,14 @@ export class NodeAccounts {
   }
 
   private offerSignals(node: Node): void {
-    const readers = { status: () => statusOf(node), pods: () => node.host.pods.length };
+    const label = (key: string) => () => (node.gone ? null : (labelValue(node.machine.labels, key) ?? null));
+    const readers = {
+      status: () => statusOf(node),
+      pods: () => node.host.pods.length,
+      instanceType: label("node.kubernetes.io/instance-type"),
+      capacityType: label("karpenter.sh/capacity-type"),
+      zone: label(ZONE_LABEL),
+    };
     const source = this.context.signals.offer(`nodes.${node.name}`, readers, ABSENT_NODE);
     if (source.recorded) this.nodeSources.set(node, source);
   }

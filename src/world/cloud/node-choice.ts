@@ -3,12 +3,13 @@ import { HOSTNAME_LABEL, selects } from "../../model/labels.js";
 import type { Node } from "../../state/node.js";
 
 /** The nodes that an event strikes. A `count` takes the oldest of the ready ones. */
-export function chooseNodes(nodes: readonly Node[], { names, group, selector, count }: NodeChoice): Node[] {
+export function chooseNodes(nodes: readonly Node[], { names, group, pool, selector, count }: NodeChoice): Node[] {
   const named = names && new Set(names);
   const matching = nodes.filter(
     (node) =>
       (named === null || named.has(node.name)) &&
       (group === null || node.group === group) &&
+      (pool === null || node.pool === pool) &&
       (selector === null || selects(selector, { ...node.machine.labels, [HOSTNAME_LABEL]: node.host.hostname })),
   );
   return count === null ? matching : matching.filter((node) => node.condition === "ready").slice(0, count);

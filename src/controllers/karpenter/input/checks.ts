@@ -1,0 +1,81 @@
+// Upstream: karpenter/pkg/apis/v1/nodepool_validation.go, nodeclaim_validation.go, and the rules in the CRD
+import type { Entry } from "../../../input/build/context.js";
+import type { Place } from "../../../input/place.js";
+import { parseCron } from "../../../model/cron.js";
+import { HOSTNAME_LABEL } from "../../../model/labels.js";
+import { suggestion } from "../../../model/names.js";
+import { CAPACITY_TYPE_LABEL, isReservedLabel, NODE_POOL_LABEL } from "../model/labels.js";
+import type { NodePoolSpec, PoolRequirement } from "../model/spec.js";
+import type { NodePoolInput } from "./schema.js";
+
+const MOST_REQUIREMENTS = 100;
+const MOST_BUDGETS = 50;
+const CAPACITY_TYPES = ["on-demand", "spot", "reserved"];
+
+function checkKey(key: string, place: Place): void {
+  if (key === HOSTNAME_LABEL || key === NODE_POOL_LABEL || isReservedLabel(key))
+    place.error(`a pool may not use the label ${key}, which Karpenter keeps for itself. Remove it.`);
+}
+
+function checkRequirement({ key, operator, values, minValues }: PoolRequirement, place: Place): void {
+  checkKey(key, place.at("key"));
+  if (operator === "In" && values.length === 0) place.at("values").error("In needs at least one value.");
+  if (/^[GL]te?$/.test(operator) && !(values.length === 1 && /^\d+$/.test(values[0] ?? "")))
+    place.at("values").error(`${operator} needs one whole number, 0 or more, as its value.`);
+  if (operator !== "In") return;
+  if (minValues !== null && values.length > 0 && minValues > values.length)
+    place.at("minValues").error(`${minValues} is more than the ${values.length} values. Lower it, or add values.`);
+  if (key !== CAPACITY_TYPE_LABEL) return;
+  values.forEach((value, index) => {
+    if (CAPACITY_TYPES.includes(value)) return;
+    const message = `"${value}" is no capacity type. ${suggestion(value, CAPACITY_TYPES)}`;
+    // Karpenter refuses the pool only if none of the values is one.
+    if (values.some((each) => CAPACITY_TYPES.includes(each))) place.at("values", index).warn(message);
+    else place.at("values", index).error(message);
+  });
+}
+
+function checkTemplate({ template }: NodePoolSpec, place: Place): void {
+  for (const key of Object.keys(template.labels)) checkKey(key, place.at("metadata", "labels", key));
+  const requirements = place.at("spec", "requirements");
+  if (template.requirements.length > MOST_REQUIREMENTS)
+    requirements.error(`a pool may have at most ${MOST_REQUIREMENTS} requirements. Remove some.`);
+  template.requirements.forEach((requirement, index) => checkRequirement(requirement, requirements.at(index)));
+  const seen = new Set<string>();
+  for (const list of ["taints", "startupTaints"] as const) {
+    template[list].forEach(({ key, effect }, index) => {
+      if (seen.has(`${key}:${effect}`))
+        place.at("spec", list, index).error(`the pool already has a taint ${key}:${effect}. Remove one.`);
+      seen.add(`${key}:${effect}`);
+    });
+  }
+}
+
+function checkBudgets({ disruption: { budgets = [] } = {} }: NodePoolInput, place: Place): void {
+  if (budgets.length > MOST_BUDGETS) place.error(`a pool may have at most ${MOST_BUDGETS} budgets. Remove some.`);
+  budgets.forEach(({ schedule, duration }, index) => {
+    if ((schedule === undefined) !== (duration === undefined))
+      place.at(index).error("schedule and duration go together. Give both, or neither.");
+    const parsed = schedule === undefined ? null : parseCron(schedule);
+    if (parsed && "problem" in parsed) place.at(index, "schedule").error(`${parsed.problem}.`);
+    else if (/^(\w*TZ=|@every)/.test(schedule ?? ""))
+      place
+        .at(index, "schedule")
+        .error("a budget's schedule takes no time zone and no @every. Write five fields, in UTC.");
+  });
+}
+
+function checkStatic({ input, place }: Entry<NodePoolInput>): void {
+  if (input.replicas === undefined) return;
+  if (input.weight !== undefined) place.at("weight").error("a pool with replicas has no weight. Remove one of them.");
+  for (const key of Object.keys(input.limits ?? {})) {
+    if (key !== "nodes") place.at("limits", key).error("a pool with replicas can limit only nodes. Remove this.");
+  }
+}
+
+/** What the API server or Karpenter would refuse. */
+export function checkNodePool(entry: Entry<NodePoolInput>, pool: NodePoolSpec): void {
+  checkTemplate(pool, entry.place.at("template"));
+  checkBudgets(entry.input, entry.place.at("disruption", "budgets"));
+  checkStatic(entry);
+}

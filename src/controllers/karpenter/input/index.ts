@@ -1,0 +1,70 @@
+import { refersTo } from "../../../input/build/context.js";
+import type { BuildContext, ControllerInput, Settable } from "../../../input/controller-input.js";
+import { machineTimeFields } from "../../../input/schema/machine-times.js";
+import { defaultsIn, entries, optional } from "../../../input/schema/structures.js";
+import { child } from "../../../input/tree/tree.js";
+import type { ControllerSpec } from "../../../model/controllers.js";
+import type { Scenario } from "../../../model/scenario.js";
+import { NODE_POOLS_SCOPE, poolSubject } from "../model/index.js";
+import { buildKarpenter, buildNodePool } from "./build.js";
+import { buildPoolNode } from "./nodes.js";
+import { instanceType, nodePool, settingFields, settings } from "./schema.js";
+
+const DISRUPTION_PERIOD_MS = 10_000;
+
+const POOL_DEFAULTS = {
+  "template.spec.expireAfter": "720h",
+  "disruption.consolidationPolicy": "WhenEmptyOrUnderutilized",
+  "disruption.consolidateAfter": "0s",
+  "disruption.budgets": [{ nodes: "10%" }],
+};
+
+const SETTABLE: Settable = {
+  list: "nodePools",
+  fields: ["template", "disruption", "limits", "weight"],
+  actions(entry, _, { nodePools }) {
+    const input = entry.parse(nodePool());
+    const types = nodePools.find(({ name }) => name === entry.key)?.instanceTypes;
+    if (!input || !types) return [];
+    return [{ kind: "setNodePool", pool: buildNodePool({ id: entry.key, input, place: entry }, types) }];
+  },
+  resize(entry, replicas, place) {
+    if (!child(entry.tree, "replicas")) place.error("a pool cannot become static later. Give it replicas from 0s.");
+    return { kind: "setNodePoolReplicas", pool: entry.key, replicas };
+  },
+};
+
+/** A filter that names nothing would make a failure that never happens. */
+function checkFailureFilters({ events, nodePools }: Scenario, { root }: BuildContext): void {
+  const failures = new Map(events.flatMap((event) => (event.kind === "launchFailure" ? [[event.path, event]] : [])));
+  if (failures.size === 0) return;
+  const types = nodePools.flatMap(({ instanceTypes }) => instanceTypes);
+  const names = new Set(types.map(({ name }) => name));
+  const zones = new Set(types.flatMap(({ offerings }) => offerings.map(({ zone }) => zone)));
+  for (const place of root.at("events").items()) {
+    const failure = failures.get(place.path);
+    const filters = place.at("provisioningFailure");
+    for (const name of failure?.instanceTypes ?? []) refersTo("instance type", name, names, filters.at("instanceType"));
+    for (const zone of failure?.zones ?? []) refersTo("zone", zone, zones, filters.at("zone"));
+  }
+}
+
+export const KARPENTER_INPUT: ControllerInput<ControllerSpec<"karpenter">> = {
+  fields: () => ({
+    nodePools: entries(nodePool, "Karpenter's pools, or overrides for the NodePools in `manifests`."),
+    instanceTypes: entries(instanceType, "The machines that pools choose from, instead of the built-in catalogue."),
+    karpenter: optional(settings(), "Karpenter's settings."),
+  }),
+  build: buildKarpenter,
+  poolNode: buildPoolNode,
+  check: checkFailureFilters,
+  machinePools: ({ nodePools }) => nodePools.map(({ name }) => ({ name, subject: poolSubject(name), hasPrices: true })),
+  periods: ({ nodePools }) => (nodePools.length > 0 ? [{ ms: DISRUPTION_PERIOD_MS, keys: ["duration"] }] : []),
+  settable: [SETTABLE],
+  settings: ({ nodePools }) => (nodePools.length > 0 ? defaultsIn(settingFields(), "karpenter.") : {}),
+  entrySettings: ({ nodePools }) => ({
+    nodePools: nodePools.map(() => ({ ...POOL_DEFAULTS, ...defaultsIn(machineTimeFields()) })),
+  }),
+  contents: ({ nodePools }) => [[nodePools.length, "node pool"]],
+  scopes: { nodePools: NODE_POOLS_SCOPE },
+};

@@ -1,0 +1,42 @@
+// Upstream: karpenter/pkg/apis/v1/labels.go
+import { ZONE_LABEL } from "../../../model/labels.js";
+
+export const NODE_POOL_LABEL = "karpenter.sh/nodepool";
+export const CAPACITY_TYPE_LABEL = "karpenter.sh/capacity-type";
+export const INSTANCE_TYPE_LABEL = "node.kubernetes.io/instance-type";
+export const ARCH_LABEL = "kubernetes.io/arch";
+export const OS_LABEL = "kubernetes.io/os";
+const REGION_LABEL = "topology.kubernetes.io/region";
+
+/** A claim may leave these open. Any label that an instance type has is well known too. */
+export const WELL_KNOWN_LABELS: readonly string[] = [
+  NODE_POOL_LABEL,
+  ZONE_LABEL,
+  REGION_LABEL,
+  INSTANCE_TYPE_LABEL,
+  ARCH_LABEL,
+  OS_LABEL,
+  CAPACITY_TYPE_LABEL,
+  "node.kubernetes.io/windows-build",
+];
+
+/** Keys that Karpenter reads as another. A real node carries both. */
+export const LABEL_ALIASES: ReadonlyMap<string, string> = new Map([
+  ["failure-domain.beta.kubernetes.io/zone", ZONE_LABEL],
+  ["failure-domain.beta.kubernetes.io/region", REGION_LABEL],
+  ["beta.kubernetes.io/arch", ARCH_LABEL],
+  ["beta.kubernetes.io/os", OS_LABEL],
+  ["beta.kubernetes.io/instance-type", INSTANCE_TYPE_LABEL],
+  ["topology.ebs.csi.aws.com/zone", ZONE_LABEL],
+  ["topology.disk.csi.azure.com/zone", ZONE_LABEL],
+  ["topology.gke.io/zone", ZONE_LABEL],
+]);
+
+export function normalizedKey(key: string): string {
+  return LABEL_ALIASES.get(key) ?? key;
+}
+
+/** Under Karpenter's own domain, and not one of the keys that users may name. */
+export function isReservedLabel(key: string): boolean {
+  return /^([^/]*\.)?karpenter\.sh\//.test(key) && !WELL_KNOWN_LABELS.includes(key);
+}

@@ -1,8 +1,9 @@
 import { InputError } from "../model/diagnostics.js";
+import { hasOwnBound } from "../model/demand-bounds.js";
 import { nearestName } from "../model/names.js";
 import { hasUnlimitedCapacity, type Scenario } from "../model/scenario.js";
 import { partsOf } from "../model/subject.js";
-import { listSignals } from "../scenario/scopes.js";
+import { listSignals, SCOPES } from "../scenario/scopes.js";
 import type { Axis } from "./axis.js";
 import { overAllIds } from "./measure.js";
 
@@ -47,12 +48,10 @@ function figureOf(scope: string, ids: readonly string[], field: string, axes: re
   return `summary.${scope}.${only !== undefined && others.length === 0 ? only : "*"}.${field}`;
 }
 
-function canLeaveDemandUnmet({ metrics, workloads }: Scenario): boolean {
-  return metrics.some((metric) => {
-    if (metric.kind !== "pods" || metric.total === null) return false;
-    const containers = workloads.find(({ id }) => id === metric.workload)?.template.containers ?? [];
-    return metric.capacity !== null || (metric.name === "cpu" && containers.some(({ limits }) => limits.cpu));
-  });
+/** What is given to one workload may be taken from another, so service is judged over them all. */
+function ofEveryone(scenario: Scenario, measure: string): string {
+  const ids = SCOPES.get(partsOf(measure).scope)?.ids?.(scenario) ?? [];
+  return ids.length > 1 ? overAllIds(measure) : measure;
 }
 
 function defaultColumns(scenario: Scenario, axes: readonly Axis[]): { cost: string; service: string; more: string[] } {
@@ -72,7 +71,7 @@ function defaultColumns(scenario: Scenario, axes: readonly Axis[]): { cost: stri
       axes,
     );
   const expected = expectations
-    .flatMap(({ checks }) => checks.map(({ signal }) => signal))
+    .flatMap(({ checks }) => checks.map(({ signal, glob }) => (glob === undefined ? signal : overAllIds(signal))))
     .filter((signal) => signal.startsWith("summary."));
   const variesRunners = axes.some(({ path }) => /^(runners|runnerController|jobs)\./.test(path));
   const aboutRunners = runners.length > 0 && (variesRunners || metrics.length === 0);
@@ -84,12 +83,16 @@ function defaultColumns(scenario: Scenario, axes: readonly Axis[]): { cost: stri
   const ofMachines = arePriced ? "summary.cost" : "summary.nodeHours";
   const ofPods = aboutRunners ? ofRunners("runnerHours") : ofWorkloads("podHours");
   const waiting =
-    hasNodes && !canLeaveDemandUnmet(scenario) ? "summary.pendingPodMinutes" : ofWorkloads("secondsUnmet");
+    hasNodes && !metrics.some((metric) => hasOwnBound(metric, scenario))
+      ? "summary.pendingPodMinutes"
+      : ofWorkloads("secondsUnmet");
   return {
     cost: hasNodes ? ofMachines : ofPods,
-    service:
+    service: ofEveryone(
+      scenario,
       expected.find((name) => SERVICE_FIELDS.test(partsOf(name).field)) ??
-      (aboutRunners ? ofRunners("waitP95") : waiting),
+        (aboutRunners ? ofRunners("waitP95") : waiting),
+    ),
     more: [
       ...expected,
       hasNodes ? "summary.peakNodes" : aboutRunners ? ofRunners("peakRunners") : ofWorkloads("peakReplicas"),

@@ -1,14 +1,16 @@
 import { type Divergence, firstDivergence } from "../analysis/divergence.js";
 import type { Evaluation } from "../analysis/evaluate.js";
 import type { ExpectationResult } from "../analysis/expectations/result.js";
+import { worsened } from "../analysis/harm.js";
 import { listFigures } from "../analysis/summary-figures.js";
 import type { Override } from "../input/sources.js";
 import type { Decision } from "../model/decision.js";
+import { InputError } from "../model/diagnostics.js";
 import type { Summary } from "../model/run.js";
-import type { Unit } from "../model/signals.js";
+import { type Currency, inCurrency, type Unit } from "../model/signals.js";
 import { measureOf, unitOf } from "./measure.js";
 import { type Difference, difference, type Estimate, estimate } from "./spread.js";
-import type { TrialResult } from "./trial.js";
+import type { RunTrials, TrialResult } from "./trial.js";
 
 /** One of the things compared, after its runs. */
 export interface Variant {
@@ -16,6 +18,7 @@ export interface Variant {
   set: readonly Override[];
   /** The run on its own seed is known in full. */
   seed: number;
+  currency: Currency;
   evaluation: Evaluation;
   decisions: readonly Decision[];
   /** One on each of the following seeds. */
@@ -44,6 +47,8 @@ export interface Comparison {
   divergences: readonly (Divergence<Decision, Decision> | null)[];
 }
 
+const NOTHING: Estimate = { mean: 0, spread: null };
+
 type Samples = readonly (number | null)[];
 
 function changeBetween(from: Samples, to: Samples): Change | null {
@@ -58,13 +63,14 @@ function changeBetween(from: Samples, to: Samples): Change | null {
 export function compareFigures(
   sides: readonly (readonly (Summary | null)[])[],
   measures: readonly string[],
+  currency: Currency,
 ): FigureComparison[] {
   return measures.map((name) => {
     const samples = sides.map((side) => side.map((summary) => summary && measureOf(summary, name)));
     const [first = [], ...others] = samples;
     return {
       name,
-      unit: unitOf(name),
+      unit: inCurrency(unitOf(name), currency),
       values: samples.map(estimate),
       changes: others.map((other) => changeBetween(first, other)),
     };
@@ -79,6 +85,34 @@ export function countPasses({ furtherRuns }: Variant, { path, signal, passed }: 
   return Number(passed) + passes.length;
 }
 
+/** The harms that grow from the first variant to the one at `place`, by more than the seeds' spread. The gravest first. */
+export function harmsIn(figures: readonly FigureComparison[], place: number): FigureComparison[] {
+  const moves = figures.flatMap((figure) => {
+    const [before, after] = [figure.values[0], figure.values[place]];
+    const change = difference(before ?? NOTHING, after ?? NOTHING);
+    return change.amount === 0 || change.insideSpread
+      ? []
+      : { name: figure.name, before: before?.mean, after: after?.mean, figure };
+  });
+  return worsened(moves).map(({ figure }) => figure);
+}
+
+/** A variant's runs on the seeds after its own. */
+export async function runFurtherSeeds(
+  { file, set }: Pick<Variant, "file" | "set">,
+  seeds: number,
+  runTrials: RunTrials,
+): Promise<TrialResult[]> {
+  const trials = Array.from({ length: seeds - 1 }, (_, seed) => ({ overrides: set, seedOffset: seed + 1 }));
+  const results: TrialResult[] = [];
+  for await (const [{ seedOffset }, result] of runTrials(trials)) {
+    if (result.error !== null)
+      throw new InputError([{ position: { file }, message: `on seed number ${seedOffset + 1}: ${result.error}` }]);
+    results.push(result);
+  }
+  return results;
+}
+
 export function compare(variants: readonly Variant[], seeds: number): Comparison {
   const [first, ...others] = variants;
   const summaries = variants.map(({ evaluation, furtherRuns }) =>
@@ -88,7 +122,7 @@ export function compare(variants: readonly Variant[], seeds: number): Comparison
   return {
     variants,
     seeds,
-    figures: compareFigures(summaries, [...new Set(names)]),
+    figures: compareFigures(summaries, [...new Set(names)], variants.every(({ currency }) => currency) ? "USD" : null),
     divergences: others.map(({ decisions }) => firstDivergence(first?.decisions ?? [], decisions)),
   };
 }

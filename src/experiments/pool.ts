@@ -1,11 +1,18 @@
 import { createRequire } from "node:module";
+import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { setFlagsFromString } from "node:v8";
 import { TASKS, type TaskInput, type TaskKind, type TaskOutput, type TaskShared } from "./tasks.js";
 
 /** Tasks handed out per thread and not yet reported: enough that one slow task does not leave the others idle. */
 const LOOK_AHEAD = 16;
+
+/** More threads than this would only use up memory. */
+const MOST_WORKERS_PER_CORE = 4;
+
+export function usefulWorkers(wanted: number, runs: number): number {
+  return Math.min(wanted, runs, MOST_WORKERS_PER_CORE * availableParallelism());
+}
 
 export interface PoolOptions {
   /** With 1, tasks run in this thread. */
@@ -26,8 +33,6 @@ export async function openPool<Kind extends TaskKind>(
   shared: TaskShared<Kind>,
   { workers, signal }: PoolOptions,
 ): Promise<Pool<Kind>> {
-  // Left to itself, V8 lets the garbage of finished runs pile up to several times the live heap, in every thread.
-  setFlagsFromString("--heap-growing-percent=50");
   if (workers <= 1) return poolOfThisThread(kind, shared, signal);
   const { Piscina } = await import("piscina");
   const threads = new Piscina<TaskInput<Kind>, TaskOutput<Kind>>({

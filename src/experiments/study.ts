@@ -47,6 +47,10 @@ function tryResolve(sources: Sources, overrides: readonly Override[]): Scenario 
 }
 
 function checkPaths({ sources, set, grid }: Omit<Study, "sample">): void {
+  if (grid.axes.some(({ path }) => /^extends(\.|$)/.test(path))) {
+    const message = "--vary extends: the files that a scenario extends cannot be varied. Use simulate compare.";
+    throw new InputError([{ position: null, message }]);
+  }
   const varied = grid.overridesAt(0).map(asVaried);
   const faults = varied.flatMap((override, axis) => checkPath(sources, override, [...set, ...varied.slice(0, axis)]));
   if (faults.length > 0) throw new InputError(faults);
@@ -73,15 +77,17 @@ function findSample(study: Omit<Study, "sample">): Scenario {
   throw new InputError([...first.diagnostics, { position: null, message }]);
 }
 
-/** Reads every file once, and refuses what would make every run invalid. */
-export async function openStudy(file: string, set: readonly Override[], grid: Grid): Promise<Study> {
-  if (grid.axes.some(({ path }) => /^extends(\.|$)/.test(path))) {
-    const message = "--vary extends: the files that a scenario extends cannot be varied. Use simulate compare.";
-    throw new InputError([{ position: null, message }]);
-  }
-  const study = { sources: await load(file, [...set, ...namingOverrides(grid)]), set, grid };
+/** Refuses what would make every run invalid. */
+export function studyOf(sources: Sources, set: readonly Override[], grid: Grid): Study {
+  const study = { sources, set, grid };
   checkPaths(study);
   return { ...study, sample: findSample(study) };
+}
+
+/** Reads every file once. */
+export async function openStudy(file: string, set: readonly Override[], grid: Grid): Promise<Study> {
+  const named = namingOverrides(grid).filter(({ path }) => path !== "extends");
+  return studyOf(await load(file, [...set, ...named]), set, grid);
 }
 
 /** Changes with whatever a run may read, but not with the place or the layout of the files. */

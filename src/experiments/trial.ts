@@ -25,6 +25,9 @@ export interface TrialResult {
   warnings: readonly Diagnostic[];
 }
 
+/** Gives each trial with its result, in order. */
+export type RunTrials = <Each extends Trial>(trials: Iterable<Each>) => AsyncGenerator<[Each, TrialResult]>;
+
 function invalid(error: string): TrialResult {
   return { seed: null, summary: null, error, passed: false, failures: [], dependsOnSeed: false, warnings: [] };
 }

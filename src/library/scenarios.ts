@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { keepDecisions } from "../analysis/decision-log.js";
 import { evaluateScenario } from "../analysis/evaluate.js";
 import { watchForFindings } from "../analysis/findings/diagnosis.js";
@@ -5,14 +6,19 @@ import { locateError, locateWarnings, type Locate } from "../analysis/located.js
 import type { Override, Sources } from "../input/sources.js";
 import { runJson, signalPicker, type RunJson } from "../output/json/run.js";
 import { load } from "../scenario/load.js";
-import { resolve } from "../scenario/resolve.js";
+import { type Resolution, resolve } from "../scenario/resolve.js";
 
-export interface LoadOptions {
+export interface SetOptions {
   /** Values by path, like `--set`. */
   set?: Readonly<Record<string, unknown>>;
 }
 
-export interface RunOptions extends LoadOptions {
+export interface LoadOptions extends SetOptions {
+  /** For a scenario that is an object: where the files that it names are. The working directory by default. */
+  directory?: string;
+}
+
+export interface RunOptions extends SetOptions {
   /** Globs, like `--signals`. By default, all signals but those of single nodes. */
   signals?: readonly string[];
 }
@@ -22,7 +28,7 @@ export interface LoadedScenario {
   readonly name: string;
 }
 
-interface Contents {
+export interface Contents {
   file: string;
   sources: Sources;
   overrides: Override[];
@@ -31,11 +37,16 @@ interface Contents {
 /** Kept out of the handle, so that no program comes to depend on our internals. */
 const contents = new WeakMap<LoadedScenario, Contents>();
 
+/** What messages call a scenario that was given as an object. */
+const OBJECT_NAME = "(scenario)";
+
 /** An override's value is YAML, of which JSON is a part. */
-function overridesOf({ set = {} }: LoadOptions): Override[] {
-  return Object.entries(set).flatMap(([path, value]) =>
-    value === undefined ? [] : { path, value: JSON.stringify(value, keepNonFinite) },
-  );
+export function yamlOf(value: unknown): string {
+  return JSON.stringify(value, keepNonFinite);
+}
+
+function overridesOf({ set = {} }: SetOptions): Override[] {
+  return Object.entries(set).flatMap(([path, value]) => (value === undefined ? [] : { path, value: yamlOf(value) }));
 }
 
 /** JSON would turn these into null, which removes a key without a word. As text they are refused. */
@@ -43,25 +54,43 @@ function keepNonFinite(_key: string, value: unknown): unknown {
   return typeof value === "number" && !Number.isFinite(value) ? String(value) : value;
 }
 
-/** Reads and checks a scenario and the files that it names. Throws `InputError`. */
-export async function loadScenario(file: string, options: LoadOptions = {}): Promise<LoadedScenario> {
+/** Reads and checks a scenario, from a file or as an object, and the files that it names. Throws `InputError`. */
+export async function loadScenario(scenario: string | object, options: LoadOptions = {}): Promise<LoadedScenario> {
   const overrides = overridesOf(options);
-  const sources = await load(file, overrides);
+  const isFile = typeof scenario === "string";
+  const file = isFile ? scenario : join(options.directory ?? "", OBJECT_NAME);
+  const sources = await load(file, overrides, isFile ? undefined : (JSON.stringify(scenario, keepNonFinite, 2) ?? ""));
   const loaded = Object.freeze({ name: resolve(sources, overrides).scenario.name });
   contents.set(loaded, { file, sources, overrides });
   return loaded;
 }
 
+/** What was loaded, with these further values set. */
+export function contentsOf(loaded: LoadedScenario, options: SetOptions = {}): Contents {
+  const held = contents.get(loaded);
+  if (!held) throw new TypeError("a scenario must be what loadScenario resolves to");
+  return { ...held, overrides: [...held.overrides, ...overridesOf(options)] };
+}
+
+/** Lends `work` the scenario. A problem that shows in a run gets its file and line. */
+export function withResolved<Result>(
+  { file, sources, overrides }: Contents,
+  work: (resolved: Resolution, locate: Locate) => Result,
+): Result {
+  const resolved = resolve(sources, overrides);
+  const locate: Locate = (path) => resolved.locate(path) ?? { file };
+  try {
+    return work(resolved, locate);
+  } catch (error) {
+    throw locateError(error, locate);
+  }
+}
+
 /** Returns what `--format json` prints. Throws `InputError`, but not for a failed expectation. */
 export function runScenario(loaded: LoadedScenario, options: RunOptions = {}): RunJson {
-  const held = contents.get(loaded);
-  if (!held) throw new TypeError("runScenario takes what loadScenario resolves to");
-  const resolved = resolve(held.sources, [...held.overrides, ...overridesOf(options)]);
-  const { scenario } = resolved;
-  const locate: Locate = (path) => resolved.locate(path) ?? { file: held.file };
   const picks = signalPicker(options.signals);
   const { plan: log, decisions } = keepDecisions();
-  try {
+  return withResolved(contentsOf(loaded, options), ({ scenario, warnings }, locate) => {
     const findings = watchForFindings(scenario);
     const evaluation = evaluateScenario(scenario, { records: picks }, log, findings.plan);
     const { run } = evaluation;
@@ -69,9 +98,7 @@ export function runScenario(loaded: LoadedScenario, options: RunOptions = {}): R
       evaluation,
       signals: new Map([...run.signals].filter(([signal]) => picks(signal))),
       findings: findings.finish(run),
-      warnings: [...resolved.warnings, ...locateWarnings(run, locate)],
+      warnings: [...warnings, ...locateWarnings(run, locate)],
     });
-  } catch (error) {
-    throw locateError(error, locate);
-  }
+  });
 }

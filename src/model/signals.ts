@@ -1,5 +1,24 @@
 export type Unit =
-  "count" | "cores" | "bytes" | "fraction" | "money" | "seconds" | "minutes" | "hours" | "number" | "boolean" | "text";
+  | "count"
+  | "cores"
+  | "bytes"
+  | "fraction"
+  | "money"
+  | "dollars"
+  | "seconds"
+  | "minutes"
+  | "hours"
+  | "number"
+  | "boolean"
+  | "text";
+
+/** Known only where some price comes from the catalogue: a scenario's own prices may be in any currency. */
+export type Currency = "USD" | null;
+
+/** The unit in which a figure is shown. Figures are declared as `money`. */
+export function inCurrency(unit: Unit, currency: Currency): Unit {
+  return unit === "money" && currency === "USD" ? "dollars" : unit;
+}
 
 export interface SignalDeclaration {
   unit: Unit;

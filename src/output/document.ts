@@ -40,7 +40,7 @@ function terminalBlock(block: Block, { paint, columns }: TerminalStyle): string[
     case "list":
       return block.items.flatMap(({ text, details }) => [
         ...wrap(terminalText(text), columns),
-        ...details.flatMap(([label, cell]) => hanging(`  ${label}  `, show(cell), columns)),
+        ...details.flatMap(([label, cell]) => hanging(`  ${terminalText(label)}  `, show(cell), columns)),
       ]);
     case "table": {
       const head = block.head.map((text): Cell => ({ text, tone: "dim" }));
@@ -69,7 +69,7 @@ function markdownBlock(block: Block): string[] {
     case "list":
       return block.items.flatMap(({ text, details }) => [
         `- ${markdownText(text)}`,
-        ...details.map(([label, cell]) => `  - ${label}: ${markdownText(textOf(cell))}`),
+        ...details.map(([label, cell]) => `  - ${markdownText(label)}: ${markdownText(textOf(cell))}`),
       ]);
     case "table": {
       const line = (cells: readonly string[]): string => `| ${cells.join(" | ")} |`;

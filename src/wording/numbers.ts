@@ -37,6 +37,8 @@ function formatNumber(value: number, unit: Unit): string {
       return `${short(value * 100, 1)}%`;
     case "money":
       return value > 0 && value < 0.01 ? short(value, 2) : value.toFixed(2);
+    case "dollars":
+      return `$${formatNumber(value, "money")}`;
     case "seconds":
       return formatDuration(Number(value < 60 ? short(value, 1) : rounded(value, 0)) * 1000);
     case "hours":

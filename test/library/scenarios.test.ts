@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { InputError, loadScenario, runScenario } from "../../src/index.js";
+import { compareScenarios, InputError, loadScenario, runScenario, sweepScenario } from "../../src/index.js";
 import { folderWith, runCli } from "../support/cli.js";
 import { cpu, web } from "../support/hpa.js";
 
@@ -41,4 +41,31 @@ test.each([NaN, 2_000_000])("%d replicas is an InputError", async (replicas) => 
 
 test("only a loaded scenario runs", () => {
   expect(() => runScenario({ name: "Shop" })).toThrow(TypeError);
+});
+
+test("an object runs as its file does, and finds its files in the directory", async () => {
+  const directory = folderWith({ "base.yaml": SCENARIO });
+  const fromObject = await loadScenario({ extends: "base.yaml" }, { directory });
+  expect(runScenario(fromObject)).toEqual(runScenario(await loadScenario(join(directory, "base.yaml"))));
+});
+
+test.each([{ duration: "1m", workloadz: [] }, { duration: NaN }, [], null])(
+  "the object %j is an InputError",
+  (scenario) => expect(loadScenario(scenario)).rejects.toThrow(InputError),
+);
+
+test("a comparison and a sweep are what their commands print", async () => {
+  const file = fileWith(SCENARIO);
+  const [shop, path] = [await loadScenario(file), "workloads.web.hpa.maxReplicas"];
+  const printed = async (...args) =>
+    JSON.parse((await runCli([...args, "--seeds", "2", "--workers", "1", "-o", "json"])).stdout);
+  expect(await compareScenarios([shop], { set: { [path]: 3 }, seeds: 2 })).toEqual(
+    await printed("compare", file, "--set", `${path}=3`),
+  );
+  const { version, runs, combinations } = await printed("sweep", file, "--vary", `${path}=3,4`);
+  for (const values of [[3, 4], "3..4"]) {
+    expect(await sweepScenario(shop, { vary: { [path]: values }, seeds: 2 })).toEqual({ version, runs, combinations });
+  }
+  await expect(sweepScenario(shop, { vary: { "workloads.wbe.replicas": [1] } })).rejects.toThrow(InputError);
+  await expect(compareScenarios([shop])).rejects.toThrow(RangeError);
 });

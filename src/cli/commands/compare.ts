@@ -3,9 +3,8 @@ import { keepDecisions } from "../../analysis/decision-log.js";
 import { evaluateScenario } from "../../analysis/evaluate.js";
 import { watchForFindings } from "../../analysis/findings/diagnosis.js";
 import { locateWarnings } from "../../analysis/located.js";
-import { compare, type Comparison, type Variant } from "../../experiments/compare.js";
+import { compare, type Comparison, runFurtherSeeds, type Variant } from "../../experiments/compare.js";
 import { dependsOnSeed } from "../../experiments/randomness.js";
-import type { TrialResult } from "../../experiments/trial.js";
 import type { Override } from "../../input/sources.js";
 import { formatDuration } from "../../model/duration.js";
 import { LIMITS } from "../../model/limits.js";
@@ -42,24 +41,6 @@ function sidesOf(files: readonly string[], set: readonly Override[]): Side[] {
   ];
 }
 
-async function runFurtherSeeds(
-  { sources, warnings }: OpenScenario,
-  { file, set }: Side,
-  options: CompareOptions,
-): Promise<TrialResult[]> {
-  const runs = options.seeds - 1;
-  const trials = Array.from({ length: runs }, (_, seed) => ({ overrides: set, seedOffset: seed + 1 }));
-  const workload = { label: "compare", sources, workers: countWorkers(options, runs), runs, warnings };
-  return withRunner(workload, undefined, async (runTrials) => {
-    const results: TrialResult[] = [];
-    for await (const [{ seedOffset }, result] of runTrials(trials)) {
-      if (result.error !== null) throw usageError(`${file}: on seed number ${seedOffset + 1}: ${result.error}`);
-      results.push(result);
-    }
-    return results;
-  });
-}
-
 async function play(opened: OpenScenario, side: Side, options: CompareOptions): Promise<PlayedVariant> {
   const { scenario, locate } = opened;
   const { plan: log, decisions } = keepDecisions();
@@ -69,14 +50,27 @@ async function play(opened: OpenScenario, side: Side, options: CompareOptions): 
   const runWarnings = locateWarnings(evaluation.run, locate);
   printWarnings(runWarnings);
   const warnings = [...opened.warnings, ...runWarnings];
-  const furtherRuns = await runFurtherSeeds({ ...opened, warnings }, side, options);
+  const runs = options.seeds - 1;
+  const workload = { label: "compare", sources: opened.sources, workers: countWorkers(options, runs), runs, warnings };
+  const furtherRuns = await withRunner(workload, undefined, (runTrials) =>
+    runFurtherSeeds(side, options.seeds, runTrials),
+  );
   const reported = extras && {
     recording: extras.recording,
     evaluation,
     findings: extras.watch.finish(evaluation.run),
     warnings,
   };
-  return { ...side, scenario, seed: scenario.seed, evaluation, decisions, furtherRuns, reported };
+  return {
+    ...side,
+    scenario,
+    seed: scenario.seed,
+    currency: scenario.currency,
+    evaluation,
+    decisions,
+    furtherRuns,
+    reported,
+  };
 }
 
 /** What would make a difference mean less than it seems to. */

@@ -7,7 +7,7 @@ import { type Direction, findObjective } from "../../experiments/optimize/object
 import { chooseStrategy, DEFAULT_BUDGET, optimize, type Question } from "../../experiments/optimize/optimize.js";
 import { dependsOnSeed } from "../../experiments/randomness.js";
 import { hasExpectations, openStudy, type Study, trialsOf } from "../../experiments/study.js";
-import type { TrialResult } from "../../experiments/trial.js";
+import type { RunTrials, TrialResult } from "../../experiments/trial.js";
 import { renderDocument } from "../../output/document.js";
 import { optimizationJson } from "../../output/experiments/optimization-json.js";
 import { optimizationDocument } from "../../output/experiments/optimization.js";
@@ -22,7 +22,7 @@ import {
   varyOption,
   workersOption,
 } from "../experiments/options.js";
-import { type RunTrials, untilInterrupted, withRunner } from "../experiments/runner.js";
+import { untilInterrupted, withRunner } from "../experiments/runner.js";
 import { formatOption, helpExample, parseCount, setOption } from "../options.js";
 import { printJson, printLines, printWarnings } from "../streams.js";
 
@@ -87,7 +87,16 @@ async function findBest(file: string, options: OptimizeOptions): Promise<void> {
     const answer = await withRunner(workload, signal, async (runTrials): Promise<Answer> => {
       const baseline = await runAsWritten(study, allSeeds, runTrials);
       const optimization = await optimize(question, strategy, (slots) => runTrials(trialsOf(study, slots)));
-      return { ...optimization, name: sample.name, question, strategy, set, columns, baseline };
+      return {
+        ...optimization,
+        name: sample.name,
+        currency: sample.currency,
+        question,
+        strategy,
+        set,
+        columns,
+        baseline,
+      };
     });
     checkObjectiveHasValues(answer);
     if (!answer.best) markFailed();

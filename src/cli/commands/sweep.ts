@@ -2,17 +2,9 @@ import type { Command } from "commander";
 import { parseAxes } from "../../experiments/axis.js";
 import { chooseColumns, type ColumnChoices } from "../../experiments/columns.js";
 import { Grid } from "../../experiments/grid.js";
-import { openStudy, type Study, trialsOf, type Slot } from "../../experiments/study.js";
-import {
-  checkRunCount,
-  countRuns,
-  planSweep,
-  type Shard,
-  slotsOf,
-  type SweepRun,
-  sweepRunOf,
-  WHOLE_SWEEP,
-} from "../../experiments/sweep/plan.js";
+import { openStudy } from "../../experiments/study.js";
+import { checkRunCount, countRuns, planSweep, type Shard, slotsOf, WHOLE_SWEEP } from "../../experiments/sweep/plan.js";
+import { runSweep } from "../../experiments/sweep/run.js";
 import { usageError } from "../errors.js";
 import {
   countWorkers,
@@ -24,19 +16,13 @@ import {
   workersOption,
 } from "../experiments/options.js";
 import { presentSweep, type SweepOutputOptions } from "../experiments/present-sweep.js";
-import { type RunTrials, untilInterrupted, withRunner } from "../experiments/runner.js";
+import { untilInterrupted, withRunner } from "../experiments/runner.js";
 import { formatOption, helpExample, setOption } from "../options.js";
 import { checkWritable } from "../write-file.js";
 
 interface SweepOptions extends ManyRunOptions, SweepOutputOptions, ColumnChoices {
   vary?: string[];
   shard?: Shard;
-}
-
-async function* runSweep(study: Study, slots: Iterable<Slot>, runTrials: RunTrials): AsyncGenerator<[Slot, SweepRun]> {
-  for await (const [trial, result] of runTrials(trialsOf(study, slots))) {
-    yield [trial, sweepRunOf(study.grid, trial.combination, result)];
-  }
 }
 
 async function sweep(file: string, options: SweepOptions): Promise<void> {

@@ -14,6 +14,7 @@ import { hasPassed, ORPHAN_ADVICE, type SuiteOutcome } from "../../output/suite/
 import { suiteLines } from "../../output/suite/table.js";
 import { messageOf } from "../errors.js";
 import { EXIT_STATUS, markFailed } from "../exit-status.js";
+import { keepHeapsSmall } from "../experiments/runner.js";
 import { formatOption, helpExample, parseCount, setOption, type SetOptions } from "../options.js";
 import { startProgress } from "../progress.js";
 import { printError, printJson, printLines, printWarnings } from "../streams.js";
@@ -47,6 +48,7 @@ function usefulWorkers(candidates: readonly Candidate[]): number {
 async function runTests(candidates: readonly Candidate[], options: TestOptions): Promise<ScenarioTest[]> {
   const workers = Math.min(options.workers ?? usefulWorkers(candidates), candidates.length);
   const settings = { overrides: options.set ?? [], update: options.update ?? false };
+  keepHeapsSmall();
   const pool = await openPool("scenarioTest", settings, { workers });
   const progress = startProgress("Testing");
   const tests: ScenarioTest[] = [];

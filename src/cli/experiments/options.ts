@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { InvalidArgumentError, Option } from "commander";
+import { usefulWorkers } from "../../experiments/pool.js";
 import type { Shard } from "../../experiments/sweep/plan.js";
 import type { TerminalStyle } from "../../output/terminal/style.js";
 import { collect, parseCount, type SetOptions } from "../options.js";
@@ -10,9 +11,6 @@ export interface ManyRunOptions extends SetOptions {
   workers?: number;
   format: string;
 }
-
-/** More threads than this would only use up memory. */
-const MOST_WORKERS_PER_CORE = 4;
 
 export function varyOption(): Option {
   return new Option("--vary <PATH=VALUES>", "values to try: a,b,c or low..high[:step] (repeatable)").argParser(collect);
@@ -40,7 +38,7 @@ export function parseShard(text: string): Shard {
 }
 
 export function countWorkers({ workers = availableParallelism() }: ManyRunOptions, runs: number): number {
-  return Math.min(workers, runs, MOST_WORKERS_PER_CORE * availableParallelism());
+  return usefulWorkers(workers, runs);
 }
 
 /** What `renderDocument` takes. */

@@ -1,6 +1,7 @@
 import { constants } from "node:os";
+import { setFlagsFromString } from "node:v8";
 import { openPool } from "../../experiments/pool.js";
-import type { Trial, TrialResult } from "../../experiments/trial.js";
+import type { RunTrials } from "../../experiments/trial.js";
 import type { Sources } from "../../input/sources.js";
 import type { Diagnostic } from "../../model/diagnostics.js";
 import { startProgress } from "../progress.js";
@@ -9,8 +10,6 @@ import { printError, printWarnings } from "../streams.js";
 const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
 /** A warning that quotes a varied value could otherwise come once a run. */
 const MOST_WARNINGS = 20;
-
-export type RunTrials = <Each extends Trial>(trials: Iterable<Each>) => AsyncGenerator<[Each, TrialResult]>;
 
 export interface Workload {
   label: string;
@@ -53,12 +52,18 @@ export async function untilInterrupted(work: (signal: AbortSignal) => Promise<vo
   if (status !== undefined) process.exitCode = status;
 }
 
+/** Left to itself, V8 lets the garbage of finished runs pile up to several times the live heap, in every thread. */
+export function keepHeapsSmall(): void {
+  setFlagsFromString("--heap-growing-percent=50");
+}
+
 /** Lends `work` a pool of threads, with a progress bar, and prints each of the runs' warnings once. */
 export async function withRunner<Result>(
   { label, sources, workers, runs, warnings = [] }: Workload,
   signal: AbortSignal | undefined,
   work: (runTrials: RunTrials) => Promise<Result>,
 ): Promise<Result> {
+  keepHeapsSmall();
   const pool = await openPool("trial", sources, { workers, signal });
   const progress = startProgress(label);
   const warn = warnOnce(warnings);

@@ -22,7 +22,10 @@ export function* tableLines(opened: OpenScenario, playback: Playback, selection:
   }
   const { evaluation, findings } = playback.finish();
   const { run, expectations } = evaluation;
-  yield* summaryLines({ scenario, run, showsSubject }, style);
+  const noted = new Set(findings.map(({ subject }) => subject));
+  const isNarrowed = !showsSubject("cluster");
+  const isOfNote = (subject: string): boolean => isNarrowed || noted.has(subject);
+  yield* summaryLines({ scenario, run, showsSubject, isOfNote }, style);
   if (findings.length > 0) yield* ["", ...findingLines(findings, style)];
   if (expectations.length === 0) return;
   yield* ["", ...expectationLines(expectations, traceFailures(scenario, expectations, locate), style)];

@@ -1,10 +1,12 @@
 import type { Override } from "../../input/sources.js";
+import type { Currency } from "../../model/signals.js";
 import type { TrialResult } from "../trial.js";
 import type { Optimization, Question, Strategy } from "./optimize.js";
 
 /** All that `optimize` has to tell. */
 export interface Answer extends Optimization {
   name: string;
+  currency: Currency;
   question: Question;
   strategy: Strategy;
   set: readonly Override[];

@@ -1,10 +1,28 @@
-import type { Comparison } from "../../experiments/compare.js";
-import { decisionJson } from "../json/decision.js";
-import { expectationJson } from "../json/expectation.js";
+import { type Change, type Comparison, harmsIn } from "../../experiments/compare.js";
+import type { Estimate } from "../../experiments/spread.js";
+import type { Summary } from "../../model/run.js";
+import { decisionJson, type DecisionJson } from "../json/decision.js";
+import { expectationJson, type ExpectationJson } from "../json/expectation.js";
 import { JSON_VERSION } from "../json/writer.js";
 
 /** What `simulate compare --format json` prints. */
-export function comparisonJson({ variants, seeds, figures, divergences }: Comparison): object {
+export interface ComparisonJson {
+  version: typeof JSON_VERSION;
+  seeds: number;
+  runs: {
+    file: string;
+    set: readonly { path: string; value: string }[];
+    seed: number;
+    passed: boolean;
+    summary: Summary;
+    expectations: ExpectationJson[];
+    divergence: { at: number; baseline: DecisionJson[]; decisions: DecisionJson[] } | null;
+    worse: string[];
+  }[];
+  figures: Record<string, { values: readonly (Estimate | null)[]; differences: readonly (Change | null)[] }>;
+}
+
+export function comparisonJson({ variants, seeds, figures, divergences }: Comparison): ComparisonJson {
   const runs = variants.map(({ file, set, seed, evaluation, furtherRuns }, place) => {
     const divergence = divergences[place - 1];
     return {
@@ -21,6 +39,7 @@ export function comparisonJson({ variants, seeds, figures, divergences }: Compar
             decisions: divergence.onlyRight.map(decisionJson),
           }
         : null,
+      worse: harmsIn(figures, place).map(({ name }) => name),
     };
   });
   const byName = figures.map(({ name, values, changes }) => [name, { values, differences: changes }]);

@@ -1,7 +1,13 @@
 import type { Divergence } from "../../analysis/divergence.js";
 import type { ExpectationResult } from "../../analysis/expectations/result.js";
 import { describeDecision } from "../../controllers/explainers.js";
-import { countPasses, type Comparison, type FigureComparison, type Variant } from "../../experiments/compare.js";
+import {
+  countPasses,
+  harmsIn,
+  type Comparison,
+  type FigureComparison,
+  type Variant,
+} from "../../experiments/compare.js";
 import type { Decision } from "../../model/decision.js";
 import { formatDuration } from "../../model/duration.js";
 import { andMore } from "../../model/names.js";
@@ -10,11 +16,14 @@ import { counted } from "../../wording/numbers.js";
 import { paragraph, type Block, type Cell } from "../document.js";
 import { describeOutcome, describeSubject, describeWanted } from "../expectation-wording.js";
 import { figureTable } from "./figure-table.js";
-import { setFlags } from "./phrases.js";
+import { describeHarms, setFlags } from "./phrases.js";
 
 /** In a longer table, the figures that are the same everywhere are left out. */
 const MOST_ROWS_IN_FULL = 40;
 const MOST_DECISIONS_SHOWN = 3;
+const MOST_SUFFERERS = 8;
+
+const OTHERS_MET: Cell = { text: "✓ met by each match that has no entry of its own", tone: "green" };
 
 /** A, B, … Z, then numbers. */
 export function letterOf(place: number): string {
@@ -43,6 +52,17 @@ function figureBlocks({ figures, variants }: Comparison): Block[] {
   ];
 }
 
+/** Who is served worse, ahead of the table, where a lower cost would be the first thing seen. */
+function harmBlocks({ figures, variants }: Comparison): Block[] {
+  const items = variants.flatMap((_, place) => {
+    const lines = describeHarms(harmsIn(figures, place), place);
+    const details = lines.slice(0, MOST_SUFFERERS).map(([name, text]): [string, Cell] => [name, { text, tone: "red" }]);
+    const more = andMore(lines.length, details.length).map((text): [string, Cell] => ["…", text]);
+    return lines.length > 0 ? { text: `Worse in ${letterOf(place)}:`, details: [...details, ...more] } : [];
+  });
+  return items.length > 0 ? [{ kind: "list", items }] : [];
+}
+
 function outcomeCell(variant: Variant, result: ExpectationResult, seeds: number): Cell {
   const passes = countPasses(variant, result);
   const outcome = seeds > 1 ? `met on ${passes} of ${seeds} seeds` : describeOutcome(result);
@@ -52,12 +72,24 @@ function outcomeCell(variant: Variant, result: ExpectationResult, seeds: number)
 /** Expectations are matched by what they ask, as two files need not list the same ones. */
 function expectationBlocks({ variants, seeds }: Comparison): Block[] {
   const outcomes = new Map<string, Map<string, Cell>>();
+  const missed = new Set(
+    variants.flatMap(({ evaluation, furtherRuns }) =>
+      [...evaluation.expectations, ...furtherRuns.flatMap(({ failures }) => failures)].flatMap(({ signal, passed }) =>
+        passed ? [] : signal,
+      ),
+    ),
+  );
   variants.forEach((variant, place) => {
     for (const result of variant.evaluation.expectations) {
-      const asked = `${describeSubject(result)}: ${describeWanted(result)}`;
+      // The matches of a name with `*` that hold in every run share one entry.
+      const glob = missed.has(result.signal) ? undefined : result.glob;
+      const asked = `${describeSubject({ ...result, signal: glob ?? result.signal })}: ${describeWanted(result)}`;
       outcomes.set(
         asked,
-        (outcomes.get(asked) ?? new Map<string, Cell>()).set(letterOf(place), outcomeCell(variant, result, seeds)),
+        (outcomes.get(asked) ?? new Map<string, Cell>()).set(
+          letterOf(place),
+          glob ? OTHERS_MET : outcomeCell(variant, result, seeds),
+        ),
       );
     }
   });
@@ -99,6 +131,7 @@ export function comparisonDocument(comparison: Comparison, notes: readonly strin
       kind: "code",
       lines: comparison.variants.map((variant, place) => `${letterOf(place)}  ${describeVariant(variant)}`),
     },
+    ...harmBlocks(comparison),
     ...figureBlocks(comparison),
     ...paragraph(...notes),
     ...expectationBlocks(comparison),

@@ -96,6 +96,7 @@ function winnerBlocks(answer: Answer, best: Candidate): Block[] {
   const figures = compareFigures(
     sides.map((side) => side.map(({ summary }) => summary)),
     measures,
+    answer.currency,
   );
   const isCertain = candidates.length === question.grid.size;
   const label = isCertain ? "best" : "best found";

@@ -1,8 +1,10 @@
-import type { Change } from "../../experiments/compare.js";
+import { groupedBy } from "../../engine/collections.js";
+import type { Change, FigureComparison } from "../../experiments/compare.js";
 import type { Estimate } from "../../experiments/spread.js";
 import type { Override } from "../../input/sources.js";
+import { listed } from "../../model/names.js";
 import type { Unit } from "../../model/signals.js";
-import { partsOf } from "../../model/subject.js";
+import { partsOf, subjectName, subjectOf } from "../../model/subject.js";
 import { formatValue, percent, rounded } from "../../wording/numbers.js";
 
 export const ONE_SEED_NOTE = "The scenario has random parts, and this is one seed: add --seeds 5 to see the spread.";
@@ -51,6 +53,19 @@ export function formatChange({ amount, insideSpread, onEverySeed }: Change, from
   const relative = from === 0 ? "" : ` (${formatShare(Math.abs(amount / from), sign)})`;
   const doubt = onEverySeed ? ", inside the spread, though on every seed" : ", inside the spread";
   return `${sign}${formatValue(Math.abs(amount), unit)}${relative}${insideSpread ? doubt : ""}`;
+}
+
+/** `secondsUnmet 2m → 15m`, from the first variant to the one at `place`. */
+function describeMove({ name, unit, values }: FigureComparison, place: number): string {
+  return `${partsOf(name).field} ${[values[0], values[place]].map((value) => formatValue(value?.mean ?? 0, unit)).join(" → ")}`;
+}
+
+/** For each subject, in the figures' order: `api` and `secondsUnmet 2m → 15m, evictions 0 → 3`. */
+export function describeHarms(figures: readonly FigureComparison[], place: number): [name: string, moves: string][] {
+  return [...groupedBy(figures, ({ name }) => subjectOf(name))].map(([subject, own]) => {
+    const moves = own.map((figure) => describeMove(figure, place));
+    return [subjectName(subject), listed(moves, 4)];
+  });
 }
 
 /** As they are typed in a POSIX shell. */

@@ -20,10 +20,12 @@ const HEADLINE: Record<keyof Figures<"cluster">, string> = {
   evictions: "\nevictions",
 };
 
-function headlineLines({ run }: SummaryView, { paint }: TerminalStyle): string[] {
+function headlineLines({ run, scenario }: SummaryView, { paint }: TerminalStyle): string[] {
   const { cost, nodeHours, peakNodes, idleCoreHours, pendingPodMinutes, evictions } = run.summary;
   const values = { cost, nodeHours, peakNodes, idleCoreHours, pendingPodMinutes, evictions };
-  const cells = figureCells(Object.keys(HEADLINE), values, SUMMARY_FIGURES.cluster).map((cell) => paint.bold(cell));
+  const cells = figureCells(Object.keys(HEADLINE), values, SUMMARY_FIGURES.cluster, scenario.currency).map((cell) =>
+    paint.bold(cell),
+  );
   const table = new Table({ colAligns: cells.map(() => "right"), style: { head: [], border: [] } });
   table.push(Object.values(HEADLINE), cells);
   return table.toString().split("\n");

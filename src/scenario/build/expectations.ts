@@ -1,3 +1,6 @@
+import { canGoUnmet, isDemand } from "../../model/demand-bounds.js";
+import { listed } from "../../model/names.js";
+import { fieldOf, scopeOf, subjectName, subjectOf } from "../../model/subject.js";
 import { formatDuration } from "../../model/duration.js";
 import type { Place } from "../../input/place.js";
 import type { SignalDeclaration } from "../../model/signals.js";
@@ -38,6 +41,23 @@ function buildChecks(written: string, place: Place, lookUp: SignalLookup): Check
   });
 }
 
+/** Such an expectation cannot fail, and would pass for a guarantee. */
+function warnOfUnboundedDemand(checks: readonly Check[], scenario: Scenario, place: Place): void {
+  const unbounded = checks.flatMap(({ signal }) => {
+    if (!/unmet/i.test(fieldOf(signal))) return [];
+    const [scope, id] = [scopeOf(subjectOf(signal)), subjectName(subjectOf(signal))];
+    const demands = scenario.metrics.filter(
+      (metric) => isDemand(metric) && (scope === "metrics" ? metric.id : metric.workload) === id,
+    );
+    return demands.length > 0 && !demands.some((metric) => canGoUnmet(metric, scenario)) ? id : [];
+  });
+  if (unbounded.length === 0) return;
+  place.warn(
+    `nothing bounds what one pod of ${listed([...new Set(unbounded)])} can serve, so demand goes unmet only while none is ready. Give the pods a cpu limit, or the metric a capacity.`,
+    "expectations on demand that nothing bounds",
+  );
+}
+
 function buildExpectation(entry: Entry<ExpectationInput>, scenario: Scenario, lookUp: SignalLookup): Expectation {
   const { input, place } = entry;
   const signals = entriesAt(place.tree).flatMap(([key]) => (isSignalKey(key) ? key : []));
@@ -49,11 +69,13 @@ function buildExpectation(entry: Entry<ExpectationInput>, scenario: Scenario, lo
   const { longest = Infinity, total = Infinity } = input.except ?? {};
   if (input.except && Math.min(longest, total) === Infinity)
     place.at("except").error("would allow anything. Give longest or total.");
+  const checks = signals.flatMap((name) => buildChecks(name, place.at(name), lookUp));
+  warnOfUnboundedDemand(checks, scenario, place);
   return {
     path: place.path,
     name: input.name ?? null,
     when: buildTime(entry, scenario),
-    checks: signals.flatMap((name) => buildChecks(name, place.at(name), lookUp)),
+    checks,
     except: input.except ? { longestMs: longest, totalMs: total } : null,
   };
 }

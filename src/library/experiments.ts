@@ -1,0 +1,122 @@
+import { keepDecisions } from "../analysis/decision-log.js";
+import { evaluateScenario } from "../analysis/evaluate.js";
+import { type Axis, parseAxes } from "../experiments/axis.js";
+import { chooseColumns, type ColumnChoices } from "../experiments/columns.js";
+import { compare, runFurtherSeeds, type Variant } from "../experiments/compare.js";
+import { Grid } from "../experiments/grid.js";
+import { openPool, usefulWorkers } from "../experiments/pool.js";
+import { studyOf } from "../experiments/study.js";
+import {
+  checkRunCount,
+  planSweep,
+  slotsOf,
+  SWEEP_FORMAT_VERSION,
+  type SweepRun,
+  WHOLE_SWEEP,
+} from "../experiments/sweep/plan.js";
+import { RowTally } from "../experiments/sweep/rows.js";
+import { runSweep } from "../experiments/sweep/run.js";
+import type { RunTrials } from "../experiments/trial.js";
+import type { Sources } from "../input/sources.js";
+import { LIMITS } from "../model/limits.js";
+import { comparisonJson, type ComparisonJson } from "../output/experiments/comparison-json.js";
+import { combinationJson, type CombinationJson } from "../output/experiments/sweep-printers.js";
+import { type Contents, contentsOf, type LoadedScenario, type SetOptions, withResolved, yamlOf } from "./scenarios.js";
+
+export interface ManyRunOptions extends SetOptions {
+  /** Like `--seeds`. */
+  seeds?: number;
+  /** Threads to use. By default there are none, and the runs take turns in the caller's. */
+  workers?: number;
+}
+
+export interface SweepOptions extends ManyRunOptions, ColumnChoices {
+  /** By path, a list of values, or text as `--vary` takes it. */
+  vary: Readonly<Record<string, readonly unknown[] | string>>;
+}
+
+/** What `simulate sweep --format json` prints of a whole sweep. */
+export interface SweepResult {
+  version: typeof SWEEP_FORMAT_VERSION;
+  runs: SweepRun[];
+  combinations: CombinationJson[];
+}
+
+function checkCounts({ seeds = 1, workers = 1 }: ManyRunOptions): void {
+  for (const [name, count] of Object.entries({ seeds, workers })) {
+    if (!Number.isInteger(count) || count < 1 || count > LIMITS.sweepRuns)
+      throw new RangeError(`${name} must be a whole number from 1 to ${LIMITS.sweepRuns}`);
+  }
+}
+
+async function withTrials<Result>(
+  sources: Sources,
+  { workers = 1 }: ManyRunOptions,
+  runs: number,
+  work: (runTrials: RunTrials) => Promise<Result>,
+): Promise<Result> {
+  const pool = await openPool("trial", sources, { workers: usefulWorkers(workers, runs) });
+  try {
+    return await work(pool.run);
+  } finally {
+    await pool.close();
+  }
+}
+
+async function play(contents: Contents, options: ManyRunOptions): Promise<Variant> {
+  const { seeds = 1 } = options;
+  const side = { file: contents.file, set: contents.overrides };
+  const { plan: log, decisions } = keepDecisions();
+  const first = withResolved(contents, ({ scenario }) => ({
+    seed: scenario.seed,
+    currency: scenario.currency,
+    evaluation: evaluateScenario(scenario, log),
+  }));
+  const furtherRuns = await withTrials(contents.sources, options, seeds - 1, (runTrials) =>
+    runFurtherSeeds(side, seeds, runTrials),
+  );
+  return { ...side, ...first, decisions, furtherRuns };
+}
+
+/** Like `simulate compare`: the first is the baseline, and with only one, `set` makes the second. */
+export async function compareScenarios(
+  scenarios: readonly LoadedScenario[],
+  options: ManyRunOptions = {},
+): Promise<ComparisonJson> {
+  checkCounts(options);
+  const [first, second] = scenarios;
+  if (!first || (!second && !options.set)) throw new RangeError("there must be two scenarios, or one and a set");
+  const sides = [...(second ? [] : [contentsOf(first)]), ...scenarios.map((each) => contentsOf(each, options))];
+  const variants: Variant[] = [];
+  for (const side of sides) variants.push(await play(side, options));
+  return comparisonJson(compare(variants, options.seeds ?? 1));
+}
+
+function axesOf({ vary }: SweepOptions): Axis[] {
+  return Object.entries(vary).flatMap(([path, values]) => {
+    if (typeof values === "string") return parseAxes([`${path}=${values}`]);
+    if (!(values.length > 0)) throw new RangeError(`vary has no list of values for ${path}`);
+    return { path, values: [...new Set(values.map((value) => yamlOf(value ?? null)))] };
+  });
+}
+
+/** Like `simulate sweep`. Throws `InputError` for a wrong path; an invalid combination is a run with an `error`. */
+export async function sweepScenario(scenario: LoadedScenario, options: SweepOptions): Promise<SweepResult> {
+  checkCounts(options);
+  const { seeds = 1 } = options;
+  const { sources, overrides } = contentsOf(scenario, options);
+  const grid = new Grid(axesOf(options));
+  checkRunCount(grid, seeds);
+  const study = studyOf(sources, overrides, grid);
+  const plan = planSweep(study, seeds, chooseColumns(study.sample, grid.axes, options));
+  const tally = new RowTally(plan.columns);
+  const runs: SweepRun[] = [];
+  await withTrials(sources, options, grid.size * seeds, async (runTrials) => {
+    for await (const [{ combination }, run] of runSweep(study, slotsOf(grid, seeds, WHOLE_SWEEP), runTrials)) {
+      tally.add(combination, run);
+      runs.push(run);
+    }
+  });
+  const combinations = tally.finish().map((row) => combinationJson({ plan, grid }, row));
+  return { version: SWEEP_FORMAT_VERSION, runs, combinations };
+}

@@ -16,12 +16,13 @@ export type ProvisioningFailureMode = "rejected" | "stockout" | "neverRegisters"
 /** By kind; a controller adds its own. A `set` carries the whole new spec. `forMs` is Infinity for "to the end". */
 export interface EventPayloads {
   setReplicas: { workload: string; replicas: number };
-
+  setSuspended: { workload: string; suspended: boolean };
   setGroupSize: { group: string; minSize: number; maxSize: number };
 
   rollout: { workload: string };
   nodeFailure: { nodes: NodeChoice; forMs: number };
   nodeLoss: { nodes: NodeChoice };
+  drain: { nodes: NodeChoice; forMs: number };
   provisioningFailure: { group: string; mode: ProvisioningFailureMode; forMs: number };
   /** For pools that choose a type at each launch. A null filter matches all. */
   launchFailure: {

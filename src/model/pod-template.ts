@@ -1,5 +1,6 @@
 import type { Labels, Selector } from "./labels.js";
 import type { Resources } from "./resources.js";
+import type { ClaimRequest } from "./storage.js";
 import type { Toleration } from "./taints.js";
 
 export interface Container {
@@ -88,6 +89,9 @@ export interface PodTemplate {
   preempts: boolean;
   /** Names of the hostPath volumes, and of the emptyDir volumes that are not in memory. */
   localVolumes: readonly string[];
+  /** The PersistentVolumeClaims that it mounts. */
+  claimNames: readonly string[];
+  ephemeralClaims: readonly ClaimRequest[];
   terminationGraceMs: number;
   /** It has scheduling gates, so the scheduler never tries it. */
   gated: boolean;

@@ -1,8 +1,10 @@
+import type { AdmissionSpec } from "./admission.js";
 import type { AllOf, ControllerSpec, ControllerName } from "./controllers.js";
 import type { ScenarioEvent } from "./events.js";
 import type { Expectation, Observation } from "./expectations.js";
 import type { MetricSpec } from "./metrics.js";
 import { type NodeGroupSpec, type NodeSpec, poolInNodeName } from "./nodes.js";
+import type { StorageSpec } from "./storage.js";
 import type { PdbSpec, WorkloadSpec } from "./workloads.js";
 
 export type RuleSet = "v1.34" | "classic";
@@ -36,8 +38,9 @@ export interface WorldSpec {
   /** Known only where some price comes from the catalogue. */
   currency: "USD" | null;
   workloads: readonly WorkloadSpec[];
-
   pdbs: readonly PdbSpec[];
+  admission: AdmissionSpec;
+  storage: StorageSpec;
   metrics: readonly MetricSpec[];
 
   /** Sorted by time, and in written order within an instant. */

@@ -1,9 +1,11 @@
+import type { BatchSpec } from "./batch.js";
 import type { Selector } from "./labels.js";
 import type { PodTemplate } from "./pod-template.js";
 import type { Series } from "./series.js";
+import type { ClaimTemplate } from "./storage.js";
 
 /** An Argo Rollout, a lone ReplicaSet and the owner of imported pods with a custom controller all act as a Deployment. */
-export type WorkloadKind = "Deployment" | "StatefulSet" | "DaemonSet" | "Job" | "Pod";
+export type WorkloadKind = "Deployment" | "StatefulSet" | "DaemonSet" | "Job" | "CronJob" | "Pod";
 
 export type CountOrPercent = { count: number } | { percent: number };
 
@@ -18,6 +20,8 @@ export interface InitialPod {
   node: string | null;
   ageMs: number;
   ready: boolean;
+  /** For a CronJob's pod, the name of its Job. */
+  job?: string;
 }
 
 export interface WorkloadSpec {
@@ -27,13 +31,18 @@ export interface WorkloadSpec {
   kind: WorkloadKind;
   /** The kind in its pods' controller reference: `ReplicaSet` for a Deployment or Rollout, null for a bare pod. */
   controllerKind: string | null;
-  /** Null under an HPA that is to pick the first count, and for a DaemonSet. */
+  /** Null under an HPA that is to pick the first count, for a DaemonSet, and beside `batch`. */
   replicas: Series | null;
   template: PodTemplate;
   selector: Selector;
   strategy: Strategy;
   minReadyMs: number;
   podManagementPolicy: "OrderedReady" | "Parallel";
+  claimTemplates: readonly ClaimTemplate[];
+  /** `persistentVolumeClaimRetentionPolicy: { whenScaled: Delete }`. */
+  deletesClaimsWhenScaled: boolean;
+  /** Null for other kinds than Job and CronJob, and for a Job that simply runs `replicas` pods once. */
+  batch: BatchSpec | null;
   startupMs: number;
   shutdownMs: number;
   runMs: number | null;

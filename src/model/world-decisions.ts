@@ -1,5 +1,6 @@
 import type { DecisionOf } from "./decision-shape.js";
 import type { EventPayloads, ProvisioningFailureMode } from "./events.js";
+import type { DrainDecision, WorkloadDecision } from "./workload-decisions.js";
 
 /** Reasons given by the scheduler, the workload controllers, the cloud and the scenario's events. */
 export const WORLD_REASONS = {
@@ -13,7 +14,7 @@ export const WORLD_REASONS = {
   NodeFailed: "A `nodeFailure` event made the node unready",
   NodeRecovered: "The node's failure ended",
   NodeLost: "A `nodeLoss` event took the node and its pods away",
-  NoNodeMatched: "A `nodeFailure` or `nodeLoss` event found fewer nodes than it asked for",
+  NoNodeMatched: "A `nodeFailure`, `nodeLoss` or `drain` event found fewer nodes than it asked for",
   ProvisioningFailure: "New machines of the group fail from now on",
   ScaleApiFailure: "The HPA's calls on the workload's scale fail from now on",
   GithubApiFailure: "A call to GitHub's API fails from now on",
@@ -44,6 +45,8 @@ type EventDecision<Action extends string, Reason extends keyof typeof WORLD_REAS
 >;
 
 export type WorldDecision =
+  | WorkloadDecision
+  | DrainDecision
   | DecisionOf<"scheduler", "pending", "Unschedulable", { pods: number; nodes: number; refusals: RefusalCount[] }>
   | DecisionOf<"scheduler", "preempt", "Preempted", { pod: string; node: string; victims: OwnerPods[] }>
   | DecisionOf<"workload", "scale-up" | "scale-down", "ReplicasSet", { by: "series" | "event" }>
@@ -54,7 +57,7 @@ export type WorldDecision =
   | EventDecision<"fault", "NodeFailed", Lasting & { pods: number }>
   | EventDecision<"recover", "NodeRecovered", { pods: number }>
   | EventDecision<"fault", "NodeLost", { pods: number; replaced: boolean }>
-  | EventDecision<"none", "NoNodeMatched", { event: "nodeFailure" | "nodeLoss"; wanted: number; found: number }>
+  | EventDecision<"none", "NoNodeMatched", { event: "nodeFailure" | "nodeLoss" | "drain"; wanted: number; found: number }>
   | EventDecision<"fault", "ProvisioningFailure", Lasting & { mode: ProvisioningFailureMode }>
   | EventDecision<"fault", "ScaleApiFailure", Lasting & { verb: EventPayloads["scaleApiFailure"]["verb"] }>
   | EventDecision<"fault", "GithubApiFailure", Lasting & { call: EventPayloads["githubApiFailure"]["call"] }>

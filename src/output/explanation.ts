@@ -2,6 +2,7 @@ import { ALL_EXPLAINERS } from "../controllers/explainers.js";
 import { formatDuration } from "../model/duration.js";
 import type { Explanation } from "../wording/explanation.js";
 import type { SubjectHistory } from "../wording/history.js";
+import { withWorldNotes } from "../wording/workload-notes.js";
 import { terminalText } from "./escape.js";
 import { decisionJson, detailsJson } from "./json/decision.js";
 import { JSON_VERSION } from "./json/writer.js";
@@ -11,7 +12,7 @@ import type { TerminalStyle } from "./terminal/style.js";
 function explain(history: SubjectHistory): Explanation {
   for (const explainer of ALL_EXPLAINERS) {
     const explanation = explainer.explain(history);
-    if (explanation) return explanation;
+    if (explanation) return withWorldNotes(explanation, history);
   }
   throw new Error(`no controller explains ${history.subject.name}`);
 }

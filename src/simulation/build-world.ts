@@ -13,7 +13,9 @@ import { Cloud } from "../world/cloud/cloud.js";
 import { NodeLifecycle } from "../world/cloud/node-lifecycle.js";
 import { Demand } from "../world/demand/demand.js";
 import { EvictionApi } from "../world/eviction/eviction-api.js";
+import { Admission } from "../world/pods/admission.js";
 import { PodLifecycle } from "../world/pods/pod-lifecycle.js";
+import { Volumes } from "../world/pods/volumes.js";
 import { Scheduler } from "../world/scheduler/scheduler.js";
 import { createWorkload } from "../world/workloads/create-workload.js";
 import type { World } from "../world/world.js";
@@ -34,12 +36,15 @@ export function buildWorld(scenario: Scenario, signals: SignalRecorder, log: Dec
   const cluster = new Cluster(resourceNames(scenario));
   const recorder = new Recorder(clock, log);
   const events = new EventFeed(clock, scenario.events);
-  const pods = new PodLifecycle(clock, cluster);
+  const admission = new Admission(scenario.admission);
+  // The pods of a dump exist already, so they use their quota before any other is admitted.
+  for (const { template } of scenario.workloads.flatMap(({ initialPods }) => initialPods)) admission.charge(template, 1);
+  const pods = new PodLifecycle(clock, cluster, admission, new Volumes(scenario.storage));
   const nodes = new NodeLifecycle(clock, cluster, pods, recorder);
   const billing = new Billing(clock, scenario);
   const cloud = new Cloud(scenario, { clock, nodes, recorder, bill: (pool, price) => billing.bill(pool, price) });
   const evictions = new EvictionApi(scenario.pdbs, cluster, pods);
-  const context = { clock, cluster, pods, evictions, recorder };
+  const context = { clock, cluster, pods, evictions, recorder, startEpochMs: scenario.startEpochMs };
   const scheduler = new Scheduler(scenario, context);
   const workloads = new Map(scenario.workloads.map((spec) => [spec.id, createWorkload(spec, context)]));
   const books = { clock, cluster, signals, measureFromMs: scenario.measureFromMs };

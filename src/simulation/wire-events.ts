@@ -2,6 +2,8 @@ import type { ScenarioEvent } from "../model/events.js";
 import { settingChanged } from "../model/recorder.js";
 import type { Node } from "../state/node.js";
 import { chooseNodes } from "../world/cloud/node-choice.js";
+import { DrainEvents } from "../world/eviction/drain-event.js";
+import { BatchWorkload } from "../world/workloads/batch-workload.js";
 import { Deployment } from "../world/workloads/deployment.js";
 import type { World } from "../world/world.js";
 
@@ -9,7 +11,7 @@ function endOf({ atMs, forMs }: { atMs: number; forMs: number }): number | null 
   return forMs === Infinity ? null : atMs + forMs;
 }
 
-function struckNodes({ cluster, recorder }: World, event: ScenarioEvent<"nodeFailure" | "nodeLoss">): Node[] {
+function struckNodes({ cluster, recorder }: World, event: ScenarioEvent<"nodeFailure" | "nodeLoss" | "drain">): Node[] {
   const nodes = chooseNodes(cluster.nodes, event.nodes);
   const wanted = event.nodes.count ?? event.nodes.names?.length ?? 1;
   if (nodes.length < wanted) {
@@ -39,9 +41,23 @@ function wireFaults(world: World): void {
   });
 }
 
+function wireDrains(world: World): void {
+  const drains = new DrainEvents(world);
+  world.onEvent("drain", (event) => {
+    const turns = new Map(event.nodes.names?.map((name, index) => [name, index]));
+    const asListed = (a: Node, b: Node): number => (turns.get(a.name) ?? 0) - (turns.get(b.name) ?? 0);
+    drains.start(struckNodes(world, event).sort(asListed), event.forMs);
+  });
+}
+
 /** Applies the events that change the world, and puts every fault and new setting in the decision log. */
 export function wireEvents(world: World): void {
   wireFaults(world);
+  wireDrains(world);
+  world.onEvent("setSuspended", ({ workload: id, suspended }) => {
+    const workload = world.workloads.get(id);
+    if (workload instanceof BatchWorkload) workload.setSuspended(suspended);
+  });
   world.onEvent("setGroupSize", ({ group: name, minSize, maxSize }) => {
     const group = world.cloud.groups.get(name);
     if (group) Object.assign(group, { minSize, maxSize });

@@ -1,4 +1,5 @@
 import type { PodTemplate } from "../model/pod-template.js";
+import type { ClaimTemplate } from "../model/storage.js";
 import type { OwnerPods } from "../model/world-decisions.js";
 import type { Node } from "./node.js";
 import type { PodShape } from "./placement/pod-shape.js";
@@ -21,6 +22,8 @@ export interface PodOwner {
   readonly controllerKind: string | null;
   readonly startupMs: number;
   readonly shutdownMs: number;
+  /** Each gives every pod a claim named after it. */
+  readonly claimTemplates?: readonly ClaimTemplate[];
   /** The pods that it wants. */
   readonly replicas: number;
   /** How many pods it has yet to create. */

@@ -47,6 +47,8 @@ export interface SubjectHistory extends DecisionHistory {
   members: ReadonlyMap<string, Reading>[];
   /** Pods without a node, by their owner's subject. */
   pendingPods: ReadonlyMap<string, number>;
+  /** The claims of its pending pods whose volumes are tied to zones. */
+  pendingClaims: { name: string; zones: string[] }[];
   /** For a node: all that keeps it. */
   blockers: NodeBlocker[];
   /** The names of the nodes that exist. */

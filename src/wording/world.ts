@@ -5,6 +5,7 @@ import { subjectName, type Subject } from "../model/subject.js";
 import type { OwnerPods, RefusalCount, WorldDecision } from "../model/world-decisions.js";
 import { type DecisionHistory, isPoolOfNode } from "./history.js";
 import { counted } from "./numbers.js";
+import { describeWorkloadDecision } from "./workloads.js";
 
 const PROVISIONING_FAILURES: Record<ProvisioningFailureMode, string> = {
   rejected: "the cloud rejects requests for more nodes",
@@ -24,6 +25,9 @@ const SHORT_REFUSALS: [RegExp, string][] = [
   [/^node\(s\) had untolerated taint \{(.*): (.*)\}/s, "taint $1=$2"],
   [/^node\(s\) didn't match Pod's node affinity.*/, "node selector or affinity not met"],
   [/^node\(s\) didn't have free ports.*/, "host port taken"],
+  [/.*PersistentVolume's node affinity.*|.*no available volume zone.*/, "out of its volume's reach"],
+  [/.*persistent volumes to bind.*/, "its storage class makes no volume"],
+  [/^persistentvolumeclaim (.*) not found/s, "claim $1 is missing"],
   [/.*missing required label.*/, "no label for its topology spread"],
   [/.*topology spread.*/, "topology spread too uneven"],
   [/.*existing pods anti-affinity.*/, "another pod's anti-affinity"],
@@ -57,7 +61,8 @@ function until(untilMs: number | null): string {
   return untilMs === null ? "from now on" : `until ${formatDuration(untilMs)}`;
 }
 
-export function describeWorldDecision({ reason, details, atMs }: WorldDecision): string {
+export function describeWorldDecision(decision: WorldDecision): string {
+  const { reason, details, atMs } = decision;
   switch (reason) {
     case "Unschedulable": {
       const why = details.nodes === 0 ? "there is no node" : describeRefusals(details.refusals);
@@ -93,12 +98,30 @@ export function describeWorldDecision({ reason, details, atMs }: WorldDecision):
       return `GitHub's ${details.call} fails ${until(details.untilMs)}`;
     case "SettingChanged":
       return `${details.setting} changed; its limits are ${details.min ?? "unset"} to ${details.max ?? "unset"}`;
+    case "NodeCordoned": {
+      const turn = details.nodes > 1 ? `, as number ${details.position} of ${details.nodes}` : "";
+      return `cordoned ${until(details.untilMs)}, to be drained${turn}`;
+    }
+    case "DrainEvicted":
+      return `the drain evicts ${describePods(details.pods)}`;
+    case "DrainHeldByBudget":
+      return `the drain waits: budget ${listed(details.budgets)} refuses to let ${describePods(details.pods)} go`;
+    case "DrainLeavesPods":
+      return `the drain gives up ${describePods(details.pods)}, under more than one budget (${listed(details.budgets)})`;
+    case "DrainRefused":
+      return `the drain evicts nothing: ${details.pod} has no controller`;
+    case "NodeDrained":
+      return `drained after ${formatDuration(details.tookMs)}`;
+    case "NodeUncordoned":
+      return details.wasDrained ? "uncordoned" : "uncordoned; its drain is given up";
+    default:
+      return describeWorkloadDecision(decision);
   }
 }
 
 function mentions({ reason, details }: WorldDecision, { name }: Subject): boolean {
   if (reason === "NodeReady") return `nodes.${details.replaces}` === name;
-  if (reason === "TolerationExpired") return includesOwner(details.pods, name);
+  if (reason === "TolerationExpired" || reason === "DrainEvicted" || reason === "DrainHeldByBudget") return includesOwner(details.pods, name);
   return reason === "Preempted" && includesOwner(details.victims, name);
 }
 

@@ -2,6 +2,7 @@ import { explainerOf, ALL_EXPLAINERS, describeDecision } from "../../controllers
 import type { Track } from "../../engine/track.js";
 import type { Decision } from "../../model/decision.js";
 import { type Scenario, poolOfNode } from "../../model/scenario.js";
+import { zonesNamed } from "../../model/storage.js";
 import { subjectName, subjectOf, type Subject } from "../../model/subject.js";
 import { blockersNow, startSimulation } from "../../simulation/simulate.js";
 import {
@@ -72,6 +73,11 @@ function countPending({ cluster }: World): Map<string, number> {
   return counts;
 }
 
+function pendingClaims({ cluster }: World, subject: Subject): SubjectHistory["pendingClaims"] {
+  const claims = [...cluster.pendingPods].flatMap(({ owner, shape }) => (owner.subject === subject.name ? shape.claims : []));
+  return [...new Set(claims)].map(({ name, rules }) => ({ name, zones: zonesNamed(rules) })).filter(({ zones }) => zones.length > 0);
+}
+
 function isMember(scenario: Scenario, pool: Subject, name: string): boolean {
   return name.startsWith("nodes.") && poolOfNode(scenario, subjectName(name))?.subject === pool.name;
 }
@@ -117,7 +123,7 @@ export function compileHistory(
   const members = nodes.flatMap(
     (node) => (isMember(scenario, subject, `nodes.${node}`) && readings.get(`nodes.${node}`)) || [],
   );
-  const state = { signals: readings.get(subject.name) ?? new Map(), members, pendingPods: countPending(world), nodes };
+  const state = { signals: readings.get(subject.name) ?? new Map(), members, pendingPods: countPending(world), pendingClaims: pendingClaims(world, subject), nodes };
   const blockers = blockersNow(world, (name) => name === subject.name).get(subject.name) ?? [];
   const isKnown = (): boolean => subject.scope !== "nodes" || signals.size > 0 || notes.mentioning.all().length > 0;
   while (!isKnown() && nowMs < scenario.durationMs) stepToward(scenario.durationMs);

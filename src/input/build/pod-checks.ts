@@ -42,13 +42,8 @@ function checkContainers(spec: PodSpecInput, place: Place): void {
   }
 }
 
-export const VOLUMES_WARNING =
-  "volumes are not simulated, so no zone or attach limit holds these pods back. For a zonal volume, add a nodeSelector.";
-
 function warnOfUnsimulated(spec: PodSpecInput, place: Place, classes: PriorityClasses): void {
-  const { volumes = [], resourceClaims = [], schedulerName, priorityClassName, priority } = spec;
-  const claim = volumes.findIndex((volume) => "persistentVolumeClaim" in volume || "ephemeral" in volume);
-  if (claim >= 0) place.at("volumes", claim).warn(VOLUMES_WARNING, "workloads with volume claims");
+  const { resourceClaims = [], schedulerName, priorityClassName, priority } = spec;
   if (resourceClaims.length > 0) {
     const message = "resource claims are not simulated, so the pods fit on nodes that lack the device.";
     place.at("resourceClaims").warn(message, "workloads with resource claims");

@@ -1,3 +1,4 @@
+import { withLimitRangeDefaults } from "../../model/admission.js";
 import type { Labels } from "../../model/labels.js";
 import { DEFAULT_AGE_MS } from "../../model/nodes.js";
 import type { Series } from "../../model/series.js";
@@ -7,6 +8,7 @@ import type { ContainerInput, PodOwnerInput } from "../schema/pod.js";
 import { given, refersTo, refuseKeys, type ClusterContext, type Entry, type Share } from "./context.js";
 import { checkPodSpec, checkRequirements } from "./pod-checks.js";
 import { buildPodTemplate } from "./pod-template.js";
+import { checkClaims } from "./volume-checks.js";
 
 type PodOwner = Pick<WorkloadSpec, "id" | "name" | "template" | "startupMs" | "shutdownMs" | "ageMs" | "placement">;
 
@@ -27,8 +29,9 @@ export function buildPodOwner(
   context: ClusterContext,
 ): PodOwner {
   const { id, input, place } = entry;
-  const { priorityClasses } = context.imported;
+  const { priorityClasses, admission, storage } = context.imported;
   checkPodSpec(input, place, priorityClasses);
+  checkClaims(input, place, storage);
   const spec = { ...input, labels: labels ?? { app: input.name }, containers: containersOf(input, place) };
   const placement = Object.entries(input.placement ?? {}).map(([node, count]) => ({ node, count }));
   for (const { node } of placement)
@@ -36,7 +39,7 @@ export function buildPodOwner(
   return {
     id,
     name: input.name,
-    template: buildPodTemplate(spec, input.namespace ?? "default", priorityClasses),
+    template: withLimitRangeDefaults(buildPodTemplate(spec, input.namespace ?? "default", priorityClasses), admission),
     startupMs: input.startupTime,
     shutdownMs: input.shutdownTime,
     ageMs: input.age ?? DEFAULT_AGE_MS,

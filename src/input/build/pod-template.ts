@@ -1,4 +1,4 @@
-import { isRecord } from "../../engine/collections.js";
+import { isRecord, valueIn } from "../../engine/collections.js";
 import { labelValue, type Labels, type Requirement } from "../../model/labels.js";
 import type {
   Affinity,
@@ -9,7 +9,9 @@ import type {
   SpreadConstraint,
 } from "../../model/pod-template.js";
 import { ANNOTATIONS } from "../../model/well-known.js";
+import { textIn } from "../manifests/plain.js";
 import type { PodAffinityInput, PodTermInput } from "../schema/affinity.js";
+import { claimRequestOf } from "../schema/claims.js";
 import type { ContainerInput, PodSpecInput } from "../schema/pod.js";
 
 export interface PriorityClass {
@@ -122,6 +124,8 @@ export function buildPodTemplate(spec: PodSpecInput, namespace: string, classes:
     priorityClassName: spec.priorityClassName || null,
     preempts: spec.preemptionPolicy ? spec.preemptionPolicy !== "Never" : (priorityClass?.preempts ?? true),
     localVolumes: volumes.filter(isLocalVolume).map(({ name }) => (typeof name === "string" ? name : "")),
+    claimNames: volumes.flatMap((volume) => textIn(volume, "persistentVolumeClaim", "claimName") ?? []),
+    ephemeralClaims: volumes.flatMap((volume) => valueIn(volume, "ephemeral", "volumeClaimTemplate") ?? []).map(claimRequestOf),
     terminationGraceMs: (spec.terminationGracePeriodSeconds ?? 30) * 1000,
     gated: (spec.schedulingGates ?? []).length > 0,
     mirror: labelValue(annotations, ANNOTATIONS.mirror) !== undefined,

@@ -1,3 +1,5 @@
+import type { AdmissionSpec } from "../../model/admission.js";
+import type { StorageSpec } from "../../model/storage.js";
 import type { InitialPod } from "../../model/workloads.js";
 import type { PriorityClasses } from "../build/pod-template.js";
 import { describePosition, Place } from "../place.js";
@@ -24,6 +26,8 @@ export interface Imported {
   /** The objects that belong to no one workload, by the key under which one would hold them. */
   loose: ReadonlyMap<string, readonly Attachment[]>;
   priorityClasses: PriorityClasses;
+  admission: AdmissionSpec;
+  storage: StorageSpec;
   /** Null without the priority expander's ConfigMap. */
   priorityOf: ((group: string) => number | null) | null;
 }

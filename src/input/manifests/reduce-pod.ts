@@ -28,12 +28,12 @@ function reduceContainer(container: unknown, isLive: boolean): unknown {
   );
 }
 
-/** Only its name, the kind of its source, and an emptyDir's medium. */
+/** Only its name, the kind of its source, an emptyDir's medium, and its claim. */
 function reduceVolume(volume: unknown): unknown {
   if (!isRecord(volume)) return volume;
   const reduced = Object.entries(volume).map(([key, part]) => [
     key,
-    keeping(part ?? {}, (inner) => inner === "medium"),
+    keeping(part ?? {}, (inner) => ["medium", "claimName", "volumeClaimTemplate"].includes(inner)),
   ]);
   return Object.fromEntries(reduced);
 }

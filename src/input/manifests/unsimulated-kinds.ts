@@ -5,12 +5,9 @@ export const UNSIMULATED_KINDS = new Map([
   ["NodePool", "lets Karpenter add and remove nodes"],
   ["Provisioner", "lets Karpenter add and remove nodes"],
   ["VerticalPodAutoscaler", "changes pods' requests"],
-  ["CronJob", "starts Jobs on a schedule"],
 ]);
 
 /** Kinds that are not simulated either, but matter only sometimes. */
 export const DOUBTFUL_KINDS = new Map([
-  ["LimitRange", "the default requests and limits that it gives are not applied. State them on the containers."],
-  ["ResourceQuota", "quotas are not simulated, so it holds no pod back."],
   ["Kustomization", 'its changes are not applied. Pipe `kustomize build` into a manifests entry of "-" instead.'],
 ]);

@@ -5,7 +5,7 @@ import { integer, name, once, oneOf, text, type Parsed } from "./values.js";
 
 const weight = once(() => required(integer(1, 100), "How much the preference counts, from 1 to 100."));
 
-const nodeTerm = once(() =>
+export const nodeTerm = once(() =>
   object({
     matchExpressions: optional(nodeRequirements(), "Conditions on the node's labels."),
     matchFields: optional(nodeRequirements(), "Conditions on the node's metadata.name."),

@@ -149,13 +149,16 @@ export function describeUnknownResource(key: string): string {
   return `not a standard resource, and an extended one needs a domain (example.com/name). ${fix}`;
 }
 
-export const resources = once((): z.ZodType<Resources> => {
-  const [milli, whole] = [wholeAmount(3), wholeAmount(0)];
-  return mapOf((key) => {
-    if (key === "cpu") return milli;
-    return key === "" || isResourceName(key) ? whole : z.never({ error: describeUnknownResource(key) });
-  });
-});
+const amounts = once(() => ({ milli: wholeAmount(3), whole: wholeAmount(0) }));
+
+/** Cpu is read in millicores, and all else in whole units. */
+export function resourceAmount(name: string): z.ZodType<number> {
+  return name === "cpu" ? amounts().milli : amounts().whole;
+}
+
+export const resources = once((): z.ZodType<Resources> =>
+  mapOf((key) => (key === "" || isResourceName(key) ? resourceAmount(key) : z.never({ error: describeUnknownResource(key) }))),
+);
 
 /** Its entries are parsed one by one elsewhere, so that a fault in one does not hide the faults of the others. */
 export function parsedApart(editorView: () => z.ZodType): z.ZodType {

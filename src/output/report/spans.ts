@@ -38,6 +38,10 @@ function describeEvent(event: ScenarioEvent): EventMark {
       return ["fault", null, `Node failure: ${describeNodes(event.nodes)}`];
     case "nodeLoss":
       return ["fault", null, `Node loss: ${describeNodes(event.nodes)}`];
+    case "drain":
+      return ["change", null, `Drain: ${describeNodes(event.nodes)}`];
+    case "setSuspended":
+      return ["change", `workloads.${event.workload}`, `${event.workload}: ${event.suspended ? "suspended" : "resumed"}`];
     case "provisioningFailure":
       return ["fault", null, `Provisioning failure in ${event.group}: ${event.mode}`];
     case "scaleApiFailure":

@@ -66,12 +66,13 @@ function buildRollout(workload: string, place: Place, { ids, scenario }: EventCo
 }
 
 function buildFault(input: EventInput, place: Place, world: EventContext): Action[] {
-  const { rollout, nodeFailure, nodeLoss, provisioningFailure, scaleApiFailure, githubApiFailure } = input;
-  const forMs = (nodeFailure ?? scaleApiFailure ?? githubApiFailure)?.for ?? Infinity;
+  const { rollout, nodeFailure, nodeLoss, drain, provisioningFailure, scaleApiFailure, githubApiFailure } = input;
+  const forMs = (nodeFailure ?? drain ?? scaleApiFailure ?? githubApiFailure)?.for ?? Infinity;
   if (rollout) return [buildRollout(rollout.workload, place.at("rollout", "workload"), world)];
   if (nodeFailure)
     return [{ kind: "nodeFailure", nodes: buildNodeChoice(nodeFailure, place.at("nodeFailure"), world), forMs }];
   if (nodeLoss) return [{ kind: "nodeLoss", nodes: buildNodeChoice(nodeLoss, place.at("nodeLoss"), world) }];
+  if (drain) return [{ kind: "drain", nodes: buildNodeChoice(drain, place.at("drain"), world), forMs }];
   if (input.spotInterruption) return [buildInterruption(input.spotInterruption, place.at("spotInterruption"), world)];
   if (provisioningFailure) return buildProvisioningFailure(provisioningFailure, place.at("provisioningFailure"), world);
   if (scaleApiFailure) {

@@ -89,6 +89,8 @@ export function buildScenario(composition: Composition, sources: Sources): Scena
     currency: null,
     workloads: specs,
     pdbs,
+    admission: basics.imported.admission,
+    storage: basics.imported.storage,
     metrics: buildMetrics(basics, specs),
     events: [],
     expectations: [],

@@ -2,7 +2,7 @@ import { ALL_INPUTS } from "../../controllers/inputs.js";
 import type { ClusterContext } from "../../input/build/context.js";
 import type { Settable } from "../../input/controller-input.js";
 import type { Place } from "../../input/place.js";
-import { count } from "../../input/schema/values.js";
+import { boolean, count } from "../../input/schema/values.js";
 import { parsePath, PathError, setAt } from "../../input/tree/paths.js";
 import { child, entriesAt, textAt, toPlain, type Key, type Tree } from "../../input/tree/tree.js";
 import type { Action } from "../../model/events.js";
@@ -13,8 +13,14 @@ import { checkSizeLimits } from "./nodes.js";
 const SETTABLE: readonly Settable[] = [
   {
     list: "workloads",
-    fields: [],
-    actions: () => [],
+    fields: ["suspend"],
+    actions(entry, _context, { workloads }) {
+      const place = entry.at("suspend");
+      if (workloads.find(({ id }) => id === entry.key)?.batch === null)
+        place.error("only a CronJob, or a Job without replicas, can be suspended. Set replicas to 0 instead.");
+      const suspended = place.parse(boolean());
+      return suspended === undefined ? [] : [{ kind: "setSuspended", workload: entry.key, suspended }];
+    },
     resize(entry, replicas, place) {
       if (textAt(entry.tree, "kind") === "DaemonSet")
         place.error("a DaemonSet has one pod on each node, and no replicas.");
@@ -67,7 +73,7 @@ function keysOf(path: string, root: Tree, place: Place): Key[] | null {
     place.error(
       ofList
         ? `an event can set only ${ofList.fields.join(", ")} and replicas here.`
-        : `an event can set only replicas, ${objects.join("")}or a group's minSize or maxSize.`,
+        : `an event can set only replicas, suspend, ${objects.join("")}or a group's minSize or maxSize.`,
     );
   } catch (error) {
     if (!(error instanceof PathError)) throw error;

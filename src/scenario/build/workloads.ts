@@ -1,5 +1,6 @@
 import { given, refuseKeys, type ClusterContext, type Context, type Entry } from "../../input/build/context.js";
 import { buildPodOwner, checkPlacedCount, placedCount } from "../../input/build/pod-owner.js";
+import { warnOfImmediateBinding } from "../../input/build/volume-checks.js";
 import type { Place } from "../../input/place.js";
 import { selectorOf, selects, type Selector } from "../../model/labels.js";
 import type { Series } from "../../model/series.js";
@@ -12,6 +13,7 @@ import {
   hasScale,
 } from "../../model/workloads.js";
 import { type PdbInput, type WorkloadInput, scalerFields } from "../schema/workloads.js";
+import { buildBatch, firstPods } from "./batch.js";
 import { buildInitialPods } from "./initial-pods.js";
 
 const CONTROLLER_KINDS: Record<WorkloadKind, string | null> = {
@@ -19,6 +21,7 @@ const CONTROLLER_KINDS: Record<WorkloadKind, string | null> = {
   StatefulSet: "StatefulSet",
   DaemonSet: "DaemonSet",
   Job: "Job",
+  CronJob: "Job",
   Pod: null,
 };
 
@@ -48,7 +51,27 @@ function buildReplicas({ input, place }: Entry<WorkloadInput>, placed: number, c
       .error("cannot be a series under an HPA. Give the count at 0s, and change it with a `set` event.");
   }
   if (isScaled && replicas === undefined && hasScale({ kind })) return null;
-  return context.series(replicas ?? Math.max(1, placed), place.at("replicas"));
+  return context.series(replicas ?? Math.max(firstPods(input), placed), place.at("replicas"));
+}
+
+function checkRunTime({ id, input, place }: Entry<WorkloadInput>, { imported }: Context): void {
+  const { kind } = input;
+  if (kind !== "Job" && kind !== "CronJob") {
+    return refuseKeys(given(input, "runTime"), place, "only a Job's pods finish. Add kind: Job, or remove this.");
+  }
+  if (input.runTime !== undefined || input.replicas === 0) return;
+  if (imported.workloads.has(id)) {
+    const message = `a manifest does not say how long a Job runs, so its pods never finish. Give runTime, or ignore: [${kind}].`;
+    place.warn(message, `endless ${kind}s`);
+  } else if (kind === "CronJob" || input.completions !== undefined) place.warn("its pods never finish. Give runTime.", `endless ${kind}s`);
+}
+
+function buildClaims({ input, place }: Entry<WorkloadInput>, { imported }: Context): Pick<WorkloadSpec, "claimTemplates" | "deletesClaimsWhenScaled"> {
+  const { kind, volumeClaimTemplates: claimTemplates = [], persistentVolumeClaimRetentionPolicy: retention } = input;
+  const keys = given(input, "volumeClaimTemplates", "persistentVolumeClaimRetentionPolicy");
+  if (kind !== "StatefulSet") refuseKeys(keys, place, "only a StatefulSet has this. Add kind: StatefulSet, or remove it.");
+  claimTemplates.forEach((each, index) => warnOfImmediateBinding(each, imported.storage, place.at("volumeClaimTemplates", index)));
+  return { claimTemplates, deletesClaimsWhenScaled: retention?.whenScaled === "Delete" };
 }
 
 export function buildWorkload(entry: Entry<WorkloadInput>, context: ClusterContext): WorkloadSpec {
@@ -59,24 +82,20 @@ export function buildWorkload(entry: Entry<WorkloadInput>, context: ClusterConte
   if (!selects(selector, owner.template.labels)) {
     place.at("selector").error("does not match the labels of the workload's own pods. Make the two agree.");
   }
-  if (kind !== "Job")
-    refuseKeys(given(input, "runTime"), place, "only a Job's pods finish. Add kind: Job, or remove this.");
-  if (kind === "Job" && input.runTime === undefined && context.imported.workloads.has(id) && input.replicas !== 0) {
-    place.warn(
-      "a manifest does not say how long a Job runs, so its pods never finish. Give runTime, or ignore: [Job].",
-      "endless Jobs",
-    );
-  }
-  checkPlacedCount(owner, input.replicas, place);
+  checkRunTime(entry, context);
+  const batch = buildBatch(entry, context);
+  checkPlacedCount(owner, batch ? firstPods(input) : input.replicas, place);
   return {
     ...owner,
     kind,
     controllerKind: context.imported.controllerKinds.get(`workloads.${id}`) ?? CONTROLLER_KINDS[kind],
-    replicas: buildReplicas(entry, placedCount(owner), context),
+    replicas: batch ? null : buildReplicas(entry, placedCount(owner), context),
     selector,
     strategy: buildStrategy(input, place),
     minReadyMs: (input.minReadySeconds ?? 0) * 1000,
     podManagementPolicy: input.podManagementPolicy ?? "OrderedReady",
+    ...buildClaims(entry, context),
+    batch,
     runMs: input.runTime ?? null,
     initialPods: buildInitialPods(entry, context),
   };

@@ -5,12 +5,14 @@ import type { Place } from "../../input/place.js";
 import type { Sources } from "../../input/sources.js";
 import { idOf } from "../../input/tree/layout.js";
 import { child, itemsAt, mapTree, withEntries, type Tree } from "../../input/tree/tree.js";
+import { importAdmission } from "./admission.js";
 import { importPdbs } from "./budgets.js";
 import { importEksctlGroups } from "./eksctl.js";
 import { gatherObjects } from "./gather.js";
 import { importGroups } from "./groups.js";
 import { importNodes } from "./nodes.js";
 import { importPriorityClasses } from "./pods.js";
+import { importStorage } from "./storage.js";
 import { importWorkloads } from "./workloads.js";
 
 function entriesById(scenario: Place, listKey: string): Map<string, Tree> {
@@ -65,6 +67,8 @@ export function importManifests(written: Place, sources: Sources): Imported {
     pdbIds: new Map([...pdbs.attached].map(([workload, { id }]) => [workload, id])),
     loose: new Map(attachments.map(([key, { loose }]) => [key, loose])),
     priorityClasses,
+    admission: importAdmission(objects),
+    storage: importStorage(objects),
     priorityOf: parts.find((part) => part.priorityOf)?.priorityOf ?? null,
   };
 }

@@ -1,7 +1,7 @@
 import { valueIn } from "../../engine/collections.js";
 import { HOSTNAME_LABEL } from "../../model/labels.js";
 import { setAt } from "../../input/tree/paths.js";
-import { assumedTree, entriesAt, fromPlain, textAt, type Tree } from "../../input/tree/tree.js";
+import { assumedTree, entriesAt, fromPlain, itemsAt, listTree, textAt, type Tree } from "../../input/tree/tree.js";
 import { poolLabelOf } from "./nodes.js";
 import type { KubeObject, KubeObjects } from "../../input/manifests/objects.js";
 import { newest, type Family } from "./owners.js";
@@ -45,6 +45,16 @@ function confined(
   return setAt(affinity, path, fromPlain(terms, model.at), ["affinity", "*", "*"]);
 }
 
+/** A StatefulSet's pod mounts each of the set's claim templates as the claim `VOLUME-POD`, which is no other pod's. */
+function withClaimTemplates(fields: Fields, pod: KubeObject): Fields {
+  const volumes = itemsAt(fields.volumes);
+  const own = volumes.filter((volume) => textAt(volume, "persistentVolumeClaim", "claimName") === `${textAt(volume, "name")}-${pod.name}`);
+  if (own.length === 0) return fields;
+  const templates = own.map((volume) => ({ metadata: { name: textAt(volume, "name") } }));
+  const others = volumes.filter((volume) => !own.includes(volume));
+  return { ...fields, volumes: listTree(pod.at, others), volumeClaimTemplates: fromPlain(templates, pod.at) };
+}
+
 function wantedBy(set: KubeObject): number {
   const replicas = valueIn(set.body, "spec", "replicas") ?? 1;
   return typeof replicas === "number" ? replicas : 0;
@@ -62,5 +72,5 @@ export function madeUpFields(family: Family, objects: KubeObjects): Fields {
   const labels = labelsOfAll(fields.labels, pods);
   if (kind === "DaemonSet") return { ...fields, labels, affinity: confined(fields.affinity, family, model, objects) };
   const replicas = model.kind === "Pod" ? pods.length : active.reduce((sum, set) => sum + wantedBy(set), 0);
-  return { ...fields, labels, replicas: assumedTree(model.at, replicas) };
+  return { ...(kind === "StatefulSet" ? withClaimTemplates(fields, model) : fields), labels, replicas: assumedTree(model.at, replicas) };
 }

@@ -32,8 +32,16 @@ function ownerOfReplicaSet(name: string, labelled: KubeObject, objects: KubeObje
   return found ? { kind: found[0], name: stem } : null;
 }
 
+/** The CronJob, if it is at hand, that started a Job. A Job that is missing is known by the minute that ends its name. */
+function cronJobOf(job: string, namespace: string, objects: KubeObjects): KubeObject | undefined {
+  const found = objects.find("Job", namespace, job);
+  const name = found ? found.owner?.kind === "CronJob" && found.owner.name : /^(.+)-\d{8,}$/.exec(job)?.[1];
+  return name ? objects.find("CronJob", namespace, name) : undefined;
+}
+
 function ownerOfPod(pod: KubeObject, objects: KubeObjects): Owner {
   const { owner, namespace, name } = pod;
+  if (owner?.kind === "Job") return cronJobOf(owner.name, namespace, objects) ?? owner;
   if (owner?.kind !== "ReplicaSet") return owner ?? { kind: "Pod", name };
   return ownerOfReplicaSet(owner.name, objects.find(owner.kind, namespace, owner.name) ?? pod, objects) ?? owner;
 }
@@ -50,8 +58,10 @@ export function findFamilies(objects: KubeObjects): Family[] {
     families.set(key, family);
     return family;
   };
-  for (const object of objects.ofKind("Deployment", "StatefulSet", "DaemonSet", "Job", "Rollout"))
-    familyOf(object, object.namespace);
+  for (const object of objects.ofKind("Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "Rollout")) {
+    const isRun = object.kind === "Job" && cronJobOf(object.name, object.namespace, objects);
+    if (!isRun) familyOf(object, object.namespace);
+  }
   for (const set of objects.ofKind("ReplicaSet")) {
     familyOf(ownerOfReplicaSet(set.name, set, objects) ?? set, set.namespace)?.replicaSets.push(set);
   }

@@ -56,6 +56,7 @@ export function podImporter(objects: KubeObjects, classes: PriorityClasses): (fa
       if (node === null && (kind === "DaemonSet" || (kind === "Pod" && pod.createdEpochMs === null))) return [];
       const template = templateOf(pod);
       const ageMs = objects.ageMs(pod) ?? (node === null ? 0 : DEFAULT_AGE_MS);
-      return template ? { name: pod.name, template, node, ageMs, ready } : [];
+      const ofRun = kind === "CronJob" && pod.owner && { job: pod.owner.name };
+      return template ? { name: pod.name, template, node, ageMs, ready, ...ofRun } : [];
     });
 }

@@ -73,17 +73,17 @@ function reduceBody(kind: string, value: Record<string, unknown>, isLive: boolea
   if (kind === "Node") return reduceNode(value);
   if (UNSIMULATED_KINDS.has(kind) || DOUBTFUL_KINDS.has(kind)) return null;
   const annotations = keeping(valueIn(value, "metadata", "annotations"), (key) =>
-    /^autoscaling\.alpha\.kubernetes\.io\/(metrics|behavior)$/.test(key),
+    /^autoscaling\.alpha\.kubernetes\.io\/(metrics|behavior)$|\/is-default-class$/.test(key),
   );
   const labels = valueIn(value, "metadata", "labels");
   const body = {
     ...value,
     metadata: { name: valueIn(value, "metadata", "name"), labels, annotations },
-    status: undefined,
+    status: kind === "Job" ? keeping(value.status, (key) => key === "succeeded") : undefined,
   };
-  return isKeptWhole(kind, value)
-    ? body
-    : changing(body, { spec: (spec) => changing(spec, { template: (each) => reduceTemplate(each, isLive) }) });
+  const withTemplate = (holder: unknown): unknown =>
+    changing(holder, { spec: (spec) => changing(spec, { template: (each) => reduceTemplate(each, isLive), jobTemplate: withTemplate }) });
+  return isKeptWhole(kind, value) ? body : withTemplate(body);
 }
 
 function identify(kind: string, value: unknown, at: Origin): Omit<ManifestObject, "body"> {

@@ -1,11 +1,9 @@
 import { valueIn } from "../../engine/collections.js";
-import { VOLUMES_WARNING } from "../../input/build/pod-checks.js";
 import type { KubeObject, KubeObjects } from "../../input/manifests/objects.js";
 import { textIn } from "../../input/manifests/plain.js";
 import { podFields, reduced, type Fields } from "../../input/manifests/pod-fields.js";
 import type { Place } from "../../input/place.js";
 import {
-  assumedTree,
   child,
   entriesAt,
   itemsAt,
@@ -17,6 +15,8 @@ import {
   type Tree,
 } from "../../input/tree/tree.js";
 import { nearestName } from "../../model/names.js";
+import { cronJobKeys, jobKeys } from "../schema/batch.js";
+import { cronJobFields, jobFields } from "./job-fields.js";
 import { isKeptWhole } from "./kinds.js";
 import { newest, type Family } from "./owners.js";
 
@@ -39,30 +39,18 @@ function rolloutStrategy(strategy: Place): Tree | undefined {
   );
 }
 
-function jobReplicas(spec: Place, { pods }: Family): Tree | undefined {
-  const { tree } = spec;
-  if (!tree) return undefined;
-  if (Number(textAt(tree, "completions")) > Number(textAt(tree, "parallelism") ?? 1)) {
-    const message =
-      "only the first `parallelism` pods run, and none follows them. To cover the rest, lengthen runTime.";
-    spec.at("completions").warn(message, "Jobs with more completions than parallelism");
-  }
-  if (pods.length > 0 || textAt(tree, "suspend") === "true") return assumedTree(tree.at, pods.length);
-  const isShort = Number(textAt(tree, "completions")) < Number(textAt(tree, "parallelism"));
-  return child(tree, isShort ? "completions" : "parallelism");
-}
-
-function kindFields(spec: Place, family: Family): Fields {
+function kindFields(object: Place, family: Family): Fields {
+  const spec = object.at("spec");
   const scaled = picked(spec.tree, ["replicas", "selector", "minReadySeconds"]);
   switch (family.kind) {
     case "Job":
-      return { replicas: jobReplicas(spec, family) };
+      return jobFields(object);
+    case "CronJob":
+      return cronJobFields(spec);
     case "DaemonSet":
       return picked(spec.tree, ["selector"]);
     case "StatefulSet":
-      if (itemsAt(spec.tree, "volumeClaimTemplates").length > 0)
-        spec.at("volumeClaimTemplates").warn(VOLUMES_WARNING, "workloads with volume claims");
-      return { ...scaled, ...picked(spec.tree, ["podManagementPolicy"]) };
+      return { ...scaled, ...picked(spec.tree, ["podManagementPolicy", "volumeClaimTemplates", "persistentVolumeClaimRetentionPolicy"]) };
     case "Rollout":
       return { ...scaled, strategy: rolloutStrategy(spec.at("strategy")) };
     default:
@@ -115,15 +103,15 @@ const SPEC_KEYS = [
   "strategy",
   "minReadySeconds",
   "podManagementPolicy",
-  "parallelism",
-  // Of no account here, but a real key that is nearly one of the above.
-  "podReplacementPolicy",
+  "volumeClaimTemplates",
 ];
 
 /** Other keys are skipped, but one that is nearly a key which matters would be a quiet misreading. */
-function refuseNearMisses(spec: Place): void {
+function refuseNearMisses(spec: Place, kind: string): void {
+  const isBatch = kind === "Job" || kind === "CronJob";
+  const keys = isBatch ? ["template", "jobTemplate", ...jobKeys(), ...cronJobKeys()] : SPEC_KEYS;
   for (const [key] of entriesAt(spec.tree)) {
-    const meant = nearestName(key, SPEC_KEYS);
+    const meant = nearestName(key, keys);
     if (meant !== null && meant !== key) spec.at(key).error(`unknown key. Did you mean "${meant}"?`, "key");
   }
 }
@@ -140,15 +128,16 @@ function labelsOf(template: Place, selector: Tree | undefined): Tree | undefined
 export function objectFields(object: KubeObject, family: Family, objects: KubeObjects): Fields {
   const spec = objects.placeOf(object).at("spec");
   const lender = referencedBy(object, objects);
-  const lent = lender ? objects.placeOf(lender).at("spec") : spec;
+  const holder = object.kind === "CronJob" ? spec.at("jobTemplate", "spec") : spec;
+  const lent = lender ? objects.placeOf(lender).at("spec") : holder;
   const template = isKeptWhole(object.kind, object.body) ? reduced(lent.at("template")) : lent.at("template");
   if (!child(template.tree, "spec")) {
     if (spec.at("workloadRef").tree && !lender)
       spec.at("workloadRef").error("the workload that it names is not in manifests. Add it.");
     else template.at("spec").error("missing. A workload needs the spec of its pods.");
   }
-  if (!object.isLive) refuseNearMisses(spec);
-  const own = kindFields(spec, family);
+  if (!object.isLive) for (const each of new Set([spec, holder])) refuseNearMisses(each, object.kind);
+  const own = kindFields(objects.placeOf(object), family);
   const selector = own.selector ?? (lender && child(lent.tree, "selector"));
   const fields = { ...podFields(template), ...own, selector, labels: labelsOf(template, selector) };
   const pod = newest(family.pods);

@@ -11,7 +11,7 @@ import { nameFields } from "../../input/manifests/pod-fields.js";
 import { podImporter } from "./pods.js";
 import { objectFields, referencedBy } from "./workload-fields.js";
 
-const OWN_KINDS = ["Deployment", "StatefulSet", "DaemonSet", "Job", "Pod"];
+const OWN_KINDS = ["Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "Pod"];
 
 function witnessOf({ object, replicaSets, pods }: Family): KubeObject | undefined {
   return object ?? replicaSets[0] ?? pods[0];

@@ -17,12 +17,13 @@ const actions = once(() => {
   return {
     set: optional(
       mapOf(() => z.unknown()),
-      "New values by path: replicas, hpa.*, autoscaler.* or scaleSet.*, a group's minSize or maxSize, or a node pool's spec.",
+      "New values by path: replicas, suspend, hpa.*, autoscaler.* or scaleSet.*, a group's minSize or maxSize, or a node pool's spec.",
     ),
     rollout: optional(object({ workload }), "A rolling update by the Deployment's strategy."),
     nodeFailure: optional(object({ ...nodeChoiceFields(), ...lasting }), "Nodes turn unready."),
     nodeLoss: optional(object(nodeChoiceFields()), "Nodes vanish, as spot nodes do, and the cloud replaces them."),
     spotInterruption: optional(object(nodeChoiceFields()), "Spot nodes of node pools get two minutes' notice."),
+    drain: optional(object({ ...nodeChoiceFields(), ...lasting }), "Nodes are cordoned, and emptied one at a time as by kubectl drain."),
     provisioningFailure: optional(
       object({
         group: optional(name(), "The node group. Without one, it applies to the launches of node pools."),

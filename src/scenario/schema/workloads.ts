@@ -1,10 +1,12 @@
 import * as z from "zod";
 import { gatherInputs } from "../../controllers/inputs.js";
+import { claimTemplate } from "../../input/schema/claims.js";
 import { podOwnerFields } from "../../input/schema/pod.js";
 import { anySelector } from "../../input/schema/selectors.js";
 import { countOrSeries } from "../../input/schema/series.js";
-import { labels, object, optional, inert } from "../../input/schema/structures.js";
+import { labels, list, object, optional, inert } from "../../input/schema/structures.js";
 import { count, countOrPercent, duration, once, oneOf, type Parsed } from "../../input/schema/values.js";
+import { cronJobFields, jobFields } from "./batch.js";
 
 const strategy = once(() =>
   object({
@@ -17,6 +19,13 @@ const strategy = once(() =>
       }),
       "The pace of a rolling update.",
     ),
+  }),
+);
+
+const claimRetention = once(() =>
+  object({
+    whenScaled: optional(oneOf("Retain", "Delete"), "Whether a pod that is scaled in takes its claims with it. Default: Retain."),
+    ...inert("whenDeleted"),
   }),
 );
 
@@ -45,13 +54,17 @@ export const workload = once(() =>
   object(
     {
       ...podOwnerFields(),
-      kind: optional(oneOf("Deployment", "StatefulSet", "DaemonSet", "Job", "Pod"), "Default: Deployment."),
+      kind: optional(oneOf("Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "Pod"), "Default: Deployment."),
       replicas: optional(countOrSeries(), "A count, or a series where there is no HPA. Default: 1, or what fits."),
       labels: optional(labels(), "Labels of its pods. Default: app: NAME."),
       selector: optional(anySelector(), "Picks its pods. Default: their labels."),
       strategy: optional(strategy(), "As on a Deployment."),
       minReadySeconds: optional(count(), "How long a new pod must be ready before a rollout goes on."),
       podManagementPolicy: optional(oneOf("OrderedReady", "Parallel"), "As on a StatefulSet."),
+      volumeClaimTemplates: optional(list(claimTemplate()), "As on a StatefulSet. Each pod stays in its claim's zone."),
+      persistentVolumeClaimRetentionPolicy: optional(claimRetention(), "As on a StatefulSet."),
+      ...jobFields(),
+      ...cronJobFields(),
       runTime: optional(duration(), "A Job's pods finish this long after they are bound. Default: never."),
       ...noTypes(scalerFields()),
       pdb: optional(pdb(), "A PodDisruptionBudget over its pods."),

@@ -4,10 +4,11 @@ import type { Pod, PodOwner } from "../pod.js";
 import { HostList } from "./host-list.js";
 import { Host, HostKinds, type HostKind, type HostSpec } from "./host.js";
 import { fixedRefusal, hasPortClash } from "./node-filters.js";
-import { PodShape } from "./pod-shape.js";
+import { NO_CLAIMS, PodShape } from "./pod-shape.js";
 import { Refusal } from "./refusal.js";
 import { ResourceColumns } from "./resource-columns.js";
 import { TopologyIndex } from "./topology-index.js";
+import { volumeRefusal, type VolumeClaim } from "./volume-claim.js";
 
 const Step = { Place: 0, Unplace: 1, Evacuate: 2, AddHost: 3, RemoveHost: 4, ChangeKind: 5, Reserve: 6 } as const;
 type Step = (typeof Step)[keyof typeof Step];
@@ -50,12 +51,12 @@ export class Placement {
     this.topologies = new TopologyIndex(this.hosts);
   }
 
-  shapeOf(owner: PodOwner, template: PodTemplate): PodShape {
+  shapeOf(owner: PodOwner, template: PodTemplate, claims = NO_CLAIMS): PodShape {
     const known = this.shapes.get(owner) ?? new Map<PodTemplate | string, PodShape>();
     const same = known.get(template);
-    if (same) return same;
-    const content = JSON.stringify(template);
-    const shape = known.get(content) ?? this.newShape(owner, template);
+    if (same?.claims.length === claims.length && same.claims.every((claim, index) => claim === claims[index])) return same;
+    const content = JSON.stringify([template, claims.map(({ serial }) => serial)]);
+    const shape = known.get(content) ?? this.newShape(owner, template, claims);
     this.shapes.set(owner, known.set(template, shape).set(content, shape));
     return shape;
   }
@@ -66,16 +67,19 @@ export class Placement {
       this.columns.hasRoom(hostId, shape) &&
       (shape.fixedRefusals[this.kindIds[hostId]!] ?? fixedRefusal(shape, host)) === Refusal.None &&
       !(shape.usesHostPorts && hasPortClash(shape, host)) &&
+      (!shape.hasClaims || volumeRefusal(shape, host) === Refusal.None) &&
       (!shape.filteredByRules || shape.rules.refusal(host) === Refusal.None)
     );
   }
 
   /** Needs `shape.refreshRules`. */
   refusal(shape: PodShape, host: Host): Refusal {
+    if (shape.hasClaims && shape.missingClaim) return Refusal.MissingClaim;
     const fixed = fixedRefusal(shape, host);
     if (fixed !== Refusal.None) return fixed;
     if (shape.usesHostPorts && hasPortClash(shape, host)) return Refusal.Ports;
-    return this.columns.hasRoom(host.id, shape) ? shape.rules.refusal(host) : Refusal.Resources;
+    if (!this.columns.hasRoom(host.id, shape)) return Refusal.Resources;
+    return (shape.hasClaims && volumeRefusal(shape, host)) || shape.rules.refusal(host);
   }
 
   fitsNow(shape: PodShape, host: Host): boolean {
@@ -189,8 +193,8 @@ export class Placement {
     return result;
   }
 
-  private newShape(owner: PodOwner, template: PodTemplate): PodShape {
-    const shape = new PodShape(this.shapeCount++, owner, template, {
+  private newShape(owner: PodOwner, template: PodTemplate, claims: readonly VolumeClaim[]): PodShape {
+    const shape = new PodShape(this.shapeCount++, owner, template, claims, {
       columnOf: (name) => this.columns.columnOf(name),
       refusalsFor: (demands) => remembered(this.fixedRefusals, demands, () => []),
     });

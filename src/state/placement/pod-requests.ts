@@ -29,3 +29,13 @@ export function effectiveRequest(template: PodTemplate, name: string, unstated =
 export function effectiveRequests(template: PodTemplate): Resources {
   return Object.fromEntries(requestedResourceNames(template).map((name) => [name, effectiveRequest(template, name)]));
 }
+
+/** The same sum over the containers' limits. Overhead adds only to a limit that is set. */
+export function effectiveLimits(template: PodTemplate): Resources {
+  const asRequests = <Each extends Container>(container: Each): Each => ({ ...container, requests: container.limits });
+  const containers = template.containers.map(asRequests);
+  const initContainers = template.initContainers.map(asRequests);
+  const limited = { ...template, containers, initContainers, podRequests: {} };
+  const names = requestedResourceNames({ ...limited, overhead: {} });
+  return Object.fromEntries(names.map((name) => [name, effectiveRequest(limited, name)]));
+}

@@ -1,6 +1,7 @@
 import { HOSTNAME_LABEL, labelValue } from "../../model/labels.js";
 import type { NodeSelectorTerm, PodTemplate } from "../../model/pod-template.js";
 import { amountOf, type Resources } from "../../model/resources.js";
+import type { VolumeRule } from "../../model/storage.js";
 import type { Toleration } from "../../model/taints.js";
 import { ANNOTATIONS } from "../../model/well-known.js";
 import type { PodOwner } from "../pod.js";
@@ -10,6 +11,7 @@ import type { Refusal } from "./refusal.js";
 import { PODS, type Need, type Footprint } from "./resource-columns.js";
 import { TopologyRules } from "./topology-rules.js";
 import type { Tally } from "./topology.js";
+import type { VolumeClaim } from "./volume-claim.js";
 
 /** What the scheduler's least- and most-allocated scores assume for a container that requests nothing. */
 const ASSUMED_MILLI_CPU = 100;
@@ -27,9 +29,10 @@ export interface ShapeContext {
 }
 
 const NO_TALLIES: readonly Tally[] = [];
+export const NO_CLAIMS: readonly VolumeClaim[] = [];
 
 /**
- * All pods of one owner and template: whatever can be worked out once for the lot. A large run is bound by cache
+ * All pods of one owner, template and set of claims: whatever can be worked out once for the lot. A large run is bound by cache
  * misses, so what every move reads comes first, and a plain shape points to nothing of its own.
  */
 export class PodShape implements Footprint {
@@ -45,6 +48,7 @@ export class PodShape implements Footprint {
 
   readonly staysWithNode: boolean;
   readonly usesHostPorts: boolean;
+  readonly hasClaims: boolean;
   /** Its node selector or affinity can tell alike nodes apart. */
   readonly selectsByHostname: boolean;
   /** By kind of host, the verdict of the filters that no other pod can change. */
@@ -68,6 +72,7 @@ export class PodShape implements Footprint {
     readonly id: number,
     readonly owner: PodOwner,
     readonly template: PodTemplate,
+    readonly claims: readonly VolumeClaim[],
     { columnOf, refusalsFor }: ShapeContext,
   ) {
     this.requests = effectiveRequests(template);
@@ -89,9 +94,20 @@ export class PodShape implements Footprint {
     this.daemon = ofDaemonSet || labelValue(template.annotations, ANNOTATIONS.daemonSetPod) === "true";
     this.staysWithNode = this.daemon || template.mirror;
     this.usesHostPorts = template.hostPorts.length > 0;
+    this.hasClaims = claims.length > 0;
     this.selectsByHostname =
       Object.hasOwn(template.nodeSelector, HOSTNAME_LABEL) || template.nodeAffinity.required.some(namesHost);
     this.fixedRefusals = refusalsFor([this.tolerations, template.nodeSelector, template.nodeAffinity.required]);
+  }
+
+  /** While it has one, it fits nowhere. */
+  get missingClaim(): VolumeClaim | undefined {
+    return this.claims.find(({ state }) => state === "missing");
+  }
+
+  /** What its volumes ask of a node, as of now. */
+  get volumeRules(): VolumeRule[] {
+    return this.claims.flatMap(({ rules }) => rules);
   }
 
   countIn(tally: Tally): void {

@@ -9,6 +9,10 @@ import { PODS } from "./resource-columns.js";
 const REFUSAL_CODES = Object.keys(Refusal).length;
 const SPREAD_TEXT = "node(s) didn't match pod topology spread constraints";
 
+export function missingClaimText({ missingClaim }: PodShape): string {
+  return `persistentvolumeclaim "${missingClaim?.name}" not found`;
+}
+
 /** Why the pod does not fit the host, in the scheduler's own words; empty when it fits. Needs `shape.refreshRules`. */
 export function refusalTexts(placement: Placement, shape: PodShape, host: Host): string[] {
   switch (placement.refusal(shape, host)) {
@@ -28,6 +32,14 @@ export function refusalTexts(placement: Placement, shape: PodShape, host: Host):
       return shape.needs
         .filter((need) => placement.columns.lacks(host.id, need))
         .map(({ column }) => (column === PODS ? "Too many pods" : `Insufficient ${placement.columns.names[column]!}`));
+    case Refusal.MissingClaim:
+      return [missingClaimText(shape)];
+    case Refusal.VolumeAffinity:
+      return ["node(s) didn't match PersistentVolume's node affinity"];
+    case Refusal.VolumeClass:
+      return ["node(s) didn't find available persistent volumes to bind"];
+    case Refusal.VolumeZone:
+      return ["node(s) had no available volume zone"];
     case Refusal.SpreadLabel:
       return [`${SPREAD_TEXT} (missing required label)`];
     case Refusal.Spread:
@@ -80,7 +92,7 @@ function failureKey(placement: Placement, shape: PodShape, index: number): numbe
   if (kindId < 0) return -1;
   const shortfalls = placement.columns.shortfalls(hostId, shape);
   const isJustFull = shortfalls > 0 && shape.fixedRefusals[kindId] === Refusal.None && !shape.usesHostPorts;
-  const refusal = isJustFull ? Refusal.Resources : placement.refusal(shape, placement.hosts[index]!);
+  const refusal = isJustFull && !shape.hasClaims ? Refusal.Resources : placement.refusal(shape, placement.hosts[index]!);
   if (refusal === Refusal.Taint) return refusal + REFUSAL_CODES * kindId;
   return refusal === Refusal.Resources ? refusal + REFUSAL_CODES * shortfalls : refusal;
 }

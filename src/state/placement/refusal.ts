@@ -6,10 +6,15 @@ export const Refusal = {
   NodeAffinity: 3,
   Ports: 4,
   Resources: 5,
-  SpreadLabel: 6,
-  Spread: 7,
-  PodAffinity: 8,
-  PodAntiAffinity: 9,
-  ExistingAntiAffinity: 10,
+  VolumeAffinity: 6,
+  VolumeClass: 7,
+  VolumeZone: 8,
+  SpreadLabel: 9,
+  Spread: 10,
+  PodAffinity: 11,
+  PodAntiAffinity: 12,
+  ExistingAntiAffinity: 13,
+  /** Found before any filter runs. */
+  MissingClaim: 14,
 } as const;
 export type Refusal = (typeof Refusal)[keyof typeof Refusal];

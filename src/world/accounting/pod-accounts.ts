@@ -24,6 +24,12 @@ interface WorkloadAccount {
   reasonSource: SignalSource;
 }
 
+function progressSignals({ spec: { kind }, progress }: Workload): Record<string, () => number> {
+  const ofJob = { succeeded: () => progress.succeeded, failedRuns: () => progress.failedRuns };
+  if (kind === "CronJob") return { ...ofJob, runs: () => progress.runs };
+  return kind === "Job" ? ofJob : {};
+}
+
 /** The signals and summary figures of workloads and their pods. */
 export class PodAccounts {
   /** By subject. */
@@ -90,10 +96,13 @@ export class PodAccounts {
         replicas: () => workload.replicas,
         ready: () => workload.readyPods,
         pending: () => workload.pendingPods,
+        refused: () => workload.gate.refused,
+        ...progressSignals(workload),
       }),
       reasonSource: signals.offer(workload.subject, { pendingReason: () => this.reports.messageFor(workload) }),
     };
     this.accounts.set(workload, account);
+    workload.onStatusChange(account.source.touch);
     workload.onScale((from, to) => {
       account.replicas.set(to);
       account.atMax.set(Number(to >= account.maxReplicas));

@@ -5,6 +5,8 @@ import type { PodTemplate } from "../../model/pod-template.js";
 import type { Cluster } from "../../state/cluster.js";
 import type { Node } from "../../state/node.js";
 import { Pod, type DeletionCause, type PodOwner } from "../../state/pod.js";
+import type { Admission } from "./admission.js";
+import type { Volumes } from "./volumes.js";
 
 export interface PodOptions {
   pinnedNode?: Node;
@@ -46,8 +48,11 @@ export class PodLifecycle {
   constructor(
     private readonly clock: Clock,
     private readonly cluster: Cluster,
+    readonly admission: Admission,
+    readonly volumes: Volumes,
   ) {}
 
+  /** The owner asks its `AdmissionGate` first. */
   create(owner: PodOwner, template: PodTemplate, name: string, options: PodOptions = {}): Pod {
     return this.make({ owner, template, name, createdAtMs: this.clock.nowMs }, options);
   }
@@ -55,11 +60,13 @@ export class PodLifecycle {
   /** Only before the run starts. The pod is running and ready at 0s if it finds a place, and pending if not. */
   createInitial(owner: PodOwner, template: PodTemplate, name: string, options: InitialPodOptions): Pod {
     const pod = this.make({ owner, template, name, createdAtMs: 0 - options.ageMs }, options);
+    // The pods of a dump were charged before any pod was made.
+    if (options.found) this.admission.charge(template, -1);
     this.initialPods.set(pod, options);
     return pod;
   }
 
-  /** Makes `count` initial pods, the first of them where `placement` says. */
+  /** Makes `count` initial pods, or as many as are admitted, the first of them where `placement` says. */
   createInitialSet(owner: PodOwner, template: PodTemplate, { count, ageMs, placement, nextName }: InitialSet): Pod[] {
     checkPodLimit(owner.subject, count);
     const placed = placement.reduce((sum, entry) => sum + entry.count, 0);
@@ -70,9 +77,11 @@ export class PodLifecycle {
       );
     }
     const nodes = placement.flatMap((entry) => Array.from({ length: entry.count }, () => entry.node));
-    return Array.from({ length: count }, (_, index) =>
-      this.createInitial(owner, template, nextName(), { ageMs, node: nodes[index] ?? null }),
-    );
+    const made: Pod[] = [];
+    while (made.length < count && !this.admission.refusal(template)) {
+      made.push(this.createInitial(owner, template, nextName(), { ageMs, node: nodes[made.length] ?? null }));
+    }
+    return made;
   }
 
   bind(pod: Pod, node: Node | null): void {
@@ -109,7 +118,9 @@ export class PodLifecycle {
     { pinnedNode, revision = 0 }: PodOptions,
   ): Pod {
     checkPodLimit(owner.subject, ++this.living);
-    const pod = new Pod(this.serial++, name, this.cluster.placement.shapeOf(owner, template), createdAtMs);
+    const shape = this.cluster.placement.shapeOf(owner, template, this.volumes.claimsFor(owner, template, name));
+    const pod = new Pod(this.serial++, name, shape, createdAtMs);
+    this.admission.charge(template, 1);
     pod.slot = this.freeSlots.pop() ?? this.living - 1;
     pod.pinnedNode = pinnedNode ?? null;
     pod.revision = revision;
@@ -124,6 +135,7 @@ export class PodLifecycle {
     pod.boundAtMs = atMs;
     pod.readyChangedAtMs = atMs;
     if (node) this.cluster.placement.place(pod, node.host);
+    if (node && pod.shape.hasClaims) this.volumes.provision(pod, node);
     this.cluster.announcePod(pod, "bound");
   }
 
@@ -164,6 +176,7 @@ export class PodLifecycle {
   private end(pod: Pod): void {
     if (pod.node) this.cluster.placement.unplace(pod, pod.node.host);
     pod.phase = "gone";
+    this.admission.charge(pod.template, -1);
     this.living--;
     this.freeSlots.push(pod.slot);
     this.cluster.announcePod(pod, "gone");

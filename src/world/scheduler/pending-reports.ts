@@ -1,7 +1,7 @@
 import type { Recorder, Topic } from "../../model/recorder.js";
 import type { RefusalCount } from "../../model/world-decisions.js";
 import type { Cluster } from "../../state/cluster.js";
-import { countRefusals, refusalTexts } from "../../state/placement/refusal-text.js";
+import { countRefusals, missingClaimText, refusalTexts } from "../../state/placement/refusal-text.js";
 import type { Pod, PodOwner } from "../../state/pod.js";
 import { NomineeFilter } from "./nominees.js";
 
@@ -38,6 +38,7 @@ export class PendingReports {
     if (pod.template.gated) return "Scheduling is blocked due to non-empty scheduling gates";
     const nodes = this.cluster.nodes.length;
     if (nodes === 0) return "no nodes available to schedule pods";
+    if (pod.shape.missingClaim) return `0/${nodes} nodes are available: ${missingClaimText(pod.shape)}.`;
     const items = this.refusals(pod).map(({ reason, nodes: count }) => `${count} ${reason}`);
     return `0/${nodes} nodes are available: ${items.sort().join(", ")}.`;
   }

@@ -46,6 +46,7 @@ export class Scheduler {
   ) {
     const { clock, cluster, evictions, recorder } = context;
     const random = randomStream(scenario.seed, "preemption");
+    context.pods.volumes.onMissingClaimMade(() => this.retryAll());
     this.nominees = cluster.nominatedPods;
     this.unlimited = hasUnlimitedCapacity(scenario);
     this.picker = new NodePicker(cluster, scenario.scheduler, randomStream(scenario.seed, "scheduler"));
@@ -61,7 +62,7 @@ export class Scheduler {
 
   /** Undefined when the pod fits nowhere; null where capacity is unlimited. */
   chooseNode(pod: Pod): Node | null | undefined {
-    if (pod.template.gated) return undefined;
+    if (pod.template.gated || (pod.shape.hasClaims && pod.shape.missingClaim)) return undefined;
     if (this.unlimited) return null;
     if (!this.picker.findFeasible(pod)) return undefined;
     return this.picker.pickFeasible(pod)?.node ?? undefined;
@@ -94,11 +95,11 @@ export class Scheduler {
   private leaveQueue(pod: Pod): void {
     this.queue.remove(pod);
     this.reports.left(pod);
-    if (this.nominees.delete(pod)) this.releaseRoom();
+    if (this.nominees.delete(pod)) this.retryAll();
   }
 
-  /** The room that was kept for a nominee is free for others, wherever it went itself. */
-  private releaseRoom(): void {
+  /** For a change that may help any pod: a nominee has given up its room, or a claim has been made. */
+  private retryAll(): void {
     for (const line of this.queue.lines()) this.queue.wake(line);
     this.markDirty();
   }
@@ -211,7 +212,7 @@ export class Scheduler {
     } else {
       this.nominees.delete(pod);
     }
-    if (former) this.releaseRoom();
+    if (former) this.retryAll();
     else this.markDirty();
     return true;
   }

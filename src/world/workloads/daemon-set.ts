@@ -11,6 +11,8 @@ export class DaemonSet extends Workload {
   private readonly podsByNode = new Map<Node, Pod>();
   private readonly wantedOn = new Set<Node>();
   private readonly changedNodes = new Set<Node>();
+  /** Nodes whose pod admission refused at the last try. */
+  private refusedOn: Node[] = [];
 
   override start(): void {
     const { cluster, pods } = this.context;
@@ -21,9 +23,10 @@ export class DaemonSet extends Workload {
     }
     for (const node of cluster.nodes) {
       if (!this.podsByNode.has(node) && this.mayStartOn(node)) {
-        pods.createInitial(this, template, this.nameOn(node), { ageMs, node: null, pinnedNode: node });
+        if (pods.admission.refusal(template)) this.review(node);
+        else pods.createInitial(this, template, this.nameOn(node), { ageMs, node: null, pinnedNode: node });
       }
-      if (this.podsByNode.has(node)) this.wantedOn.add(node);
+      if (this.podsByNode.has(node) || this.changedNodes.has(node)) this.wantedOn.add(node);
     }
     this.replicas = this.wantedOn.size;
     cluster.onNodeChange((node) => this.review(node));
@@ -41,14 +44,18 @@ export class DaemonSet extends Workload {
 
   protected reconcile(): void {
     const { pods } = this.context;
+    for (const node of this.refusedOn) this.changedNodes.add(node);
+    this.refusedOn = [];
     for (const node of this.changedNodes) {
       this.changedNodes.delete(node);
       const pod = this.podsByNode.get(node);
       if (pod?.phase === "pending" && node.gone) pods.delete(pod, "node-gone");
-      if (!pod && this.mayStartOn(node)) pods.create(this, this.spec.template, this.nameOn(node), { pinnedNode: node });
-      if (this.podsByNode.has(node)) this.wantedOn.add(node);
+      const isMissing = !pod && this.mayStartOn(node);
+      if (isMissing && !this.tryCreate(this.spec.template, this.nameOn(node), { pinnedNode: node })) this.refusedOn.push(node);
+      if (isMissing || this.podsByNode.has(node)) this.wantedOn.add(node);
       else this.wantedOn.delete(node);
     }
+    this.gate.tried(this.retry, this.refusedOn.length);
     this.scaleTo(this.wantedOn.size);
   }
 

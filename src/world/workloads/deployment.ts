@@ -1,5 +1,6 @@
 import type { PodTemplate } from "../../model/pod-template.js";
 import type { Pod, PodChange } from "../../state/pod.js";
+import { CreationRetry, DEFAULT_RETRY_WAITS } from "../pods/creation-retry.js";
 import { resizeInProportion, rolloutBounds, stepRollout } from "./rolling-update.js";
 import { firstToDelete } from "./scale-in-order.js";
 import { Workload } from "./workload.js";
@@ -11,15 +12,14 @@ interface ReplicaSet {
   terminating: number;
   wanted: number;
   available: number;
-}
-
-function replicaSet(revision: number, template: PodTemplate): ReplicaSet {
-  return { revision, template, pods: new Set(), terminating: 0, wanted: 0, available: 0 };
+  readonly retry: CreationRetry;
+  /** The size at its last try to make pods; null once it has another cause to try. */
+  triedFor: number | null;
 }
 
 /** A Deployment together with its ReplicaSets. */
 export class Deployment extends Workload {
-  private newest = replicaSet(0, this.spec.template);
+  private newest = this.replicaSet(0, this.spec.template);
   /** Oldest first; a set is dropped once it has nothing left. */
   private old: ReplicaSet[] = [];
   /** The count for which the sets were last sized. */
@@ -39,7 +39,7 @@ export class Deployment extends Workload {
     // `matchLabelKeys` tells revisions apart by this label.
     const labels = { ...spec.template.labels, "pod-template-hash": `revision-${revision}` };
     this.old.push(this.newest);
-    this.newest = replicaSet(revision, { ...spec.template, labels });
+    this.newest = this.replicaSet(revision, { ...spec.template, labels });
     this.rolloutStartMs = clock.nowMs;
     recorder.record({
       controller: "workload",
@@ -56,7 +56,8 @@ export class Deployment extends Workload {
     super.podChanged(pod, change);
     const set = this.old.find(({ revision }) => revision === pod.revision) ?? this.newest;
     if (change === "created") set.pods.add(pod);
-    else if (change === "terminating") set.terminating += Number(set.pods.delete(pod));
+    else set.triedFor = null;
+    if (change === "terminating") set.terminating += Number(set.pods.delete(pod));
     else if (change === "gone") set.terminating--;
     if (this.rolloutStartMs === null) return;
     if (change === "ready") this.awaitAvailability(pod);
@@ -64,7 +65,7 @@ export class Deployment extends Workload {
   }
 
   protected reconcile(): void {
-    this.old = this.old.filter((set) => set.wanted + set.pods.size + set.terminating > 0);
+    this.old = this.old.filter((set) => set.wanted + set.pods.size + set.terminating + set.retry.refused > 0);
     if (this.old.length === 0) this.newest.wanted = this.replicas;
     else if (this.spec.strategy.type === "Recreate") this.emptyOldSets();
     else if (this.replicas !== this.sizedFor) this.resize();
@@ -73,6 +74,15 @@ export class Deployment extends Workload {
     for (const set of this.old) this.matchPods(set);
     this.matchPods(this.newest);
     this.reportIfRolledOut();
+  }
+
+  private replicaSet(revision: number, template: PodTemplate): ReplicaSet {
+    const retry = new CreationRetry(this.context.clock, DEFAULT_RETRY_WAITS, () => {
+      set.triedFor = null;
+      this.markDirty();
+    });
+    const set: ReplicaSet = { revision, template, pods: new Set(), terminating: 0, wanted: 0, available: 0, retry, triedFor: null };
+    return set;
   }
 
   /** The new set stays empty until the last old pod is gone. */
@@ -111,10 +121,12 @@ export class Deployment extends Workload {
     this.rolloutStartMs = null;
   }
 
-  private matchPods({ pods: own, wanted, template, revision }: ReplicaSet): void {
+  private matchPods(set: ReplicaSet): void {
+    const { pods: own, wanted, template, revision } = set;
     const { pods, clock } = this.context;
-    while (own.size < wanted) pods.create(this, template, this.nextName(), { revision });
-    if (own.size === wanted) return;
+    if (set.triedFor !== wanted) this.createPods(Math.max(0, wanted - own.size), set.retry, template, { revision });
+    set.triedFor = wanted;
+    if (own.size <= wanted) return;
     for (const pod of firstToDelete(own, own.size - wanted, this.active, clock.nowMs)) pods.delete(pod, "scaled-in");
   }
 }

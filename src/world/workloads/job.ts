@@ -1,14 +1,13 @@
-import { Phase } from "../../engine/clock.js";
 import type { Pod, PodChange } from "../../state/pod.js";
+import { RunTimes } from "./run-times.js";
 import { firstToDelete } from "./scale-in-order.js";
 import { Workload } from "./workload.js";
 
-/** A Job, which replaces a pod unless it has finished; or bare pods, which nothing replaces. */
+/** Runs `replicas` pods once. A Job replaces a lost pod at once; nothing replaces a bare pod. */
 export class Job extends Workload {
   /** Pods that have had their turn. */
   private spent = 0;
-  /** Pods whose time ran out on a failed node, which reports their end only once it recovers. */
-  private readonly overdue = new Set<Pod>();
+  private readonly runTimes = new RunTimes(this.spec.runMs, this.context);
 
   override get missingPods(): number {
     return Math.max(0, this.replicas - this.spent - this.active.size);
@@ -22,19 +21,10 @@ export class Job extends Workload {
 
   override podChanged(pod: Pod, change: PodChange): void {
     super.podChanged(pod, change);
-    const { clock, pods } = this.context;
-    const { runMs, kind } = this.spec;
-    if (change === "bound" && runMs !== null) {
-      clock.after(runMs, Phase.Completion, () => {
-        if (pod.phase === "running" && pod.node?.condition !== "failed") pods.delete(pod, "finished");
-        else if (pod.phase === "running") this.overdue.add(pod);
-      });
-    }
-    if (change === "ready" && this.overdue.has(pod))
-      clock.after(0, Phase.Completion, () => pods.delete(pod, "finished"));
+    this.runTimes.podChanged(pod, change);
     if (change !== "terminating") return;
-    this.overdue.delete(pod);
-    if (kind === "Job" ? pod.deletionCause === "finished" : pod.deletionCause !== "scaled-in") this.spent++;
+    if (pod.deletionCause === "finished") this.progress.succeeded++;
+    if (this.spec.kind === "Job" ? pod.deletionCause === "finished" : pod.deletionCause !== "scaled-in") this.spent++;
   }
 
   protected override nextName(): string {
@@ -44,7 +34,7 @@ export class Job extends Workload {
 
   protected reconcile(): void {
     const { pods, clock } = this.context;
-    while (this.missingPods > 0) pods.create(this, this.spec.template, this.nextName());
+    this.createPods(this.missingPods);
     const surplus = this.active.size - Math.max(0, this.replicas - this.spent);
     if (surplus <= 0) return;
     for (const pod of firstToDelete(this.active, surplus, [], clock.nowMs)) pods.delete(pod, "scaled-in");

@@ -34,12 +34,13 @@ export class StatefulSet extends Workload {
   /** Returns whether every wanted pod exists and is available. */
   private createMissing(ordered: boolean): boolean {
     let allAvailable = true;
+    let refused = 0;
     for (let ordinal = 0; ordinal < this.replicas && (allAvailable || !ordered); ordinal++) {
-      const pod =
-        this.byOrdinal.get(ordinal) ??
-        this.context.pods.create(this, this.spec.template, `${this.spec.name}-${ordinal}`);
-      allAvailable &&= this.isAvailable(pod);
+      const pod = this.byOrdinal.get(ordinal) ?? this.tryCreate(this.spec.template, `${this.spec.name}-${ordinal}`);
+      if (!pod) refused++;
+      allAvailable &&= pod !== null && this.isAvailable(pod);
     }
+    this.gate.tried(this.retry, refused);
     return allAvailable;
   }
 
@@ -63,6 +64,7 @@ export class StatefulSet extends Workload {
 
   private release(pod: Pod): void {
     const ordinal = this.ordinals.get(pod) ?? 0;
+    if (this.spec.deletesClaimsWhenScaled && ordinal >= this.replicas) this.context.pods.volumes.deleteClaimsOf(pod);
     this.ordinals.delete(pod);
     this.byOrdinal.delete(ordinal);
     this.searchFrom = Math.min(this.searchFrom, ordinal);

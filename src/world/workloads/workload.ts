@@ -1,15 +1,20 @@
 import { Phase, type Clock } from "../../engine/clock.js";
+import type { PodTemplate } from "../../model/pod-template.js";
 import type { Recorder } from "../../model/recorder.js";
-import type { WorkloadSpec } from "../../model/workloads.js";
+import type { ClaimTemplate } from "../../model/storage.js";
+import type { InitialPod, WorkloadSpec } from "../../model/workloads.js";
 import type { Cluster } from "../../state/cluster.js";
 import type { Pod, PodChange, PodOwner } from "../../state/pod.js";
-import { checkPodLimit, type PodLifecycle } from "../pods/pod-lifecycle.js";
+import { AdmissionGate } from "../pods/admission-gate.js";
+import { CreationRetry, DEFAULT_RETRY_WAITS } from "../pods/creation-retry.js";
+import { checkPodLimit, type PodLifecycle, type PodOptions } from "../pods/pod-lifecycle.js";
 
 export interface WorkloadContext {
   clock: Clock;
   cluster: Cluster;
   pods: PodLifecycle;
   recorder: Recorder;
+  startEpochMs: number;
 }
 
 export type ScaleListener = (from: number, to: number) => void;
@@ -20,14 +25,21 @@ export abstract class Workload implements PodOwner {
   readonly controllerKind: string | null;
   readonly startupMs: number;
   readonly shutdownMs: number;
+  readonly claimTemplates: readonly ClaimTemplate[];
   /** The pods that it wants. */
   replicas = 0;
   readyPods = 0;
   pendingPods = 0;
+  /** Stays at 0 but for a Job or a CronJob. */
+  readonly progress = { succeeded: 0, failedRuns: 0, runs: 0 };
+  readonly gate: AdmissionGate;
   /** Its pods that are not being deleted, oldest first. */
   protected readonly active = new Set<Pod>();
   protected readonly markDirty: () => void;
+  /** For a workload that is one controller. */
+  protected readonly retry: CreationRetry;
   private readonly scaleListeners: ScaleListener[] = [];
+  private readonly statusListeners: (() => void)[] = [];
   private readonly foundNames: ReadonlySet<string>;
   private lastNumber = 0;
 
@@ -39,8 +51,11 @@ export abstract class Workload implements PodOwner {
     this.controllerKind = spec.controllerKind;
     this.startupMs = spec.startupMs;
     this.shutdownMs = spec.shutdownMs;
+    this.claimTemplates = spec.claimTemplates;
     this.foundNames = new Set(spec.initialPods.map((pod) => pod.name));
     this.markDirty = context.clock.reconciler(Phase.Workloads, () => this.reconcile());
+    this.retry = new CreationRetry(context.clock, DEFAULT_RETRY_WAITS, this.markDirty);
+    this.gate = new AdmissionGate(this.subject, context.pods.admission, context.recorder, () => this.statusChanged());
   }
 
   /** `status.replicas`. */
@@ -57,14 +72,17 @@ export abstract class Workload implements PodOwner {
     this.scaleListeners.push(listener);
   }
 
+  /** Hears of changes to `progress` and to the count of refused pods. */
+  onStatusChange(listener: () => void): void {
+    this.statusListeners.push(listener);
+  }
+
   /** Makes the pods that exist at 0s. */
   start(replicas: number): void {
     const { pods } = this.context;
     const { initialPods, template, ageMs, placement } = this.spec;
     this.replicas = replicas;
-    for (const found of initialPods) {
-      pods.createInitial(this, found.template, found.name, { ageMs: found.ageMs, node: found.node, found });
-    }
+    this.adopt(initialPods);
     const count = Math.max(0, replicas - initialPods.length);
     pods.createInitialSet(this, template, { count, ageMs, placement, nextName: () => this.nextName() });
     this.markDirty();
@@ -100,6 +118,30 @@ export abstract class Workload implements PodOwner {
         this.markDirty();
         break;
     }
+    // Any news of its own pods makes a controller try again.
+    if (this.gate.refused > 0 && change !== "created") this.markDirty();
+  }
+
+  protected adopt(dumped: readonly InitialPod[]): void {
+    for (const found of dumped) {
+      this.context.pods.createInitial(this, found.template, found.name, { ageMs: found.ageMs, node: found.node, found });
+    }
+  }
+
+  /** Null when admission refuses the pod. */
+  protected tryCreate(template: PodTemplate, name: string, options?: PodOptions): Pod | null {
+    return this.gate.admits(template) ? this.context.pods.create(this, template, name, options) : null;
+  }
+
+  /** One try at making `count` pods. Those that admission refuses are left to `retry`. */
+  protected createPods(count: number, retry = this.retry, template = this.spec.template, options?: PodOptions): void {
+    let left = count;
+    for (; left > 0 && this.gate.admits(template); left--) this.context.pods.create(this, template, this.nextName(), options);
+    this.gate.tried(retry, left);
+  }
+
+  protected statusChanged(): void {
+    for (const listener of this.statusListeners) listener();
   }
 
   protected isAvailable(pod: Pod): boolean {

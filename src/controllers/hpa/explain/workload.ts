@@ -3,6 +3,7 @@ import { formatDuration } from "../../../model/duration.js";
 import { activeFault, countOf, present, quote, type Explanation } from "../../../wording/explanation.js";
 import type { SubjectHistory, Note } from "../../../wording/history.js";
 import { counted, percent, rounded } from "../../../wording/numbers.js";
+import { whyBatchCount } from "../../../wording/workload-notes.js";
 import { hasMetrics, isScaling, type Proposal, type RateLimit, type WindowHold } from "../model/decisions.js";
 import { describeHpaMetric, lastWord } from "./wording.js";
 
@@ -112,7 +113,7 @@ export function explainWorkload(history: SubjectHistory): Explanation {
   }
   const pending = history.explainPending();
   const rollout = about.latest("RolloutStarted", "RolloutComplete");
-  const count = `is at ${counted(countOf(history, "replicas"), "replica")}: ${whyThisCount(history, pass)}.`;
+  const count = `is at ${counted(countOf(history, "replicas"), "replica")}: ${whyBatchCount(history) ?? whyThisCount(history, pass)}.`;
   return {
     answer: pending ? `${subject.id} ${pending.clause}. It ${count}` : `${subject.id} ${count}`,
     decision: pending?.decision,

@@ -27,6 +27,7 @@ export const RUNNERS_SCOPE: Scope = {
     online: signal("count", "Runners that GitHub can reach, busy ones included"),
     busy: signal("count", "Runners that have a job"),
     queued: signal("count", "Waiting jobs that the pool could run"),
+    refused: signal("count", "Runners whose pod a quota or a limit range kept from being made"),
   },
   stateFields: ["desired", "online", "busy", "queued"],
   figures: FIGURES,

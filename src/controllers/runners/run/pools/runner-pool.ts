@@ -6,6 +6,8 @@ import type { DeletionCause, Pod, PodOwner } from "../../../../state/pod.js";
 import type { GitHub } from "../../../../world/github/github.js";
 import type { JobOutcome } from "../../../../world/github/job-figures.js";
 import type { Job, PoolAccount } from "../../../../world/github/pool-account.js";
+import { AdmissionGate } from "../../../../world/pods/admission-gate.js";
+import { CreationRetry, DEFAULT_RETRY_WAITS, type RetryWaits } from "../../../../world/pods/creation-retry.js";
 import { checkPodLimit, type PodLifecycle } from "../../../../world/pods/pod-lifecycle.js";
 import type { PoolState } from "../../model/decisions.js";
 import type { RunnerPoolSpec } from "../../model/spec.js";
@@ -22,6 +24,8 @@ export interface PoolContext {
 }
 
 const LONGEST_JOB_MS = 5 * DAY_MS;
+/** A scale set's runner asks for its pod again at a steady pace. */
+const SCALE_SET_RETRY_WAITS: RetryWaits = { firstMs: 30_000, longestMs: 30_000 };
 
 /** The life of a pool's runners, from pod to job to exit. A subclass decides when to add and remove them. */
 export abstract class RunnerPool implements PodOwner {
@@ -35,6 +39,9 @@ export abstract class RunnerPool implements PodOwner {
   protected readonly reconcileSoon: () => void;
   private readonly signals: SignalSource;
   private readonly byPodSerial = new Map<number, Runner>();
+  private readonly gate: AdmissionGate;
+  /** The runners whose pod admission has refused. */
+  private readonly retries = new Map<Runner, CreationRetry>();
   private runnersMade = 0;
 
   constructor(
@@ -55,7 +62,9 @@ export abstract class RunnerPool implements PodOwner {
       online: () => this.runners.online,
       busy: () => this.runners.counts.busy,
       queued: () => account.queued,
+      refused: () => this.gate.refused,
     });
+    this.gate = new AdmissionGate(this.subject, context.pods.admission, context.recorder, this.signals.touch);
     account.watch(this.signals.touch);
   }
 
@@ -81,6 +90,7 @@ export abstract class RunnerPool implements PodOwner {
     for (const pod of this.context.pods.createInitialSet(this, template, set)) {
       this.attach(this.enlist(pod.name, pod.createdAtMs), pod);
     }
+    if (this.runners.size < this.replicas) this.reconcileSoon();
   }
 
   podChanged(pod: Pod): void {
@@ -104,17 +114,34 @@ export abstract class RunnerPool implements PodOwner {
   }
 
   protected createPod(runner: Runner): void {
-    this.attach(runner, this.context.pods.create(this, this.spec.template, runner.name));
+    const { template, scaleSet } = this.spec;
+    if (this.gate.admits(template)) {
+      this.endRetries(runner);
+      return this.attach(runner, this.context.pods.create(this, template, runner.name));
+    }
+    const tryAgain = (): void => void (this.retries.has(runner) && this.createPod(runner));
+    const waits = scaleSet ? SCALE_SET_RETRY_WAITS : DEFAULT_RETRY_WAITS;
+    const retry = this.retries.get(runner) ?? new CreationRetry(this.clock, waits, tryAgain);
+    this.retries.set(runner, retry);
+    this.update(runner);
+    this.gate.tried(retry, 1);
   }
 
   /** Unregisters a runner that has no job, and deletes its pod if it has one. */
   protected remove(runner: Runner, cause: DeletionCause = "scaled-in"): void {
     const { pod } = runner;
     this.detach(runner);
+    this.endRetries(runner);
     this.runners.remove(runner);
     this.signals.touch();
     if (pod) this.context.pods.delete(pod, cause);
     this.stageChanged(runner);
+  }
+
+  private endRetries(runner: Runner): void {
+    const retry = this.retries.get(runner);
+    if (retry) this.gate.tried(retry, 0);
+    this.retries.delete(runner);
   }
 
   private nextName(): string {

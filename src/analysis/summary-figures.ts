@@ -13,9 +13,12 @@ export interface SummaryFigure {
 
 function figuresUnder(prefix: string, fields: Record<string, SignalDeclaration>, values: object): SummaryFigure[] {
   const byField = new Map<string, unknown>(Object.entries(values));
-  return Object.entries(fields).map(([field, { unit }]) => {
+  // Some figures belong only to some subjects.
+  return Object.entries(fields).flatMap(([field, { unit }]) => {
     const value = byField.get(field);
-    return { name: `${prefix}.${field}`, unit, value: typeof value === "number" ? value : null };
+    return byField.has(field)
+      ? { name: `${prefix}.${field}`, unit, value: typeof value === "number" ? value : null }
+      : [];
   });
 }
 

@@ -117,8 +117,16 @@ export interface ControllerInput<Spec = object> {
   dependsOnSeed?(scenario: Scenario): boolean;
 
   scopes?: Record<string, Scope>;
-  /** Signals that it adds to some subjects of another scope. `needs` says which, for an error. */
-  addedSignals?: readonly { scope: string; signals: Declarations; needs: string; ids(scenario: Scenario): string[] }[];
+  addedSignals?: readonly AddedSignals[];
+}
+
+/** Signals and summary figures that only some subjects of a scope have. `needs` says which, for an error. */
+export interface AddedSignals {
+  scope: string;
+  signals: Declarations;
+  figures?: Declarations;
+  needs: string;
+  ids(scenario: Scenario): string[];
 }
 
 /** By dotted path. Undefined is a setting that does not apply. */

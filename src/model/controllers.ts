@@ -2,6 +2,10 @@
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- filled by augmentation
 export interface Controllers {}
 
+/** What one controller serves to others in a run, as an API server would. Its `model/` adds the entry. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type -- filled by augmentation
+export interface Apis {}
+
 export type ControllerName = keyof Controllers;
 
 export type ControllerSpec<Name extends ControllerName> = Controllers[Name]["spec"];

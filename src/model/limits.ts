@@ -11,6 +11,7 @@ export const LIMITS = {
   pods: 1_000_000,
   jobs: 10_000_000,
   jobsWithoutPods: 1000,
+  messages: 10_000_000,
   seriesPoints: 20_000_000,
   eventFirings: 1_000_000,
   durationMs: 3650 * DAY_MS,

@@ -43,9 +43,11 @@ export interface MetricFailure {
 export type MetricQuery = Pick<HpaMetric, "type" | "name" | "container" | "selector">;
 
 /** Whether an entry of `metrics` is part of what an HPA's metric reads, leaving aside whose pods it describes. */
-export function feeds({ kind, name, labels }: MetricSpec, query: MetricQuery): boolean {
+export function feeds(spec: MetricSpec, query: MetricQuery): boolean {
+  const { kind, name, labels } = spec;
   if (name !== query.name) return false;
-  if (query.type === "Object" || query.type === "External") return kind !== "pods" && selects(query.selector, labels);
+  if (query.type === "Object" || query.type === "External")
+    return kind !== "pods" && spec.reader === null && selects(query.selector, labels);
   if (kind !== "pods") return false;
   const isResource = name === "cpu" || name === "memory";
   if (query.type !== "Pods") return isResource;
@@ -77,6 +79,9 @@ export interface ValueReading {
 }
 
 export type MetricReading = PodsReading | ValueReading | MetricFailure;
+
+/** Serves one HPA's External metrics by name, in place of the entries of `metrics`. NaN is a failure. */
+export type MetricsAdapter = (name: string) => number;
 
 export const UNDESCRIBED: MetricFailure = { problem: "Undescribed", culprit: null };
 export const OUTAGE: MetricFailure = { problem: "Outage", culprit: null };

@@ -1,5 +1,6 @@
 import type { Track } from "../engine/track.js";
 import type { Decision } from "./decision.js";
+import type { QUEUE_FIGURES } from "./metrics.js";
 import type { NodeBlocker } from "./node-blockers.js";
 import type { SUMMARY_FIGURES } from "./signals.js";
 
@@ -7,6 +8,7 @@ import type { SUMMARY_FIGURES } from "./signals.js";
 export interface ScopeFigures {
   nodeGroups: keyof typeof SUMMARY_FIGURES.nodeGroups;
   workloads: keyof typeof SUMMARY_FIGURES.workloads;
+  metrics: keyof typeof QUEUE_FIGURES;
 }
 
 type FigureNames = ScopeFigures & { [Scope in "cluster" | "observed"]: keyof (typeof SUMMARY_FIGURES)[Scope] };

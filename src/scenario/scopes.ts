@@ -1,4 +1,6 @@
 import { ALL_INPUTS } from "../controllers/inputs.js";
+import type { AddedSignals } from "../input/controller-input.js";
+import { QUEUE_FIGURES, QUEUE_SIGNALS } from "../model/metrics.js";
 import { isPossibleNode, type Scenario } from "../model/scenario.js";
 import type { Scope } from "../model/scope.js";
 import { SIGNALS, SUMMARY_FIGURES, type SignalDeclaration } from "../model/signals.js";
@@ -49,13 +51,51 @@ const WORLD_SCOPES: Record<string, Scope> = {
   },
 };
 
-/** Every scope by name, in the order of the summary's figures. */
-export const SCOPES: ReadonlyMap<string, Scope> = new Map<string, Scope>([
+const METRICS_SCOPE: Scope = {
+  ids: ({ metrics }) => metrics.map(({ id }) => id),
+  signals: SIGNALS.metrics,
+  stateFields: ["value"],
+  table: {
+    title: "queue",
+    plotted: "wait",
+    always: {
+      messages: "messages",
+      peakBacklog: "peak\nbacklog",
+      waitP50: "wait\np50",
+      waitP95: "wait\np95",
+      waitMax: "wait\nmax",
+    },
+    ifAny: { messagesLeft: "left" },
+  },
+};
+
+/** What only some subjects of a scope have, such as an HPA's conditions on its workload. */
+export const ADDED_SIGNALS: readonly AddedSignals[] = [
+  ...ALL_INPUTS.flatMap(({ addedSignals = [] }) => addedSignals),
+  {
+    scope: "metrics",
+    signals: QUEUE_SIGNALS,
+    figures: QUEUE_FIGURES,
+    needs: "an entry with a queue",
+    ids: ({ metrics }) => metrics.flatMap(({ id, kind }) => (kind === "queue" ? id : [])),
+  },
+];
+
+/** Each scope with what all of its subjects have. */
+const PLAIN_SCOPES = new Map<string, Scope>([
   ...Object.entries(WORLD_SCOPES),
   ...ALL_INPUTS.flatMap(({ scopes = {} }) => Object.entries(scopes)),
-  ["metrics", { ids: ({ metrics }) => metrics.map(({ id }) => id), signals: SIGNALS.metrics, stateFields: ["value"] }],
+  ["metrics", METRICS_SCOPE],
   ["observed", { ids: ({ observed }) => observed.map(({ signal }) => signal), figures: SUMMARY_FIGURES.observed }],
 ]);
+
+/** Every scope by name, in the order of the summary's figures. Its `figures` include those that only some subjects have. */
+export const SCOPES: ReadonlyMap<string, Scope> = new Map(
+  [...PLAIN_SCOPES].map(([name, scope]) => {
+    const added = ADDED_SIGNALS.filter((each) => each.scope === name && each.figures).map(({ figures }) => figures);
+    return [name, added.length > 0 ? { ...scope, figures: Object.assign({}, scope.figures, ...added) } : scope];
+  }),
+);
 
 /** The scopes whose subjects have figures, by name. */
 export const FIGURE_SCOPES = [...SCOPES].flatMap(([scope, { ids, figures }]) =>
@@ -65,9 +105,6 @@ export const FIGURE_SCOPES = [...SCOPES].flatMap(([scope, { ids, figures }]) =>
 /** Those that own pods first, as people look for them first. */
 export const SCOPES_AS_SHOWN = [...SCOPES].sort(([, a], [, b]) => Number(!a.ownsPods) - Number(!b.ownsPods));
 
-/** What controllers add to the subjects of others, such as an HPA's conditions to its workload. */
-export const ADDED_SIGNALS = ALL_INPUTS.flatMap(({ addedSignals = [] }) => addedSignals);
-
 function named(prefix: string, fields: Record<string, SignalDeclaration> = {}): [string, SignalDeclaration][] {
   return Object.entries(fields).map(([field, declaration]) => [`${prefix}.${field}`, declaration]);
 }
@@ -75,17 +112,17 @@ function named(prefix: string, fields: Record<string, SignalDeclaration> = {}): 
 /** Every signal and summary figure of a scenario by name, but for those under `nodes.`, which have no end. */
 export function listSignals(scenario: Scenario): Map<string, SignalDeclaration> {
   return new Map(
-    [...SCOPES].flatMap(([scope, { ids, signals, figures }]) => {
+    [...PLAIN_SCOPES].flatMap(([scope, { ids, signals, figures }]) => {
       if (scope === "nodes") return [];
       if (!ids) return [...named(scope, signals), ...named("summary", figures)];
-      const added = ADDED_SIGNALS.filter((each) => each.scope === scope);
-      return [
-        ...ids(scenario).flatMap((id) => [
-          ...named(`${scope}.${id}`, signals),
-          ...named(`summary.${scope}.${id}`, figures),
-        ]),
-        ...added.flatMap((each) => each.ids(scenario).flatMap((id) => named(`${scope}.${id}`, each.signals))),
-      ];
+      return [{ ids, signals, figures }, ...ADDED_SIGNALS.filter((each) => each.scope === scope)].flatMap((each) =>
+        each
+          .ids(scenario)
+          .flatMap((id) => [
+            ...named(`${scope}.${id}`, each.signals),
+            ...named(`summary.${scope}.${id}`, each.figures),
+          ]),
+      );
     }),
   );
 }

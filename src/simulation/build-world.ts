@@ -60,6 +60,8 @@ export function buildWorld(scenario: Scenario, signals: SignalRecorder, log: Dec
     demand: new Demand({ scenario, sampling: scenario.hpaController, clock, signals }, cluster),
     nodeAccounts: new NodeAccounts(books, cloud.pools.values(), billing),
     podAccounts: new PodAccounts(books, workloads.values(), scheduler.reports),
+    apis: {},
+    addedFigures: new Map(),
     blockerFinders: [],
     warnings,
     onEvent: (kind, handle) => events.on(kind, handle),

@@ -16,10 +16,10 @@ export interface Simulation {
   finish(): Run;
 }
 
-function workloadFigures({ podAccounts, demand }: World): Summary["workloads"] {
+function workloadFigures({ podAccounts, demand, addedFigures }: World): Summary["workloads"] {
   const entries = podAccounts.finish().map(({ id, figures }): [string, Figures<"workloads">] => {
     const { pendingP95, evictions, ...counts } = figures;
-    return [id, { ...counts, ...demand.figures(id), pendingP95, evictions }];
+    return [id, { ...counts, ...demand.figures(id), pendingP95, evictions, ...addedFigures.get(id)?.() }];
   });
   return Object.fromEntries(entries);
 }
@@ -52,6 +52,7 @@ export function startSimulation(scenario: Scenario, ...plans: RecordingPlan[]): 
       ...podAccounts.clusterFigures(),
       nodeGroups: Object.fromEntries([...cloud.groups].map(([name, group]) => [name, nodeAccounts.poolFigures(group)])),
       workloads: workloadFigures(world),
+      metrics: world.demand.queueFigures(),
     };
     const summary: Summary = Object.assign(ofWorld, ...figureReaders.map((read) => read()));
     const blockers = blockersNow(world, (subject) => plans.some((plan) => plan.wantsBlockers?.(subject)));

@@ -1,5 +1,4 @@
 import { ALL_RUNS } from "../controllers/runs.js";
-import type { Scenario } from "../model/scenario.js";
 import { readSeries } from "../model/series-reader.js";
 import type { WorkloadSpec } from "../model/workloads.js";
 import { followSeries } from "../world/follow-series.js";
@@ -16,8 +15,8 @@ function setReplicas({ recorder }: World, workload: Workload, to: number, by: "s
 }
 
 /** Under an autoscaler that picks the first count. It has at least the pods that it places. */
-function initialReplicas(scenario: Scenario, spec: WorkloadSpec): number {
-  const [fitted = 1] = ALL_RUNS.flatMap((run) => run.initialReplicas?.(scenario, spec) ?? []);
+function initialReplicas(world: World, spec: WorkloadSpec): number {
+  const [fitted = 1] = ALL_RUNS.flatMap((run) => run.initialReplicas?.(world, spec) ?? []);
   return Math.max(
     fitted,
     spec.placement.reduce((sum, { count }) => sum + count, 0),
@@ -27,7 +26,7 @@ function initialReplicas(scenario: Scenario, spec: WorkloadSpec): number {
 function start(world: World, workload: Workload): void {
   const { scenario, clock } = world;
   const { spec } = workload;
-  if (spec.replicas === null) return workload.start(spec.kind === "DaemonSet" ? 0 : initialReplicas(scenario, spec));
+  if (spec.replicas === null) return workload.start(spec.kind === "DaemonSet" ? 0 : initialReplicas(world, spec));
   const series = readSeries(spec.replicas, scenario.seed);
   let stated = Math.ceil(series.heldValueAt(0));
   workload.start(stated);

@@ -1,6 +1,7 @@
 import { type Scheduler } from "./scheduler/scheduler.js";
 import type { Clock } from "../engine/clock.js";
 import type { SignalRecorder } from "../engine/signal-recorder.js";
+import type { Apis } from "../model/controllers.js";
 import type { EventKind, ScenarioEvent } from "../model/events.js";
 import type { NodeBlocker } from "../model/node-blockers.js";
 import type { PodTemplate } from "../model/pod-template.js";
@@ -36,6 +37,10 @@ export interface World {
   podAccounts: PodAccounts;
   signals: SignalRecorder;
   recorder: Recorder;
+  /** Each is there once its controller has started. */
+  apis: Partial<Apis>;
+  /** By workload, a reader of the summary figures that its autoscaler adds. */
+  addedFigures: Map<string, () => Record<string, number>>;
   /** Each says, of a node that its controller manages, all that keeps the node now. */
   blockerFinders: ((node: Node) => NodeBlocker[])[];
   warnings: { path: string; message: string }[];
@@ -50,7 +55,7 @@ export interface ControllerRun {
   /** Called once the nodes of 0s exist, and before any pod does. Returns a reader of its scopes' figures, if it has any. */
   start?(world: World): (() => Partial<FiguresByScope>) | undefined;
   /** The first count of a workload that leaves it to this controller. */
-  initialReplicas?(scenario: Scenario, workload: WorkloadSpec): number | undefined;
+  initialReplicas?(world: World, workload: WorkloadSpec): number | undefined;
   /** Of the pods that it makes itself. */
   podTemplates?(scenario: Scenario): PodTemplate[];
 }

@@ -26,8 +26,13 @@ function fixForSignal(name: string, scenario: Scenario): string {
   }
   const names = [...listSignals(scenario).keys()];
   const fields = names.map(ownerAndField).flatMap(([other, known]) => (other === owner ? known : []));
-  if (fields.length === 0) return suggestion(name, names);
-  const added = ADDED_SIGNALS.find(({ scope, signals }) => scope === scopeOf(owner) && Object.hasOwn(signals, field));
+  const subject = owner.replace(/^summary\./, "");
+  if (!names.some((known) => ownerAndField(known)[0] === subject) && fields.length === 0)
+    return suggestion(name, names);
+  const added = ADDED_SIGNALS.find(
+    ({ scope, signals, figures = {} }) =>
+      scope === scopeOf(subject) && Object.hasOwn(subject === owner ? signals : figures, field),
+  );
   return added ? `It needs ${added.needs}.` : suggestion(field, fields);
 }
 

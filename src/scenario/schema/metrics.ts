@@ -1,12 +1,25 @@
 import { countOrSeries, series } from "../../input/schema/series.js";
-import { labels, object, optional, required } from "../../input/schema/structures.js";
-import { duration, name, once, quantity, type Parsed } from "../../input/schema/values.js";
+import { labels, mapOf, object, optional, required } from "../../input/schema/structures.js";
+import {
+  boolean,
+  count,
+  duration,
+  integer,
+  name,
+  once,
+  quantity,
+  signedQuantity,
+  type Parsed,
+} from "../../input/schema/values.js";
 
 export const metric = once(() =>
   object({
     id: optional(name(), "Default: WORKLOAD:NAME or NAME, then its container or label values after more colons."),
-    name: required(name(), "cpu, memory, or the name under which an HPA reads it."),
-    workload: optional(name(), "The workload whose pods it describes. Without one it feeds External and Object."),
+    name: required(name(), "cpu, memory, or the name under which an HPA or a trigger reads it."),
+    workload: optional(
+      name(),
+      "Whose pods it describes, or whose triggers read it. Without one it feeds External and Object.",
+    ),
     container: optional(name(), "Whose usage this is. Default: the first container."),
     labels: optional(labels(), "What an HPA's selector matches. Matching entries are summed."),
     total: optional(series(), "The whole workload's demand, shared evenly among its ready pods."),
@@ -20,12 +33,24 @@ export const metric = once(() =>
     ),
     missingPods: optional(countOrSeries(), "That many of the newest ready pods report nothing."),
     capacity: optional(quantity(), "The most of `total` that one pod can serve. Default: its cpu limit, if any."),
-    value: optional(series(), "The value of an External or Object metric."),
+    value: optional(series(), "The value of an External or Object metric, or of a trigger."),
+    target: optional(quantity(), "A trigger's target, where its manifest does not say."),
+    activation: optional(signedQuantity(), "A trigger's activation threshold, where its manifest does not say."),
+    partitions: optional(
+      integer(1),
+      "At most this many pods drain it, and scalers such as kafka cap their value by it.",
+    ),
     queue: optional(
       object({
-        arrivals: required(series(), "Items that arrive each second."),
-        workload: required(name(), "The workload whose ready pods drain it."),
-        perPod: required(quantity(), "Items that one pod takes each second."),
+        arrivals: optional(series(), "Messages that arrive each second. Default: 0."),
+        bursts: optional(mapOf(count), "By time, messages that arrive at once. At 0s it is the first backlog."),
+        workload: optional(name(), "The workload that takes the messages. Default: the entry's."),
+        perPod: optional(quantity(), "Messages that one ready pod takes each second."),
+        perJob: optional(integer(1), "For a ScaledJob: the most messages that one job takes. Default: 1."),
+        countInFlight: optional(
+          boolean(),
+          "For a ScaledJob: triggers count what jobs hold too. Default: the scaler's way.",
+        ),
       }),
       "Makes the value a backlog.",
     ),

@@ -1,20 +1,31 @@
-import type { SignalSource } from "../../engine/signal-recorder.js";
+import { addTo } from "../../engine/collections.js";
+import type { MetricsAdapter } from "../../model/metrics-api.js";
 import type { PodMetricSpec, QueueMetricSpec, ValueMetricSpec } from "../../model/metrics.js";
+import type { Summary } from "../../model/run.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
 import type { Cluster } from "../../state/cluster.js";
 import { Backlog } from "./backlog.js";
 import type { DemandContext } from "./context.js";
-import { MetricsApi, type ValueSource } from "./metrics-api.js";
+import { MessageQueue } from "./message-queue.js";
+import { MetricsApi, type Queue, type ValueSource } from "./metrics-api.js";
 import { Selection, Selections } from "./selection.js";
 import { SeriesCursor } from "./series-cursor.js";
 import { StepTimer } from "./step-timer.js";
 import { WorkloadDemand, type UnmetFigures } from "./workload-demand.js";
 
+function nullInOutage(value: number): number | null {
+  return Number.isNaN(value) ? null : value;
+}
+
 /** Everything under a scenario's `metrics`: the load on the pods, and what the metrics APIs show of it. */
 export class Demand {
   /** By subject. */
   private readonly owners = new Map<string, WorkloadDemand>();
-  private readonly values: ValueSource[] = [];
+  /** By id. */
+  private readonly values = new Map<string, ValueSource>();
+  private readonly queues: Queue[] = [];
+  /** By the id of the workload whose jobs take them. */
+  private readonly messageQueues = new Map<string, MessageQueue[]>();
   private readonly selections = new Selections();
   private readonly context: DemandContext;
 
@@ -39,16 +50,31 @@ export class Demand {
       demand.start(`workloads.${id}`);
     }
     for (const spec of metrics) {
-      if (spec.kind !== "pods") this.values.push(spec.kind === "value" ? this.startValue(spec) : this.startQueue(spec));
+      if (spec.kind !== "pods")
+        this.values.set(spec.id, spec.kind === "value" ? this.startValue(spec) : this.startQueue(spec));
     }
   }
 
   /** The view of the HPA that scales `target`. Ask for it before the first pod is made. */
-  metricsApiFor({ id, selector, template }: WorkloadSpec): MetricsApi {
+  metricsApiFor({ id, selector, template }: WorkloadSpec, adapter: MetricsAdapter | null = null): MetricsApi {
     this.followPods();
     const selection = new Selection(id, selector, this.ownerOf(`workloads.${id}`));
     this.selections.add(template.namespace, selection);
-    return new MetricsApi(selection, this.values, this.context.sampling.metricsDelayMs);
+    return new MetricsApi(selection, this.values, this.context.sampling.metricsDelayMs, adapter);
+  }
+
+  /** The entry with that id, if it is a value or a queue. */
+  valueSource(id: string): ValueSource | undefined {
+    return this.values.get(id);
+  }
+
+  messageQueuesOf(workloadId: string): readonly MessageQueue[] {
+    return this.messageQueues.get(workloadId) ?? [];
+  }
+
+  /** Call once, at the end. */
+  queueFigures(): Summary["metrics"] {
+    return Object.fromEntries(this.queues.map((queue) => [queue.spec.id, queue.figures()]));
   }
 
   /** Only a run that has a load or an HPA pays for this. */
@@ -80,28 +106,24 @@ export class Demand {
       foreseeableUntilMs: Infinity,
       valueAt: (timeMs: number) => (level.inOutageAt(timeMs) ? NaN : level.valueAt(timeMs)),
     };
-    this.context.steps.show([level], this.offer(source));
+    const { clock, signals, steps } = this.context;
+    const value = (): number | null => nullInOutage(source.valueAt(clock.nowMs));
+    steps.show([level], signals.offer(`metrics.${spec.id}`, { value, unmet: () => null }));
     return source;
   }
 
-  private startQueue(spec: QueueMetricSpec): ValueSource {
-    const { scenario, sampling } = this.context;
-    const backlog = new Backlog(spec, scenario.seed, sampling.metricsDelayMs);
-    this.ownerOf(`workloads.${spec.workload}`).backlogs.push(backlog);
-    const { touch } = this.offer(backlog);
-    this.context.steps.schedule(0, (nowMs) => {
-      touch();
-      return backlog.step(nowMs);
-    });
-    return backlog;
-  }
-
-  private offer(source: ValueSource): SignalSource {
-    const { clock, signals } = this.context;
-    const value = (): number | null => {
-      const current = source.valueAt(clock.nowMs);
-      return Number.isNaN(current) ? null : current;
-    };
-    return signals.offer(`metrics.${source.spec.id}`, { value, unmet: () => null });
+  private startQueue(spec: QueueMetricSpec): Queue {
+    const queue = spec.perPod === null ? new MessageQueue(spec, this.context) : new Backlog(spec, this.context);
+    if (queue instanceof Backlog) this.ownerOf(`workloads.${spec.workload}`).backlogs.push(queue);
+    else addTo(this.messageQueues, spec.workload, queue);
+    this.queues.push(queue);
+    queue.start(
+      this.context.signals.offer(`metrics.${spec.id}`, {
+        value: () => nullInOutage(queue.shownValue()),
+        wait: () => Math.round(queue.shownWaitMs()) / 1000,
+        unmet: () => null,
+      }),
+    );
+    return queue;
   }
 }

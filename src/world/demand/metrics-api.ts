@@ -1,5 +1,15 @@
-import { feeds, OUTAGE, toMilli, UNDESCRIBED, type HpaMetric, type MetricReading } from "../../model/metrics-api.js";
+import type { SignalSource } from "../../engine/signal-recorder.js";
+import {
+  feeds,
+  OUTAGE,
+  toMilli,
+  UNDESCRIBED,
+  type HpaMetric,
+  type MetricReading,
+  type MetricsAdapter,
+} from "../../model/metrics-api.js";
 import type { QueueMetricSpec, ValueMetricSpec } from "../../model/metrics.js";
+import type { Figures } from "../../model/run.js";
 import { PodProbe } from "./pod-probe.js";
 import type { Selection } from "./selection.js";
 
@@ -10,6 +20,17 @@ export interface ValueSource {
   foreseeableUntilMs?: number;
   /** NaN in an outage. */
   valueAt(timeMs: number): number;
+  /** For a queue of whole messages: those that jobs have taken and not finished. */
+  heldAt?(timeMs: number): number;
+}
+
+export interface Queue extends ValueSource {
+  /** It touches `signals` whenever what it shows may have changed. */
+  start(signals: SignalSource): void;
+  shownValue(): number;
+  shownWaitMs(): number;
+  /** Call once, at the end: messages that still wait count with their wait so far. */
+  figures(): Figures<"metrics">;
 }
 
 export interface MetricProbe {
@@ -23,7 +44,7 @@ class ValueProbe implements MetricProbe {
 
   constructor(
     /** Those that feed the metric. */
-    private readonly sources: readonly ValueSource[],
+    private readonly sources: readonly Omit<ValueSource, "spec">[],
     private readonly selection: Selection,
     private readonly delayMs: number,
   ) {
@@ -50,14 +71,17 @@ class ValueProbe implements MetricProbe {
 export class MetricsApi {
   constructor(
     private readonly selection: Selection,
-    private readonly values: readonly ValueSource[],
+    private readonly values: ReadonlyMap<string, ValueSource>,
     private readonly delayMs: number,
+    private readonly adapter: MetricsAdapter | null,
   ) {}
 
   probe(metric: HpaMetric): MetricProbe {
-    const { selection, values, delayMs } = this;
+    const { selection, values, delayMs, adapter } = this;
     if (metric.type !== "Object" && metric.type !== "External") return new PodProbe(metric, selection, delayMs);
-    const sources = values.filter(({ spec }) => feeds(spec, metric));
+    const sources = adapter
+      ? [{ valueAt: () => adapter(metric.name) }]
+      : [...values.values()].filter(({ spec }) => feeds(spec, metric));
     return new ValueProbe(sources, selection, delayMs);
   }
 

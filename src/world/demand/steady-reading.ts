@@ -1,6 +1,13 @@
-import { feeds, toMilli, type HpaMetric, type PodsReading, type ValueReading } from "../../model/metrics-api.js";
+import {
+  feeds,
+  toMilli,
+  type HpaMetric,
+  type MetricsAdapter,
+  type PodsReading,
+  type ValueReading,
+} from "../../model/metrics-api.js";
+import { openingValue } from "../../model/metrics.js";
 import type { Scenario } from "../../model/scenario.js";
-import { readSeries } from "../../model/series-reader.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
 import { UsageReader } from "./usage-reader.js";
 import { PodLoad } from "./pod-load.js";
@@ -10,11 +17,13 @@ export function steadyReading(
   { metrics, seed }: Scenario,
   workload: WorkloadSpec,
   metric: HpaMetric,
+  adapter?: MetricsAdapter,
 ): (pods: number) => PodsReading | ValueReading {
   if (metric.type === "Object" || metric.type === "External") {
-    const milliValue = metrics
-      .flatMap((spec) => (spec.kind === "value" && feeds(spec, metric) ? spec.value : []))
-      .reduce((sum, series) => sum + toMilli(readSeries(series, seed).heldValueAt(0)), 0);
+    const values = adapter
+      ? [adapter(metric.name) || 0]
+      : metrics.flatMap((spec) => (spec.kind !== "pods" && feeds(spec, metric) ? openingValue(spec, seed) : []));
+    const milliValue = values.reduce((sum, value) => sum + toMilli(value), 0);
     return (pods) => ({ milliValue, readyPods: pods, hasPods: true });
   }
   const loads = metrics.flatMap((spec) =>

@@ -11,7 +11,10 @@ export class StepTimer {
   private latestMs = NaN;
   private latest: Step[] = [];
 
-  constructor(private readonly clock: Clock) {}
+  constructor(
+    private readonly clock: Clock,
+    private readonly phase: Phase = Phase.Scenario,
+  ) {}
 
   /** Has signals that depend on the levels read again at each of their steps. */
   show(levels: readonly SeriesCursor[], source: SignalSource): void {
@@ -36,8 +39,9 @@ export class StepTimer {
   private open(timeMs: number): Step[] {
     const steps: Step[] = [];
     this.due.set(timeMs, steps);
-    this.clock.at(timeMs, Phase.Scenario, () => {
+    this.clock.at(timeMs, this.phase, () => {
       this.due.delete(timeMs);
+      if (this.latestMs === timeMs) this.latestMs = NaN;
       for (const step of steps) this.schedule(step(timeMs), step);
     });
     return steps;

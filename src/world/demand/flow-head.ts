@@ -1,0 +1,91 @@
+import type { QueueMetricSpec } from "../../model/metrics.js";
+import type { Scenario } from "../../model/scenario.js";
+import { SeriesCursor } from "./series-cursor.js";
+import { WaitHistogram } from "./wait-histogram.js";
+
+/** Less than this is rounding, and no part of a message. */
+export const NEGLIGIBLE = 1e-9;
+
+/**
+ * The front of a first-in, first-out flow. It reads the arrivals a second time, as far behind the clock as the oldest
+ * message is old, so that no backlog takes any memory.
+ */
+export class FlowHead {
+  readonly waits = new WaitHistogram();
+  /** When the oldest waiting message arrived. Until `skipGaps`, it may stand before that, in a time without arrivals. */
+  private atMs = 0;
+  private nextBurst = 0;
+  /** What is left of the burst at `atMs`. */
+  private burstLeft = 0;
+  private readonly arrivals: SeriesCursor;
+  private readonly measureFromMs: number;
+
+  constructor(
+    private readonly spec: QueueMetricSpec,
+    { seed, measureFromMs }: Scenario,
+  ) {
+    this.arrivals = new SeriesCursor(spec.arrivals, seed);
+    this.measureFromMs = measureFromMs;
+  }
+
+  /** Call only while something waits. */
+  oldestArrivalMs(nowMs: number): number {
+    this.skipGaps(nowMs);
+    return this.atMs;
+  }
+
+  /** Nothing waits at that time, and that many bursts have come. */
+  catchUp(nowMs: number, bursts: number): void {
+    this.atMs = nowMs;
+    this.nextBurst = bursts;
+    this.burstLeft = 0;
+  }
+
+  /** Takes the oldest `amount`, at an even pace between the two times, and notes how long each part waited. */
+  take(amount: number, fromMs: number, toMs: number): void {
+    const msPerMessage = (toMs - fromMs) / amount;
+    for (let left = amount, takenAtMs = fromMs; left > NEGLIGIBLE;) {
+      this.skipGaps(toMs);
+      const arrivedFromMs = this.atMs;
+      const part = this.burstLeft > 0 ? this.takeOfBurst(left) : this.takeOfStream(left, toMs);
+      if (part === 0) return;
+      const takenUntilMs = takenAtMs + part * msPerMessage;
+      if (arrivedFromMs >= this.measureFromMs)
+        this.waits.add(part, takenAtMs - arrivedFromMs, takenUntilMs - this.atMs);
+      left -= part;
+      takenAtMs = takenUntilMs;
+    }
+  }
+
+  private takeOfBurst(most: number): number {
+    const part = Math.min(most, this.burstLeft);
+    this.burstLeft = this.burstLeft - part > NEGLIGIBLE ? this.burstLeft - part : 0;
+    return part;
+  }
+
+  private takeOfStream(most: number, nowMs: number): number {
+    const perMs = this.arrivals.valueAt(this.atMs) / 1000;
+    const untilMs = this.steadyUntilMs(nowMs);
+    const all = perMs * (untilMs - this.atMs);
+    const takesAll = all <= most + NEGLIGIBLE;
+    this.atMs = takesAll ? untilMs : Math.min(untilMs, this.atMs + most / perMs);
+    return takesAll ? all : most;
+  }
+
+  private skipGaps(nowMs: number): void {
+    while (this.burstLeft === 0) {
+      const burst = this.spec.bursts[this.nextBurst];
+      if (burst && burst.atMs <= this.atMs) {
+        this.burstLeft = burst.count;
+        this.nextBurst++;
+      } else if (this.atMs < nowMs && this.arrivals.valueAt(this.atMs) === 0) this.atMs = this.steadyUntilMs(nowMs);
+      else return;
+    }
+  }
+
+  private steadyUntilMs(nowMs: number): number {
+    const { atMs, measureFromMs } = this;
+    const burstMs = this.spec.bursts[this.nextBurst]?.atMs ?? Infinity;
+    return Math.min(nowMs, burstMs, this.arrivals.nextStepAfter(atMs), atMs < measureFromMs ? measureFromMs : Infinity);
+  }
+}

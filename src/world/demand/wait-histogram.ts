@@ -1,0 +1,112 @@
+import type { Figures } from "../../model/run.js";
+
+export type WaitFigures = Pick<Figures<"metrics">, "waitMean" | "waitP50" | "waitP95" | "waitMax">;
+
+/** Buckets are this wide up to 128s. From there on, each doubling of the wait has 256, so none spans more than 0.4%. */
+const FINEST_MS = 250;
+const BITS_PER_DOUBLING = 8;
+
+function bucketOf(waitMs: number): number {
+  const units = Math.floor(waitMs / FINEST_MS);
+  const shift = Math.max(0, 31 - Math.clz32(units) - BITS_PER_DOUBLING);
+  return (shift << BITS_PER_DOUBLING) + (units >> shift);
+}
+
+function startMsOf(bucket: number): number {
+  const shift = Math.max(0, (bucket >> BITS_PER_DOUBLING) - 1);
+  return (bucket - (shift << BITS_PER_DOUBLING)) * 2 ** shift * FINEST_MS;
+}
+
+/** The cells of one bucket: the amount put there, its shortest and longest wait, and two for ranges that cross it. */
+const [AMOUNT, SHORTEST, LONGEST, DENSITY_STEP, RANGES_STEP] = [0, 1, 2, 3, 4];
+const CELLS = 5;
+
+/**
+ * How long messages waited, in memory that depends only on the longest wait. The mean and the maximum are exact. A
+ * percentile is exact if its bucket holds one wait or an even spread, and is otherwise off by less than the bucket.
+ */
+export class WaitHistogram {
+  private total = 0;
+  private totalWaitMs = 0;
+  private longestMs = 0;
+  /** Those that did not wait at all, which are often most. */
+  private immediate = 0;
+  private cells = new Float64Array(0);
+
+  /** Adds an amount whose waits are spread evenly between the two times. */
+  add(amount: number, oneWaitMs: number, otherWaitMs = oneWaitMs): void {
+    if (!(amount > 0)) return;
+    const fromMs = Math.max(0, Math.min(oneWaitMs, otherWaitMs));
+    const toMs = Math.max(0, oneWaitMs, otherWaitMs);
+    this.total += amount;
+    this.totalWaitMs += (amount * (fromMs + toMs)) / 2;
+    this.longestMs = Math.max(this.longestMs, toMs);
+    if (toMs === 0) this.immediate += amount;
+    else this.spread(amount, fromMs, toMs);
+  }
+
+  figures(): WaitFigures {
+    const seconds = (waitMs: number): number | null => (this.total > 0 ? Math.round(waitMs) / 1000 : null);
+    return {
+      waitMean: seconds(this.totalWaitMs / this.total),
+      waitP50: seconds(this.percentileMs(50)),
+      waitP95: seconds(this.percentileMs(95)),
+      waitMax: seconds(this.longestMs),
+    };
+  }
+
+  private spread(amount: number, fromMs: number, toMs: number): void {
+    const [first, last] = [bucketOf(fromMs), bucketOf(toMs)];
+    if (this.cells.length <= last * CELLS) this.grow(last + 1);
+    if (first === last) return this.put(first, amount, fromMs, toMs);
+    const density = amount / (toMs - fromMs);
+    const [innerFromMs, innerToMs] = [startMsOf(first + 1), startMsOf(last)];
+    this.put(first, density * (innerFromMs - fromMs), fromMs, innerFromMs);
+    this.put(last, density * (toMs - innerToMs), innerToMs, toMs);
+    if (last === first + 1) return;
+    // The buckets between are filled when they are read, so a wide range costs no more than a narrow one.
+    this.raise(first + 1, DENSITY_STEP, density);
+    this.raise(first + 1, RANGES_STEP, 1);
+    this.raise(last, DENSITY_STEP, -density);
+    this.raise(last, RANGES_STEP, -1);
+  }
+
+  private put(bucket: number, amount: number, fromMs: number, toMs: number): void {
+    if (amount === 0) return;
+    const isFirst = this.cell(bucket, AMOUNT) === 0;
+    if (isFirst || fromMs < this.cell(bucket, SHORTEST)) this.cells[bucket * CELLS + SHORTEST] = fromMs;
+    if (toMs > this.cell(bucket, LONGEST)) this.cells[bucket * CELLS + LONGEST] = toMs;
+    this.raise(bucket, AMOUNT, amount);
+  }
+
+  private percentileMs(percent: number): number {
+    // The slack keeps rounding from carrying a rank that ends one bucket into the next.
+    let rank = ((this.total * percent) / 100) * (1 - 1e-12) - this.immediate;
+    if (rank <= 0) return 0;
+    let [density, ranges] = [0, 0];
+    for (let bucket = 0; bucket * CELLS < this.cells.length; bucket++) {
+      ranges += this.cell(bucket, RANGES_STEP);
+      density = ranges > 0 ? density + this.cell(bucket, DENSITY_STEP) : 0;
+      const fromMs = ranges > 0 ? startMsOf(bucket) : this.cell(bucket, SHORTEST);
+      const toMs = ranges > 0 ? startMsOf(bucket + 1) : this.cell(bucket, LONGEST);
+      const amount = this.cell(bucket, AMOUNT) + density * (toMs - fromMs);
+      if (rank <= amount) return fromMs + ((toMs - fromMs) * rank) / amount;
+      rank -= amount;
+    }
+    return this.longestMs;
+  }
+
+  private cell(bucket: number, field: number): number {
+    return this.cells[bucket * CELLS + field] ?? 0;
+  }
+
+  private raise(bucket: number, field: number, change: number): void {
+    this.cells[bucket * CELLS + field] = this.cell(bucket, field) + change;
+  }
+
+  private grow(buckets: number): void {
+    const cells = new Float64Array(Math.ceil(buckets * 1.25) * CELLS);
+    cells.set(this.cells);
+    this.cells = cells;
+  }
+}

@@ -78,7 +78,11 @@ export type WorkloadDecision =
   | OfJob<"hold-job", "JobHeld", { hold: CronHold; job: string | null }>
   | OfJob<"end-job", "JobCompleted", { job: string; succeeded: number; tookMs: number }>
   | OfJob<"back-off", "JobBackOff", { job: string; failures: number; backoffLimit: number; waitMs: number }>
-  | OfJob<"fail-job", JobFailure, { job: string; succeeded: number; failures: number; backoffLimit: number; ranMs: number }>
+  | OfJob<
+      "fail-job",
+      JobFailure,
+      { job: string; succeeded: number; failures: number; backoffLimit: number; ranMs: number }
+    >
   | OfJob<"suspend", "Suspended", { pods: number }>
   | OfJob<"resume", "Resumed", { pods: number }>;
 

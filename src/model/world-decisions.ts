@@ -57,7 +57,11 @@ export type WorldDecision =
   | EventDecision<"fault", "NodeFailed", Lasting & { pods: number }>
   | EventDecision<"recover", "NodeRecovered", { pods: number }>
   | EventDecision<"fault", "NodeLost", { pods: number; replaced: boolean }>
-  | EventDecision<"none", "NoNodeMatched", { event: "nodeFailure" | "nodeLoss" | "drain"; wanted: number; found: number }>
+  | EventDecision<
+      "none",
+      "NoNodeMatched",
+      { event: "nodeFailure" | "nodeLoss" | "drain"; wanted: number; found: number }
+    >
   | EventDecision<"fault", "ProvisioningFailure", Lasting & { mode: ProvisioningFailureMode }>
   | EventDecision<"fault", "ScaleApiFailure", Lasting & { verb: EventPayloads["scaleApiFailure"]["verb"] }>
   | EventDecision<"fault", "GithubApiFailure", Lasting & { call: EventPayloads["githubApiFailure"]["call"] }>

@@ -38,7 +38,8 @@ export function buildWorld(scenario: Scenario, signals: SignalRecorder, log: Dec
   const events = new EventFeed(clock, scenario.events);
   const admission = new Admission(scenario.admission);
   // The pods of a dump exist already, so they use their quota before any other is admitted.
-  for (const { template } of scenario.workloads.flatMap(({ initialPods }) => initialPods)) admission.charge(template, 1);
+  for (const { template } of scenario.workloads.flatMap(({ initialPods }) => initialPods))
+    admission.charge(template, 1);
   const pods = new PodLifecycle(clock, cluster, admission, new Volumes(scenario.storage));
   const nodes = new NodeLifecycle(clock, cluster, pods, recorder);
   const billing = new Billing(clock, scenario);

@@ -31,8 +31,11 @@ export function whyBatchCount(history: SubjectHistory): string | null {
   if (isSuspended) return "it is suspended";
   const { parallelism, completions } = batch.job;
   const succeeded = countOf(history, "succeeded");
-  if (completions !== null) return `its parallelism is ${parallelism}, and ${succeeded} of its ${counted(completions, "completion")} are done`;
-  return succeeded > 0 ? "a Job without completions makes no more pods once one has succeeded" : "that is its parallelism";
+  if (completions !== null)
+    return `its parallelism is ${parallelism}, and ${succeeded} of its ${counted(completions, "completion")} are done`;
+  return succeeded > 0
+    ? "a Job without completions makes no more pods once one has succeeded"
+    : "that is its parallelism";
 }
 
 function jobNotes(history: SubjectHistory): Note[] {
@@ -45,7 +48,10 @@ function jobNotes(history: SubjectHistory): Note[] {
   const [runs, failed] = [countOf(history, "runs"), countOf(history, "failedRuns")];
   const latest = about.latest("JobStarted", "JobHeld");
   return present(
-    { topic: "so far", text: `${counted(runs, "Job")} started, ${failed} failed; ${counted(countOf(history, "succeeded"), "pod")} succeeded` },
+    {
+      topic: "so far",
+      text: `${counted(runs, "Job")} started, ${failed} failed; ${counted(countOf(history, "succeeded"), "pod")} succeeded`,
+    },
     quote("started", about.latest("JobStarted"), history),
     quote("ended", about.latest(...JOB_ENDS), history),
     waiting,
@@ -67,7 +73,9 @@ function drainNotes(history: SubjectHistory): Note[] {
 
 function volumeNotes({ pendingClaims }: SubjectHistory): Note[] {
   const texts = pendingClaims.map(({ name, zones }) => `${name} is in ${zones.join(" or ")}`);
-  return present(texts.length > 0 && { topic: "volume", text: `${listed(texts, 5)}, and a pod goes only where its volumes are` });
+  return present(
+    texts.length > 0 && { topic: "volume", text: `${listed(texts, 5)}, and a pod goes only where its volumes are` },
+  );
 }
 
 /** Adds what no autoscaler decides: admission, Jobs, volumes and `drain` events. */
@@ -80,6 +88,10 @@ export function withWorldNotes(explanation: Explanation, history: SubjectHistory
   return {
     ...explanation,
     answer: `${explanation.answer} The API server refuses ${refused} of its pods: ${describeRefusal(refusal)}.`,
-    notes: [...notes, ...present(refusal.reason === "QuotaExceeded" && { topic: "refused", text: lastTry }), { topic: "try", text: refusalFix(refusal), decision: refusal }],
+    notes: [
+      ...notes,
+      ...present(refusal.reason === "QuotaExceeded" && { topic: "refused", text: lastTry }),
+      { topic: "try", text: refusalFix(refusal), decision: refusal },
+    ],
   };
 }

@@ -23,7 +23,10 @@ function describeBreach({ limitRange, container, resource, rule, bound, amount }
     case "max":
       return `${who} has ${amount === null ? `no ${resource} limit` : `a ${resource} limit of ${has}`}, and ${range} has a max of ${allowed}`;
     case "maxLimitRequestRatio": {
-      const ratio = amount === null ? `lacks a ${resource} request or limit` : `has a ${resource} limit ${rounded(amount)} times its request`;
+      const ratio =
+        amount === null
+          ? `lacks a ${resource} request or limit`
+          : `has a ${resource} limit ${rounded(amount)} times its request`;
       return `${who} ${ratio}, and ${range} has a maxLimitRequestRatio of ${rounded(bound)}`;
     }
   }
@@ -33,8 +36,11 @@ function describeBreach({ limitRange, container, resource, rule, bound, amount }
 export function describeRefusal({ reason, details }: AdmissionRefusal): string {
   if (reason === "OutsideLimitRange") return describeBreach(details);
   const quota = `ResourceQuota ${details.quota}`;
-  if (reason === "QuotaNeedsAmount") return `${quota} counts ${details.key}, which container ${details.container} does not state`;
-  const [used, hard, requested] = [details.used, details.hard, details.requested].map((amount) => amountText(details.resource, amount));
+  if (reason === "QuotaNeedsAmount")
+    return `${quota} counts ${details.key}, which container ${details.container} does not state`;
+  const [used, hard, requested] = [details.used, details.hard, details.requested].map((amount) =>
+    amountText(details.resource, amount),
+  );
   return `${quota} has ${used} of ${hard} ${details.key} in use, and a pod needs ${requested}`;
 }
 
@@ -42,7 +48,9 @@ export function describeRefusal({ reason, details }: AdmissionRefusal): string {
 export function refusalFix({ reason, details }: AdmissionRefusal): string {
   if (reason === "QuotaExceeded") return `Raise ${details.key} in the quota, or use less of it in the namespace.`;
   if (reason === "QuotaNeedsAmount") return "State it on the container, or add a LimitRange with a default.";
-  return details.rule === "default" ? "Give the container a limit of its own." : "Change the pod's resources, or the range.";
+  return details.rule === "default"
+    ? "Give the container a limit of its own."
+    : "Change the pod's resources, or the range.";
 }
 
 export function describeWorkloadDecision(decision: WorkloadDecision): string {
@@ -59,7 +67,8 @@ export function describeWorkloadDecision(decision: WorkloadDecision): string {
     }
     case "JobSkipped": {
       const { startingDeadlineMs: deadlineMs } = details;
-      const why = deadlineMs === null ? "the next is due" : `its starting deadline of ${formatDuration(deadlineMs)} has passed`;
+      const why =
+        deadlineMs === null ? "the next is due" : `its starting deadline of ${formatDuration(deadlineMs)} has passed`;
       return `the run of ${formatDuration(details.scheduledAtMs)} is skipped: ${HOLDS[details.hold]}, and ${why}`;
     }
     case "JobHeld":

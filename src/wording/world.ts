@@ -121,7 +121,8 @@ export function describeWorldDecision(decision: WorldDecision): string {
 
 function mentions({ reason, details }: WorldDecision, { name }: Subject): boolean {
   if (reason === "NodeReady") return `nodes.${details.replaces}` === name;
-  if (reason === "TolerationExpired" || reason === "DrainEvicted" || reason === "DrainHeldByBudget") return includesOwner(details.pods, name);
+  if (reason === "TolerationExpired" || reason === "DrainEvicted" || reason === "DrainHeldByBudget")
+    return includesOwner(details.pods, name);
   return reason === "Preempted" && includesOwner(details.victims, name);
 }
 

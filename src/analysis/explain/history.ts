@@ -74,8 +74,12 @@ function countPending({ cluster }: World): Map<string, number> {
 }
 
 function pendingClaims({ cluster }: World, subject: Subject): SubjectHistory["pendingClaims"] {
-  const claims = [...cluster.pendingPods].flatMap(({ owner, shape }) => (owner.subject === subject.name ? shape.claims : []));
-  return [...new Set(claims)].map(({ name, rules }) => ({ name, zones: zonesNamed(rules) })).filter(({ zones }) => zones.length > 0);
+  const claims = [...cluster.pendingPods].flatMap(({ owner, shape }) =>
+    owner.subject === subject.name ? shape.claims : [],
+  );
+  return [...new Set(claims)]
+    .map(({ name, rules }) => ({ name, zones: zonesNamed(rules) }))
+    .filter(({ zones }) => zones.length > 0);
 }
 
 function isMember(scenario: Scenario, pool: Subject, name: string): boolean {
@@ -123,7 +127,13 @@ export function compileHistory(
   const members = nodes.flatMap(
     (node) => (isMember(scenario, subject, `nodes.${node}`) && readings.get(`nodes.${node}`)) || [],
   );
-  const state = { signals: readings.get(subject.name) ?? new Map(), members, pendingPods: countPending(world), pendingClaims: pendingClaims(world, subject), nodes };
+  const state = {
+    signals: readings.get(subject.name) ?? new Map(),
+    members,
+    pendingPods: countPending(world),
+    pendingClaims: pendingClaims(world, subject),
+    nodes,
+  };
   const blockers = blockersNow(world, (name) => name === subject.name).get(subject.name) ?? [];
   const isKnown = (): boolean => subject.scope !== "nodes" || signals.size > 0 || notes.mentioning.all().length > 0;
   while (!isKnown() && nowMs < scenario.durationMs) stepToward(scenario.durationMs);

@@ -125,7 +125,9 @@ export function buildPodTemplate(spec: PodSpecInput, namespace: string, classes:
     preempts: spec.preemptionPolicy ? spec.preemptionPolicy !== "Never" : (priorityClass?.preempts ?? true),
     localVolumes: volumes.filter(isLocalVolume).map(({ name }) => (typeof name === "string" ? name : "")),
     claimNames: volumes.flatMap((volume) => textIn(volume, "persistentVolumeClaim", "claimName") ?? []),
-    ephemeralClaims: volumes.flatMap((volume) => valueIn(volume, "ephemeral", "volumeClaimTemplate") ?? []).map(claimRequestOf),
+    ephemeralClaims: volumes
+      .flatMap((volume) => valueIn(volume, "ephemeral", "volumeClaimTemplate") ?? [])
+      .map(claimRequestOf),
     terminationGraceMs: (spec.terminationGracePeriodSeconds ?? 30) * 1000,
     gated: (spec.schedulingGates ?? []).length > 0,
     mirror: labelValue(annotations, ANNOTATIONS.mirror) !== undefined,

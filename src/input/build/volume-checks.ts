@@ -7,7 +7,8 @@ import type { PodOwnerInput } from "../schema/pod.js";
 const claimIndexes = new WeakMap<StorageSpec, Map<string, ClaimSpec>>();
 
 function findClaim(storage: StorageSpec, namespace: string, name: string): ClaimSpec | undefined {
-  const index = claimIndexes.get(storage) ?? new Map(storage.claims.map((claim) => [`${claim.namespace}/${claim.name}`, claim]));
+  const index =
+    claimIndexes.get(storage) ?? new Map(storage.claims.map((claim) => [`${claim.namespace}/${claim.name}`, claim]));
   claimIndexes.set(storage, index);
   return index.get(`${namespace}/${name}`);
 }
@@ -20,7 +21,11 @@ export function warnOfImmediateBinding(request: ClaimRequest, storage: StorageSp
   place.warn(message, "claims of a class that binds at once");
 }
 
-export function checkClaims({ volumes = [], namespace = "default" }: PodOwnerInput, place: Place, storage: StorageSpec): void {
+export function checkClaims(
+  { volumes = [], namespace = "default" }: PodOwnerInput,
+  place: Place,
+  storage: StorageSpec,
+): void {
   volumes.forEach((volume, index) => {
     if (!("persistentVolumeClaim" in volume)) return;
     const at = place.at("volumes", index, "persistentVolumeClaim");

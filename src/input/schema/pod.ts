@@ -82,7 +82,10 @@ export const podSpecFields = once(() => ({
   priority: optional(integer(), "Higher goes first and may preempt. Default: its PriorityClass's, else 0."),
   priorityClassName: optional(text(), "A PriorityClass from `manifests`, or a built-in one."),
   preemptionPolicy: optional(oneOf("PreemptLowerPriority", "Never"), "Whether it may preempt."),
-  volumes: optional(list(mapOf(() => z.unknown())), "As in a pod spec. hostPath and emptyDir can block a drain, and a claim ties the pod to its zone."),
+  volumes: optional(
+    list(mapOf(() => z.unknown())),
+    "As in a pod spec. hostPath and emptyDir can block a drain, and a claim ties the pod to its zone.",
+  ),
   terminationGracePeriodSeconds: optional(
     integer(0, Number.MAX_SAFE_INTEGER),
     "The longest that it may take to stop. Default: 30.",

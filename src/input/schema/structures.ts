@@ -157,7 +157,9 @@ export function resourceAmount(name: string): z.ZodType<number> {
 }
 
 export const resources = once((): z.ZodType<Resources> =>
-  mapOf((key) => (key === "" || isResourceName(key) ? resourceAmount(key) : z.never({ error: describeUnknownResource(key) }))),
+  mapOf((key) =>
+    key === "" || isResourceName(key) ? resourceAmount(key) : z.never({ error: describeUnknownResource(key) }),
+  ),
 );
 
 /** Its entries are parsed one by one elsewhere, so that a fault in one does not hide the faults of the others. */

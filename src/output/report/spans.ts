@@ -41,7 +41,11 @@ function describeEvent(event: ScenarioEvent): EventMark {
     case "drain":
       return ["change", null, `Drain: ${describeNodes(event.nodes)}`];
     case "setSuspended":
-      return ["change", `workloads.${event.workload}`, `${event.workload}: ${event.suspended ? "suspended" : "resumed"}`];
+      return [
+        "change",
+        `workloads.${event.workload}`,
+        `${event.workload}: ${event.suspended ? "suspended" : "resumed"}`,
+      ];
     case "provisioningFailure":
       return ["fault", null, `Provisioning failure in ${event.group}: ${event.mode}`];
     case "scaleApiFailure":

@@ -45,8 +45,14 @@ function checkSchedule({ schedule, timeZone }: CronJobSpec, place: Place, { time
   if ("problem" in parsed) return place.error(`${parsed.problem}. Write a schedule such as "30 2 * * MON-FRI".`);
   const firstMs = parsed.nextAfter(timeline.startEpochMs - 1);
   if (firstMs > timeline.startEpochMs + timeline.durationMs) {
-    const next = firstMs === Infinity ? "it never comes" : `it next comes at ${new Date(firstMs).toISOString().replace(".000", "")}`;
-    return place.warn(`no time of the run is on this schedule: ${next}. To see a Job, move start.`, "CronJobs that never run");
+    const next =
+      firstMs === Infinity
+        ? "it never comes"
+        : `it next comes at ${new Date(firstMs).toISOString().replace(".000", "")}`;
+    return place.warn(
+      `no time of the run is on this schedule: ${next}. To see a Job, move start.`,
+      "CronJobs that never run",
+    );
   }
   // Only `@every` can be more frequent than once a minute, which the longest duration keeps within the limit.
   const gapMs = parsed.nextAfter(firstMs) - firstMs;
@@ -60,9 +66,12 @@ function buildCronJob(input: WorkloadInput, place: Place, context: Context): Cro
   const timeZone = input.timeZone ?? "UTC";
   const cron = { schedule, timeZone, concurrencyPolicy, startingDeadlineMs: inMs(input.startingDeadlineSeconds) };
   if (input.schedule === undefined) place.at("schedule").error('missing. A CronJob needs one, such as "0 * * * *".');
-  else if (!isTimeZone(timeZone)) place.at("timeZone").error(`"${timeZone}" is not a time zone. Write a name such as Europe/Berlin.`);
-  else if (input.timeZone !== undefined && schedule.includes("TZ=")) place.at("timeZone").error("the schedule names a zone too. Keep one of the two.");
-  else if (input.suspend !== true || "problem" in parseCron(schedule)) checkSchedule(cron, place.at("schedule"), context);
+  else if (!isTimeZone(timeZone))
+    place.at("timeZone").error(`"${timeZone}" is not a time zone. Write a name such as Europe/Berlin.`);
+  else if (input.timeZone !== undefined && schedule.includes("TZ="))
+    place.at("timeZone").error("the schedule names a zone too. Keep one of the two.");
+  else if (input.suspend !== true || "problem" in parseCron(schedule))
+    checkSchedule(cron, place.at("schedule"), context);
   return cron;
 }
 
@@ -87,7 +96,8 @@ export function buildBatch(entry: Entry<WorkloadInput>, context: Context): Batch
   const { id, input, place } = entry;
   const { kind, suspend = false } = input;
   const written = (keys: string[]): string[] => keys.filter((key) => place.at(key).tree);
-  if (kind !== "CronJob") refuseKeys(written(cronJobKeys()), place, "only a CronJob has this. Add kind: CronJob, or remove it.");
+  if (kind !== "CronJob")
+    refuseKeys(written(cronJobKeys()), place, "only a CronJob has this. Add kind: CronJob, or remove it.");
   if (kind !== "Job" && kind !== "CronJob") {
     refuseKeys(written(jobKeys()), place, "only a Job or a CronJob has this. Add kind: Job, or remove it.");
     return null;
@@ -100,7 +110,14 @@ export function buildBatch(entry: Entry<WorkloadInput>, context: Context): Batch
     replicas.warn(`${message} To keep those, use parallelism and suspend.`, "Jobs with replicas");
     return null;
   }
-  replicas?.error(`a ${kind} like this one has no replicas. Use parallelism for its size, and suspend to start or stop it.`);
-  if (kind === "CronJob") refuseKeys(written(["placement"]), place, "a CronJob has no pods at 0s to place. Remove this.");
-  return { job: buildJob(input, place), cron: kind === "CronJob" ? buildCronJob(input, place, context) : null, suspend };
+  replicas?.error(
+    `a ${kind} like this one has no replicas. Use parallelism for its size, and suspend to start or stop it.`,
+  );
+  if (kind === "CronJob")
+    refuseKeys(written(["placement"]), place, "a CronJob has no pods at 0s to place. Remove this.");
+  return {
+    job: buildJob(input, place),
+    cron: kind === "CronJob" ? buildCronJob(input, place, context) : null,
+    suspend,
+  };
 }

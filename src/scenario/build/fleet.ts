@@ -1,5 +1,13 @@
 import { addTo } from "../../engine/collections.js";
-import { checkTotal, entriesOf, given, refersTo, refuseKeys, type Context, type Entry } from "../../input/build/context.js";
+import {
+  checkTotal,
+  entriesOf,
+  given,
+  refersTo,
+  refuseKeys,
+  type Context,
+  type Entry,
+} from "../../input/build/context.js";
 import type { Place } from "../../input/place.js";
 import { LIMITS } from "../../model/limits.js";
 import { type NodeGroupSpec, type NodeSpec, nodeName } from "../../model/nodes.js";

@@ -63,14 +63,21 @@ function checkRunTime({ id, input, place }: Entry<WorkloadInput>, { imported }: 
   if (imported.workloads.has(id)) {
     const message = `a manifest does not say how long a Job runs, so its pods never finish. Give runTime, or ignore: [${kind}].`;
     place.warn(message, `endless ${kind}s`);
-  } else if (kind === "CronJob" || input.completions !== undefined) place.warn("its pods never finish. Give runTime.", `endless ${kind}s`);
+  } else if (kind === "CronJob" || input.completions !== undefined)
+    place.warn("its pods never finish. Give runTime.", `endless ${kind}s`);
 }
 
-function buildClaims({ input, place }: Entry<WorkloadInput>, { imported }: Context): Pick<WorkloadSpec, "claimTemplates" | "deletesClaimsWhenScaled"> {
+function buildClaims(
+  { input, place }: Entry<WorkloadInput>,
+  { imported }: Context,
+): Pick<WorkloadSpec, "claimTemplates" | "deletesClaimsWhenScaled"> {
   const { kind, volumeClaimTemplates: claimTemplates = [], persistentVolumeClaimRetentionPolicy: retention } = input;
   const keys = given(input, "volumeClaimTemplates", "persistentVolumeClaimRetentionPolicy");
-  if (kind !== "StatefulSet") refuseKeys(keys, place, "only a StatefulSet has this. Add kind: StatefulSet, or remove it.");
-  claimTemplates.forEach((each, index) => warnOfImmediateBinding(each, imported.storage, place.at("volumeClaimTemplates", index)));
+  if (kind !== "StatefulSet")
+    refuseKeys(keys, place, "only a StatefulSet has this. Add kind: StatefulSet, or remove it.");
+  claimTemplates.forEach((each, index) =>
+    warnOfImmediateBinding(each, imported.storage, place.at("volumeClaimTemplates", index)),
+  );
   return { claimTemplates, deletesClaimsWhenScaled: retention?.whenScaled === "Delete" };
 }
 

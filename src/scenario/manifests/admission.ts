@@ -1,7 +1,17 @@
 import * as z from "zod";
 import type { KubeObject, KubeObjects } from "../../input/manifests/objects.js";
 import type { Place } from "../../input/place.js";
-import { inert, isResourceName, list, mapOf, object, optional, required, resourceAmount, resources } from "../../input/schema/structures.js";
+import {
+  inert,
+  isResourceName,
+  list,
+  mapOf,
+  object,
+  optional,
+  required,
+  resourceAmount,
+  resources,
+} from "../../input/schema/structures.js";
 import { once, oneOf, quantity } from "../../input/schema/values.js";
 import { entriesAt, itemsAt, textAt } from "../../input/tree/tree.js";
 import type { AdmissionSpec, LimitRangeItem, QuotaLimit } from "../../model/admission.js";
@@ -22,7 +32,13 @@ const limitRangeItem = once(() =>
 const limitRangeSpec = once(() => object({ limits: optional(list(z.unknown()), "Its entries.") }));
 
 const quotaSpec = once(() =>
-  object({ hard: optional(mapOf(() => z.unknown()), "The most that the namespace may use."), ...inert("scopes scopeSelector") }),
+  object({
+    hard: optional(
+      mapOf(() => z.unknown()),
+      "The most that the namespace may use.",
+    ),
+    ...inert("scopes scopeSelector"),
+  }),
 );
 
 function checkOrder({ min, defaultRequest, defaultLimit, max }: LimitRangeItem, place: Place): void {
@@ -63,7 +79,8 @@ function summedBy(key: string): Pick<QuotaLimit, "of" | "resource"> | null {
   if (key === "pods" || key === "count/pods") return { of: "requests", resource: "pods" };
   const [, prefix, resource = ""] = /^(?:(requests|limits)\.)?(.*)$/s.exec(key) ?? [];
   // An extended resource counts only as `requests.NAME`.
-  if (!isResourceName(resource) || resource === "pods" || (resource.includes("/") && prefix !== "requests")) return null;
+  if (!isResourceName(resource) || resource === "pods" || (resource.includes("/") && prefix !== "requests"))
+    return null;
   return { of: prefix === "limits" ? "limits" : "requests", resource };
 }
 
@@ -79,7 +96,8 @@ function importQuota({ name, namespace }: KubeObject, spec: Place): QuotaLimit[]
     const sum = summedBy(key);
     const meant = sum ? null : nearestName(key, COMMON_QUOTA_KEYS);
     if (meant !== null) place.error(`a quota has no such key. Did you mean "${meant}"?`);
-    if (key === "count/jobs.batch") place.warn("the count of Jobs is not simulated, so it holds none back.", "quotas on Jobs");
+    if (key === "count/jobs.batch")
+      place.warn("the count of Jobs is not simulated, so it holds none back.", "quotas on Jobs");
     const hard = sum && place.tree ? place.parse(resourceAmount(sum.resource)) : undefined;
     return sum && hard !== undefined ? { name, namespace, key, ...sum, hard } : [];
   });

@@ -15,7 +15,8 @@ function jobSpecFields(spec: Place): Fields {
     if (spec.at(key).tree && !isDefault) spec.at(key).warn(message, `Jobs with ${key}`);
   }
   // Any of the keys puts a Job under the Job controller's rules.
-  return { parallelism: spec.tree && assumedTree(spec.tree.at, 1), ...picked(spec.tree, jobKeys()) };
+  const fields = picked(spec.tree, jobKeys());
+  return { ...fields, parallelism: fields.parallelism ?? (spec.tree && assumedTree(spec.tree.at, 1)) };
 }
 
 /** A Job from a dump has only the rest of its completions to do. */
@@ -29,7 +30,9 @@ export function jobFields(job: Place): Fields {
 export function cronJobFields(spec: Place): Fields {
   const jobSpec = spec.at("jobTemplate", "spec");
   if (textAt(jobSpec.tree, "suspend") === "true") {
-    jobSpec.at("suspend").warn("not simulated: each Job runs at once, as if its queue had admitted it.", "CronJobs with suspended Jobs");
+    jobSpec
+      .at("suspend")
+      .warn("not simulated: each Job runs at once, as if its queue had admitted it.", "CronJobs with suspended Jobs");
   }
   return { ...jobSpecFields(jobSpec), ...picked(spec.tree, cronJobKeys()), suspend: child(spec.tree, "suspend") };
 }

@@ -48,7 +48,9 @@ function confined(
 /** A StatefulSet's pod mounts each of the set's claim templates as the claim `VOLUME-POD`, which is no other pod's. */
 function withClaimTemplates(fields: Fields, pod: KubeObject): Fields {
   const volumes = itemsAt(fields.volumes);
-  const own = volumes.filter((volume) => textAt(volume, "persistentVolumeClaim", "claimName") === `${textAt(volume, "name")}-${pod.name}`);
+  const own = volumes.filter(
+    (volume) => textAt(volume, "persistentVolumeClaim", "claimName") === `${textAt(volume, "name")}-${pod.name}`,
+  );
   if (own.length === 0) return fields;
   const templates = own.map((volume) => ({ metadata: { name: textAt(volume, "name") } }));
   const others = volumes.filter((volume) => !own.includes(volume));
@@ -72,5 +74,9 @@ export function madeUpFields(family: Family, objects: KubeObjects): Fields {
   const labels = labelsOfAll(fields.labels, pods);
   if (kind === "DaemonSet") return { ...fields, labels, affinity: confined(fields.affinity, family, model, objects) };
   const replicas = model.kind === "Pod" ? pods.length : active.reduce((sum, set) => sum + wantedBy(set), 0);
-  return { ...(kind === "StatefulSet" ? withClaimTemplates(fields, model) : fields), labels, replicas: assumedTree(model.at, replicas) };
+  return {
+    ...(kind === "StatefulSet" ? withClaimTemplates(fields, model) : fields),
+    labels,
+    replicas: assumedTree(model.at, replicas),
+  };
 }

@@ -82,7 +82,9 @@ function reduceBody(kind: string, value: Record<string, unknown>, isLive: boolea
     status: kind === "Job" ? keeping(value.status, (key) => key === "succeeded") : undefined,
   };
   const withTemplate = (holder: unknown): unknown =>
-    changing(holder, { spec: (spec) => changing(spec, { template: (each) => reduceTemplate(each, isLive), jobTemplate: withTemplate }) });
+    changing(holder, {
+      spec: (spec) => changing(spec, { template: (each) => reduceTemplate(each, isLive), jobTemplate: withTemplate }),
+    });
   return isKeptWhole(kind, value) ? body : withTemplate(body);
 }
 

@@ -8,14 +8,23 @@ import { name, once, oneOf, text } from "../../input/schema/values.js";
 import { qualifiedName } from "../../input/tree/layout.js";
 import { ZONE_LABEL, type Requirement } from "../../model/labels.js";
 import type { NodeSelectorTerm } from "../../model/pod-template.js";
-import { inZones, type ClaimSpec, type StorageClassSpec, type StorageSpec, type VolumeRule } from "../../model/storage.js";
+import {
+  inZones,
+  type ClaimSpec,
+  type StorageClassSpec,
+  type StorageSpec,
+  type VolumeRule,
+} from "../../model/storage.js";
 
 const BETA_ZONE_LABEL = "failure-domain.beta.kubernetes.io/zone";
 /** Each disk driver copies the zone to a label of its own, which the nodes of a group would otherwise lack. */
 const ZONE_KEY = /^(failure-domain\.beta\.kubernetes\.io|topology\.[\w.-]+)\/zone$/;
 const REGION_KEY = /^(failure-domain\.beta|topology)\.kubernetes\.io\/region$/;
 const ANY_NODE: NodeSelectorTerm = { labels: [], fields: [{ key: "metadata.name", operator: "Exists", values: [] }] };
-const WITHOUT_ZONE: NodeSelectorTerm = { labels: [{ key: ZONE_LABEL, operator: "DoesNotExist", values: [] }], fields: [] };
+const WITHOUT_ZONE: NodeSelectorTerm = {
+  labels: [{ key: ZONE_LABEL, operator: "DoesNotExist", values: [] }],
+  fields: [],
+};
 
 const nodeTerms = once(() => list(nodeTerm()));
 const bindingMode = once(() => optional(oneOf("Immediate", "WaitForFirstConsumer"), "When a volume is made."));
@@ -53,12 +62,15 @@ function importClass(storageClass: KubeObject, objects: KubeObjects): StorageCla
     fields: [],
   }));
   if (textIn(storageClass.body, "provisioner") === "kubernetes.io/no-provisioner") {
-    const message = "matching claims to free volumes is not simulated: an unbound claim gets a new one in its pod's zone.";
+    const message =
+      "matching claims to free volumes is not simulated: an unbound claim gets a new one in its pod's zone.";
     place.at("provisioner").warn(message, "classes without a provisioner");
   }
   return {
     name: storageClass.name,
-    isDefault: String(valueIn(storageClass.body, "metadata", "annotations", "storageclass.kubernetes.io/is-default-class")) === "true",
+    isDefault:
+      String(valueIn(storageClass.body, "metadata", "annotations", "storageclass.kubernetes.io/is-default-class")) ===
+      "true",
     waitsForFirstConsumer: place.at("volumeBindingMode").parse(bindingMode()) === "WaitForFirstConsumer",
     allowedTopologies: terms.map(withStandardKeys),
   };
@@ -68,17 +80,25 @@ export function importStorage(objects: KubeObjects): StorageSpec {
   const reserved = new Map<string, KubeObject>();
   for (const volume of objects.ofKind("PersistentVolume")) {
     const claim = textIn(volume.body, "spec", "claimRef", "name");
-    if (claim !== undefined) reserved.set(qualifiedName(claim, textIn(volume.body, "spec", "claimRef", "namespace")), volume);
+    if (claim !== undefined)
+      reserved.set(qualifiedName(claim, textIn(volume.body, "spec", "claimRef", "namespace")), volume);
   }
   const claims = objects.ofKind("PersistentVolumeClaim").map((claim): ClaimSpec => {
     const volumeName = textIn(claim.body, "spec", "volumeName");
-    const volume = volumeName === undefined ? reserved.get(claim.id) : objects.find("PersistentVolume", "default", volumeName);
+    const volume =
+      volumeName === undefined ? reserved.get(claim.id) : objects.find("PersistentVolume", "default", volumeName);
     const request = claimRequestOf(claim.body);
     if (volumeName !== undefined && !volume && !request.isShared) {
-      const message = "this volume is not in manifests, so it is taken to be in the zone of its first pod. Add the PersistentVolumes.";
+      const message =
+        "this volume is not in manifests, so it is taken to be in the zone of its first pod. Add the PersistentVolumes.";
       objects.placeOf(claim).at("spec", "volumeName").warn(message, "claims whose volume is missing");
     }
-    return { namespace: claim.namespace, name: claim.name, ...request, rules: volume ? volumeRules(volume, objects) : null };
+    return {
+      namespace: claim.namespace,
+      name: claim.name,
+      ...request,
+      rules: volume ? volumeRules(volume, objects) : null,
+    };
   });
   return { claims, classes: objects.ofKind("StorageClass").map((each) => importClass(each, objects)) };
 }

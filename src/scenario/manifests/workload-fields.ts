@@ -50,7 +50,10 @@ function kindFields(object: Place, family: Family): Fields {
     case "DaemonSet":
       return picked(spec.tree, ["selector"]);
     case "StatefulSet":
-      return { ...scaled, ...picked(spec.tree, ["podManagementPolicy", "volumeClaimTemplates", "persistentVolumeClaimRetentionPolicy"]) };
+      return {
+        ...scaled,
+        ...picked(spec.tree, ["podManagementPolicy", "volumeClaimTemplates", "persistentVolumeClaimRetentionPolicy"]),
+      };
     case "Rollout":
       return { ...scaled, strategy: rolloutStrategy(spec.at("strategy")) };
     default:

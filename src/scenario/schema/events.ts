@@ -23,7 +23,10 @@ const actions = once(() => {
     nodeFailure: optional(object({ ...nodeChoiceFields(), ...lasting }), "Nodes turn unready."),
     nodeLoss: optional(object(nodeChoiceFields()), "Nodes vanish, as spot nodes do, and the cloud replaces them."),
     spotInterruption: optional(object(nodeChoiceFields()), "Spot nodes of node pools get two minutes' notice."),
-    drain: optional(object({ ...nodeChoiceFields(), ...lasting }), "Nodes are cordoned, and emptied one at a time as by kubectl drain."),
+    drain: optional(
+      object({ ...nodeChoiceFields(), ...lasting }),
+      "Nodes are cordoned, and emptied one at a time as by kubectl drain.",
+    ),
     provisioningFailure: optional(
       object({
         group: optional(name(), "The node group. Without one, it applies to the launches of node pools."),

@@ -24,7 +24,10 @@ const strategy = once(() =>
 
 const claimRetention = once(() =>
   object({
-    whenScaled: optional(oneOf("Retain", "Delete"), "Whether a pod that is scaled in takes its claims with it. Default: Retain."),
+    whenScaled: optional(
+      oneOf("Retain", "Delete"),
+      "Whether a pod that is scaled in takes its claims with it. Default: Retain.",
+    ),
     ...inert("whenDeleted"),
   }),
 );

@@ -54,7 +54,8 @@ export class Placement {
   shapeOf(owner: PodOwner, template: PodTemplate, claims = NO_CLAIMS): PodShape {
     const known = this.shapes.get(owner) ?? new Map<PodTemplate | string, PodShape>();
     const same = known.get(template);
-    if (same?.claims.length === claims.length && same.claims.every((claim, index) => claim === claims[index])) return same;
+    if (same?.claims.length === claims.length && same.claims.every((claim, index) => claim === claims[index]))
+      return same;
     const content = JSON.stringify([template, claims.map(({ serial }) => serial)]);
     const shape = known.get(content) ?? this.newShape(owner, template, claims);
     this.shapes.set(owner, known.set(template, shape).set(content, shape));

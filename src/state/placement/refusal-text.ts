@@ -92,7 +92,8 @@ function failureKey(placement: Placement, shape: PodShape, index: number): numbe
   if (kindId < 0) return -1;
   const shortfalls = placement.columns.shortfalls(hostId, shape);
   const isJustFull = shortfalls > 0 && shape.fixedRefusals[kindId] === Refusal.None && !shape.usesHostPorts;
-  const refusal = isJustFull && !shape.hasClaims ? Refusal.Resources : placement.refusal(shape, placement.hosts[index]!);
+  const refusal =
+    isJustFull && !shape.hasClaims ? Refusal.Resources : placement.refusal(shape, placement.hosts[index]!);
   if (refusal === Refusal.Taint) return refusal + REFUSAL_CODES * kindId;
   return refusal === Refusal.Resources ? refusal + REFUSAL_CODES * shortfalls : refusal;
 }

@@ -36,7 +36,11 @@ export class DrainEvents {
     nodes.forEach((node, index) => {
       this.cordons.set(node, (this.cordons.get(node) ?? 0) + 1);
       cluster.updateNode(node, { cordoned: true });
-      this.report(node, { action: "cordon", reason: "NodeCordoned", details: { position: index + 1, nodes: nodes.length, untilMs } });
+      this.report(node, {
+        action: "cordon",
+        reason: "NodeCordoned",
+        details: { position: index + 1, nodes: nodes.length, untilMs },
+      });
     });
     clock.after(forMs, Phase.Scenario, () => this.giveUp(drain));
     this.takeTurn(drain, 0);
@@ -48,14 +52,17 @@ export class DrainEvents {
     if (!node || drain.isGivenUp) return;
     const passTurn = (): void => void clock.after(0, Phase.Completion, () => this.takeTurn(drain, index + 1));
     if (node.gone) return passTurn();
-    const pods = node.host.pods.filter(({ owner, template }) => owner.controllerKind !== "DaemonSet" && !template.mirror);
+    const pods = node.host.pods.filter(
+      ({ owner, template }) => owner.controllerKind !== "DaemonSet" && !template.mirror,
+    );
     const bare = pods.find(({ owner }) => owner.controllerKind === null);
     if (bare) {
       this.report(node, { action: "none", reason: "DrainRefused", details: { pod: podId(bare) } });
       return passTurn();
     }
     const staying = pods.filter((pod) => pod.phase === "running" && evictions.budgetsOf(pod).length > 1);
-    if (staying.length > 0) this.report(node, { action: "none", reason: "DrainLeavesPods", details: this.guarded(staying) });
+    if (staying.length > 0)
+      this.report(node, { action: "none", reason: "DrainLeavesPods", details: this.guarded(staying) });
     const startMs = clock.nowMs;
     const leaving = pods.filter((pod) => !staying.includes(pod));
     evictAndWait(clock, leaving, this.rulesFor(drain, node), () => {
@@ -77,7 +84,8 @@ export class DrainEvents {
       pollMs: POLL_MS,
       shutdownTimeoutMs: Infinity,
       onRound: (round, evicted, refused) => {
-        if (evicted.length > 0) this.report(node, { action: "evict", reason: "DrainEvicted", details: { pods: countByOwner(evicted) } });
+        if (evicted.length > 0)
+          this.report(node, { action: "evict", reason: "DrainEvicted", details: { pods: countByOwner(evicted) } });
         if (refused.length === 0 || (round > 0 && evicted.length === 0)) return;
         this.report(node, { action: "wait", reason: "DrainHeldByBudget", details: this.guarded(refused) });
       },
@@ -97,7 +105,11 @@ export class DrainEvents {
       else this.cordons.delete(node);
       if (others > 0 || node.gone) continue;
       this.context.cluster.updateNode(node, { cordoned: false });
-      this.report(node, { action: "uncordon", reason: "NodeUncordoned", details: { wasDrained: drain.drained.has(node) } });
+      this.report(node, {
+        action: "uncordon",
+        reason: "NodeUncordoned",
+        details: { wasDrained: drain.drained.has(node) },
+      });
     }
   }
 

@@ -25,7 +25,8 @@ function unstatedAmount(template: PodTemplate, quotas: readonly QuotaLimit[]): A
   if (Object.keys(template.podRequests).length > 0) return null;
   const containers = [...template.containers, ...template.initContainers];
   for (const { name: quota, key, of, resource } of quotas) {
-    const silent = REQUIRED_RESOURCES.includes(resource) && containers.find((each) => !Object.hasOwn(each[of], resource));
+    const silent =
+      REQUIRED_RESOURCES.includes(resource) && containers.find((each) => !Object.hasOwn(each[of], resource));
     if (silent) return { reason: "QuotaNeedsAmount", details: { quota, key, container: silent.name } };
   }
   return null;

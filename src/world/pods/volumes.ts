@@ -1,7 +1,14 @@
 // Upstream: kubernetes/pkg/scheduler/framework/plugins/volumebinding/, and pkg/controller/statefulset for claims' names
 import { labelValue, ZONE_LABEL } from "../../model/labels.js";
 import type { PodTemplate } from "../../model/pod-template.js";
-import { classOf, inZones, isZonal, type ClaimRequest, type StorageSpec, type VolumeRule } from "../../model/storage.js";
+import {
+  classOf,
+  inZones,
+  isZonal,
+  type ClaimRequest,
+  type StorageSpec,
+  type VolumeRule,
+} from "../../model/storage.js";
 import type { Node } from "../../state/node.js";
 import { NO_CLAIMS } from "../../state/placement/pod-shape.js";
 import { VolumeClaim } from "../../state/placement/volume-claim.js";
@@ -57,7 +64,8 @@ export class Volumes {
 
   /** Deletes the claims that its owner's `volumeClaimTemplates` gave a pod. */
   deleteClaimsOf({ owner, template, name }: Pod): void {
-    for (const request of owner.claimTemplates ?? []) this.claims.delete(`${template.namespace}/${request.name}-${name}`);
+    for (const request of owner.claimTemplates ?? [])
+      this.claims.delete(`${template.namespace}/${request.name}-${name}`);
   }
 
   private named(namespace: string, name: string): VolumeClaim {

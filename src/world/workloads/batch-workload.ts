@@ -76,7 +76,9 @@ export abstract class BatchWorkload extends Workload implements JobHost {
   protected reportSuspension(suspended: boolean, pods: number): void {
     const about = { controller: "workload", subject: this.subject, details: { pods } } as const;
     this.context.recorder.record(
-      suspended ? { ...about, action: "suspend", reason: "Suspended" } : { ...about, action: "resume", reason: "Resumed" },
+      suspended
+        ? { ...about, action: "suspend", reason: "Suspended" }
+        : { ...about, action: "resume", reason: "Resumed" },
     );
   }
 }

@@ -76,9 +76,17 @@ export class CronJob extends BatchWorkload {
     const isForbidden = running !== undefined && cron.concurrencyPolicy === "Forbid";
     if (!this.suspended && !isForbidden) return this.startRun(due.scheduledAtMs);
     if (due.hold === null) this.awaitStartingDeadline();
-    const details = this.suspended ? { hold: "suspend" as const, job: null } : { hold: "Forbid" as const, job: running?.name ?? null };
+    const details = this.suspended
+      ? { hold: "suspend" as const, job: null }
+      : { hold: "Forbid" as const, job: running?.name ?? null };
     due.hold = details.hold;
-    this.holdTopic.recordOnce(due.hold, () => ({ controller: "workload", subject, action: "hold-job", reason: "JobHeld", details }));
+    this.holdTopic.recordOnce(due.hold, () => ({
+      controller: "workload",
+      subject,
+      action: "hold-job",
+      reason: "JobHeld",
+      details,
+    }));
   }
 
   /** A run may still start in the instant of its deadline, so it is given up only after the controllers have acted. */
@@ -97,7 +105,10 @@ export class CronJob extends BatchWorkload {
     const isRoutine = due?.hold === "suspend";
     if (!due?.hold || (isRoutine && !this.holdTopic.traced)) return;
     const details = { scheduledAtMs: due.scheduledAtMs, hold: due.hold, startingDeadlineMs };
-    this.context.recorder.record({ controller: "workload", subject, action: "skip-job", reason: "JobSkipped", details }, isRoutine);
+    this.context.recorder.record(
+      { controller: "workload", subject, action: "skip-job", reason: "JobSkipped", details },
+      isRoutine,
+    );
   }
 
   private startRun(scheduledAtMs: number): void {
@@ -107,6 +118,12 @@ export class CronJob extends BatchWorkload {
     this.due = null;
     this.holdTopic.enter(null);
     const details = { job: run.name, pods: run.wanted, scheduledAtMs, replaces: replaced[0]?.name ?? null };
-    this.context.recorder.record({ controller: "workload", subject: this.subject, action: "start-job", reason: "JobStarted", details });
+    this.context.recorder.record({
+      controller: "workload",
+      subject: this.subject,
+      action: "start-job",
+      reason: "JobStarted",
+      details,
+    });
   }
 }

@@ -51,7 +51,8 @@ export class DaemonSet extends Workload {
       const pod = this.podsByNode.get(node);
       if (pod?.phase === "pending" && node.gone) pods.delete(pod, "node-gone");
       const isMissing = !pod && this.mayStartOn(node);
-      if (isMissing && !this.tryCreate(this.spec.template, this.nameOn(node), { pinnedNode: node })) this.refusedOn.push(node);
+      if (isMissing && !this.tryCreate(this.spec.template, this.nameOn(node), { pinnedNode: node }))
+        this.refusedOn.push(node);
       if (isMissing || this.podsByNode.has(node)) this.wantedOn.add(node);
       else this.wantedOn.delete(node);
     }

@@ -81,7 +81,16 @@ export class Deployment extends Workload {
       set.triedFor = null;
       this.markDirty();
     });
-    const set: ReplicaSet = { revision, template, pods: new Set(), terminating: 0, wanted: 0, available: 0, retry, triedFor: null };
+    const set: ReplicaSet = {
+      revision,
+      template,
+      pods: new Set(),
+      terminating: 0,
+      wanted: 0,
+      available: 0,
+      retry,
+      triedFor: null,
+    };
     return set;
   }
 

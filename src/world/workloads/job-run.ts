@@ -90,7 +90,8 @@ export class JobRun {
     if (this.hasNewFailure) this.reportBackoff();
     const { clock, pods } = this.context;
     const surplus = this.active.size - this.wanted;
-    if (surplus > 0) for (const pod of firstToDelete(this.active, surplus, [], clock.nowMs)) pods.delete(pod, "scaled-in");
+    if (surplus > 0)
+      for (const pod of firstToDelete(this.active, surplus, [], clock.nowMs)) pods.delete(pod, "scaled-in");
     const missing = clock.nowMs < this.backoffEndMs ? 0 : Math.max(0, -surplus - this.stopping);
     this.host.makePods(this, missing, this.retry);
   }
@@ -146,20 +147,38 @@ export class JobRun {
     if (waitMs <= 0) return;
     clock.after(waitMs, Phase.Completion, this.mark);
     const details = { job: this.name, failures: this.failures, backoffLimit: this.spec.backoffLimit, waitMs };
-    recorder.record({ controller: "workload", subject: this.host.subject, action: "back-off", reason: "JobBackOff", details });
+    recorder.record({
+      controller: "workload",
+      subject: this.host.subject,
+      action: "back-off",
+      reason: "JobBackOff",
+      details,
+    });
   }
 
   private complete(): void {
     const { subject } = this.host;
     const details = { job: this.name, succeeded: this.succeeded, tookMs: this.ranMs };
-    this.context.recorder.record({ controller: "workload", subject, action: "end-job", reason: "JobCompleted", details });
+    this.context.recorder.record({
+      controller: "workload",
+      subject,
+      action: "end-job",
+      reason: "JobCompleted",
+      details,
+    });
     this.end("complete");
   }
 
   private fail(reason: JobFailure): void {
     const { name: job, succeeded, failures, ranMs } = this;
     const details = { job, succeeded, failures, backoffLimit: this.spec.backoffLimit, ranMs };
-    this.context.recorder.record({ controller: "workload", subject: this.host.subject, action: "fail-job", reason, details });
+    this.context.recorder.record({
+      controller: "workload",
+      subject: this.host.subject,
+      action: "fail-job",
+      reason,
+      details,
+    });
     this.end("failed");
   }
 

@@ -124,7 +124,11 @@ export abstract class Workload implements PodOwner {
 
   protected adopt(dumped: readonly InitialPod[]): void {
     for (const found of dumped) {
-      this.context.pods.createInitial(this, found.template, found.name, { ageMs: found.ageMs, node: found.node, found });
+      this.context.pods.createInitial(this, found.template, found.name, {
+        ageMs: found.ageMs,
+        node: found.node,
+        found,
+      });
     }
   }
 
@@ -136,7 +140,8 @@ export abstract class Workload implements PodOwner {
   /** One try at making `count` pods. Those that admission refuses are left to `retry`. */
   protected createPods(count: number, retry = this.retry, template = this.spec.template, options?: PodOptions): void {
     let left = count;
-    for (; left > 0 && this.gate.admits(template); left--) this.context.pods.create(this, template, this.nextName(), options);
+    for (; left > 0 && this.gate.admits(template); left--)
+      this.context.pods.create(this, template, this.nextName(), options);
     this.gate.tried(retry, left);
   }
 

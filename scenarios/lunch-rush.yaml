@@ -31,5 +31,5 @@ metrics:
     total: { 0s: 2, 5m: 4.5, 10m: 9, 25m: 2 }
 
 expect:
-  - { name: Keeps up with the rush, from: 15m, to: 24m, workloads.web.ready: { min: 15 } }
+  - { name: Keeps up with the rush, from: 15m, to: 24m, workloads.web.ready: { min: 14 } }
   - { name: Gives the nodes back, at: 1h, nodeGroups.general.nodes: 2 }

@@ -20,6 +20,6 @@ export function hasOwnBound(metric: MetricSpec, { workloads }: WorldSpec): boole
 /** Whether ready pods can fall short of this demand. Cpu also ends where their nodes' does. */
 export function canGoUnmet(metric: MetricSpec, scenario: WorldSpec): boolean {
   return (
-    hasOwnBound(metric, scenario) || (isDemand(metric) && metric.name === "cpu" && !hasUnlimitedCapacity(scenario))
+    (isDemand(metric) && metric.name === "cpu" && !hasUnlimitedCapacity(scenario)) || hasOwnBound(metric, scenario)
   );
 }

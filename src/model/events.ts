@@ -20,6 +20,8 @@ export interface EventPayloads {
   setGroupSize: { group: string; minSize: number; maxSize: number };
 
   rollout: { workload: string };
+  /** A null count is all of its ready pods. */
+  readinessFailure: { workload: string; count: number | null; forMs: number };
   nodeFailure: { nodes: NodeChoice; forMs: number };
   nodeLoss: { nodes: NodeChoice };
   drain: { nodes: NodeChoice; forMs: number };

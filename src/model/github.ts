@@ -26,16 +26,13 @@ export interface JobHistory {
 }
 
 /** `id` is the entry's own, or its index. `scale` multiplies the number of jobs and is not yet applied. */
-export type JobSourceSpec = { id: string; scale: number } & (
+export type JobSourceSpec = { id: string; scale: number; cancelAfterMs: number | null } & (
   | { kind: "burst"; atMs: number; count: number; duration: JobDuration; route: JobRoute }
   | { kind: "arrivals"; perHour: Series; duration: JobDuration; route: JobRoute }
   | { kind: "history"; history: JobHistory }
 );
 
 export const SELF_HOSTED = "self-hosted";
-
-/** GitHub gives these to every runner outside a scale set. The autoscaler knows only the first. */
-const AUTOMATIC_LABELS = [SELF_HOSTED, "linux", "x64"];
 
 /** GitHub ignores case in labels and in the names of owners and repositories. */
 export function sameName(first: string, second: string): boolean {
@@ -59,13 +56,14 @@ export interface RunnerRegistration {
   scope: RunnerScope | null;
   /** As declared, without those that GitHub adds. */
   labels: readonly string[];
+  /** Those that GitHub adds to a runner outside a scale set, such as `self-hosted`, `linux` and `x64`. */
+  defaultLabels: readonly string[];
   scaleSet: { name: string; labels: readonly string[] } | null;
 }
 
 /** The labels under which GitHub knows the pool's runners. */
-export function offeredLabels({ labels, scaleSet }: RunnerRegistration): readonly string[] {
-  if (scaleSet === null) return [...AUTOMATIC_LABELS, ...labels];
-  return scaleSet.labels.length > 0 ? scaleSet.labels : [scaleSet.name];
+export function offeredLabels({ labels, defaultLabels, scaleSet }: RunnerRegistration): readonly string[] {
+  return scaleSet ? [scaleSet.name, ...scaleSet.labels] : [...defaultLabels, ...labels];
 }
 
 /** Whether GitHub would hand such a job to one of the pool's runners. Its autoscaler may still overlook the job. */

@@ -16,6 +16,8 @@ export interface PodMetricSpec {
   perPod: Series | null;
   warmup: { extra: number; forMs: number } | null;
   missingPods: Series | null;
+  /** At most this many of the oldest ready pods share `total`. */
+  servingPods: Series | null;
   /** As written; null leaves it to the cpu limit. */
   capacity: number | null;
 }

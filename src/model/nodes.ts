@@ -12,9 +12,23 @@ export interface Machine {
   taints: readonly Taint[];
 }
 
+/** A new node registers with it, and loses it `forMs` after turning ready. */
+export interface StartupTaint {
+  taint: Taint;
+  forMs: number;
+}
+
+/** What happens on a new node from registering on. */
+export interface NodeStartup {
+  startupMs: number;
+  startupTaints: readonly StartupTaint[];
+  /** From ready until it offers its extended resources. */
+  devicePluginMs: number;
+}
+
 export type CapacityType = "on-demand" | "spot";
 
-export interface NodeGroupSpec {
+export interface NodeGroupSpec extends NodeStartup {
   name: string;
   minSize: number;
   maxSize: number;
@@ -26,7 +40,6 @@ export interface NodeGroupSpec {
   template: Machine;
   zones: readonly string[];
   provisionMs: number;
-  startupMs: number;
   deletionMs: number;
   capacityType: CapacityType;
   pricePerHour: Series | null;

@@ -10,6 +10,8 @@ export const WORLD_REASONS = {
   RolloutStarted: "A rollout began to replace the workload's pods",
   RolloutComplete: "Every pod is of the newest revision and available",
   TolerationExpired: "Pods were deleted from a node that has been unready for longer than they tolerate",
+  NodeOutOfCpu: "A node's pods want more cpu than it has, and one of the workload's gets less than it wants",
+  ReadinessFailure: "Pods fail their readiness probe from now on, and keep running",
   NodeReady: "A new node turned ready",
   NodeFailed: "A `nodeFailure` event made the node unready",
   NodeRecovered: "The node's failure ended",
@@ -32,6 +34,16 @@ export interface OwnerPods {
   pods: number;
 }
 
+/** In cores: what the node has, what all its pods want, and what this pod wants and gets. */
+interface CpuShortage {
+  node: string;
+  pod: string;
+  allocatable: number;
+  allWant: number;
+  wants: number;
+  gets: number;
+}
+
 /** Null when it lasts to the end. */
 interface Lasting {
   untilMs: number | null;
@@ -52,6 +64,8 @@ export type WorldDecision =
   | DecisionOf<"workload", "scale-up" | "scale-down", "ReplicasSet", { by: "series" | "event" }>
   | DecisionOf<"workload", "rollout", "RolloutStarted", { revision: number }>
   | DecisionOf<"workload", "rollout", "RolloutComplete", { revision: number; tookMs: number }>
+  | DecisionOf<"workload", "throttle", "NodeOutOfCpu", CpuShortage>
+  | EventDecision<"fault", "ReadinessFailure", Lasting & { pods: number }>
   | DecisionOf<"cloud", "node-ready", "NodeReady", { group: string; requestedAtMs: number; replaces: string | null }>
   | EventDecision<"delete-pods", "TolerationExpired", { pods: OwnerPods[]; unreadyForMs: number }>
   | EventDecision<"fault", "NodeFailed", Lasting & { pods: number }>

@@ -58,7 +58,7 @@ export function buildWorld(scenario: Scenario, signals: SignalRecorder, log: Dec
     nodes,
     scheduler,
     workloads,
-    demand: new Demand({ scenario, sampling: scenario.hpaController, clock, signals }, cluster),
+    demand: new Demand({ scenario, sampling: scenario.hpaController, clock, signals, recorder }, cluster),
     nodeAccounts: new NodeAccounts(books, cloud.pools.values(), billing),
     podAccounts: new PodAccounts(books, workloads.values(), scheduler.reports),
     apis: {},

@@ -5,6 +5,7 @@ import type { World } from "../world/world.js";
 import { buildWorld } from "./build-world.js";
 import { recordFor } from "./recording.js";
 import { startWorkloads } from "./start-workloads.js";
+import { warnOfTimedTolerations } from "./toleration-warning.js";
 import { wireEvents } from "./wire-events.js";
 
 export interface Simulation {
@@ -36,6 +37,7 @@ export function startSimulation(scenario: Scenario, ...plans: RecordingPlan[]): 
   const world = buildWorld(scenario, signals, log);
   const { clock, cloud, nodeAccounts, podAccounts } = world;
   wireEvents(world);
+  warnOfTimedTolerations(world);
   for (const run of ALL_RUNS) run.prepare?.(world);
   cloud.addInitialNodes();
   world.demand.start();

@@ -31,6 +31,13 @@ function wireFaults(world: World): void {
     const details = { mode: event.mode, untilMs: endOf(event) };
     recorder.record({ ...fault, subject: `nodeGroups.${event.group}`, reason: "ProvisioningFailure", details });
   });
+  onEvent("readinessFailure", (event) => {
+    const active = world.workloads.get(event.workload)?.listPods() ?? [];
+    const struck = active.filter(({ ready }) => ready).slice(0, event.count ?? Infinity);
+    const details = { pods: struck.length, untilMs: endOf(event) };
+    recorder.record({ ...fault, subject: `workloads.${event.workload}`, reason: "ReadinessFailure", details });
+    for (const pod of struck) world.pods.failReadiness(pod, event.forMs);
+  });
   onEvent("scaleApiFailure", (event) => {
     const details = { verb: event.verb, untilMs: endOf(event) };
     recorder.record({ ...fault, subject: `workloads.${event.workload}`, reason: "ScaleApiFailure", details });

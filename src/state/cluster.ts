@@ -1,4 +1,5 @@
 import { HOSTNAME_LABEL, labelValue } from "../model/labels.js";
+import type { Machine } from "../model/nodes.js";
 import { Node, type NodeChange, type NodeIdentity, type NodeStatus } from "./node.js";
 import { Placement } from "./placement/placement.js";
 import type { Pod, PodChange, PodListener } from "./pod.js";
@@ -54,6 +55,14 @@ export class Cluster {
     node.revision++;
     this.placement.changeKind(node.host, this.placement.kinds.vary(node.host.kind, node.taints, node.cordoned));
     this.announceNode(node, "changed");
+  }
+
+  /** `machine` is the node's own, with more extended resources. */
+  addDevices(node: Node, machine: Machine): void {
+    if (node.gone) return;
+    node.machine = machine;
+    this.placement.columns.resize(node.host.id, machine.allocatable);
+    this.updateNode(node, {});
   }
 
   /** Its pods must be gone first. */

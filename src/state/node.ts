@@ -32,7 +32,7 @@ export class Node implements NodeIdentity, NodeStatus {
   readonly name: string;
   readonly group: string | null;
   readonly pool: string | null;
-  readonly machine: Machine;
+  machine: Machine;
   readonly annotations: Labels;
   readonly requestedAtMs: number | null;
   readonly createdAtMs: number;

@@ -22,6 +22,8 @@ export interface PodOwner {
   readonly controllerKind: string | null;
   readonly startupMs: number;
   readonly shutdownMs: number;
+  /** Where one pod takes another time to stop. */
+  shutdownMsOf?(pod: Pod): number;
   /** Each gives every pod a claim named after it. */
   readonly claimTemplates?: readonly ClaimTemplate[];
   /** The pods that it wants. */

@@ -82,6 +82,12 @@ export function describeWorldDecision(decision: WorldDecision): string {
     }
     case "TolerationExpired":
       return `${describePods(details.pods)} deleted after ${formatDuration(details.unreadyForMs)} on an unready node`;
+    case "NodeOutOfCpu": {
+      const { node, pod, allocatable, allWant, wants, gets } = details;
+      return `${node} has ${counted(allocatable, "core")} and its pods want ${allWant}: ${pod} gets ${gets} of ${wants}`;
+    }
+    case "ReadinessFailure":
+      return `${counted(details.pods, "pod fails its", "pods fail their")} readiness probe ${until(details.untilMs)}`;
     case "NodeFailed":
       return `unready ${until(details.untilMs)}, with ${counted(details.pods, "pod")}`;
     case "NodeRecovered":

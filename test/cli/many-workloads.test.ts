@@ -50,7 +50,7 @@ it("folds away the workloads to which nothing happened, unless they are asked fo
   const { stdout } = await run("s.yaml -q");
   expect(stdout).toContain("Nothing happened to 4 other workloads: web, a, b and 1 more.");
   expect(stdout).toMatch(/^ +stuck .*\n +api /m);
-  expect((await run("s.yaml -q --only workloads.*")).stdout).toMatch(/^ +c +█/m);
+  expect((await run("s.yaml -q --only workloads.*")).stdout).toMatch(/^ +c +▇/m);
 });
 
 it("shows the currency of the catalogue's prices, and of no others", async () => {

@@ -230,7 +230,7 @@ test.each([
   ["workloads: [{ name: w, requests: { cpu: 1 }, hpa: { maxReplicas: 2 } }]", 'no entry of metrics describes "cpu"'],
   ["workloads: [{ name: w, hpa: { maxReplicas: 2 } }]", 'container "w" has no cpu request'],
   ["workloads: [{ name: w, kind: DaemonSet, hpa: { maxReplicas: 2 } }]", "reports FailedGetScale"],
-  ["workloads: [{ name: w, volumes: [{ name: v, persistentVolumeClaim: {} }] }]", "volumes are not simulated"],
+  ["workloads: [{ name: w, volumes: [{ name: v, persistentVolumeClaim: {} }] }]", "manifests hold no such claim"],
   ["workloads: [{ name: w, schedulerName: volcano }]", '"volcano" is not simulated'],
   ["workloads: [{ name: w, resourceClaims: [{ name: gpu }] }]", "resource claims are not simulated"],
   ["workloads: [{ name: w, nodeName: a }]", "the scheduler places these pods"],

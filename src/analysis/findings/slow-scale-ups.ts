@@ -1,14 +1,14 @@
 import { highest } from "../../engine/collections.js";
 import { lastIndexAtOrBefore } from "../../engine/track.js";
+import { canGoUnmet, isDemand } from "../../model/demand-bounds.js";
 import { formatDuration, MINUTE_MS } from "../../model/duration.js";
-import { amountOf } from "../../model/resources.js";
 import type { PodStart, Run } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
 import { subjectName } from "../../model/subject.js";
 import { figuresOf } from "../../wording/figures.js";
 import { jobWaits, lasting, unmetDemand } from "../../wording/phrases.js";
 import { isPositive, lengthMs, measuredSpan, overlap, spansWhere, type Span } from "../../wording/spans.js";
-import type { Detector, Setting, Symptom, Words, FindingKinds } from "../../wording/symptom.js";
+import type { Detector, FindingKinds, Setting, Symptom, Words } from "../../wording/symptom.js";
 import { trackOf } from "../../wording/tracks.js";
 
 /** A scale-up is slow if demand goes unmet for this long meanwhile, or if a pod waits `NODE_WAIT_MS` for a new node. */
@@ -18,21 +18,12 @@ const NODE_WAIT_MS = 5 * MINUTE_MS;
 type SlowScaleUp = Symptom<"SlowScaleUp">;
 
 /** Workloads under an HPA whose pods can serve only so much. The others have no unmet demand worth following. */
-function boundedSubjects({ metrics, workloads, hpas }: Scenario): Set<string> {
-  const limited = workloads.filter(({ template }) =>
-    template.containers.some(({ limits }) => amountOf(limits, "cpu") > 0),
-  );
-  const limitedIds = new Set(limited.map(({ id }) => id));
-  const scaled = new Set(hpas.map(({ target }) => target));
-  return new Set(
-    metrics
-      .filter((spec) => spec.kind === "pods")
-      .filter(
-        ({ workload, total, capacity }) =>
-          total && scaled.has(workload) && (capacity !== null || limitedIds.has(workload)),
-      )
-      .map(({ workload }) => `workloads.${workload}`),
-  );
+function boundedSubjects(scenario: Scenario): Set<string> {
+  const scaled = new Set(scenario.hpas.map(({ target }) => target));
+  const bounded = scenario.metrics
+    .filter(isDemand)
+    .filter((metric) => scaled.has(metric.workload) && canGoUnmet(metric, scenario));
+  return new Set(bounded.map(({ workload }) => `workloads.${workload}`));
 }
 
 function divide(subject: string, neededAtMs: number, start: PodStart): SlowScaleUp {

@@ -8,6 +8,7 @@ import type {
   PodTemplate,
   SpreadConstraint,
 } from "../../model/pod-template.js";
+import type { Resources } from "../../model/resources.js";
 import { ANNOTATIONS } from "../../model/well-known.js";
 import { textIn } from "../manifests/plain.js";
 import type { PodAffinityInput, PodTermInput } from "../schema/affinity.js";
@@ -99,6 +100,16 @@ export function isLocalVolume({ name, ...sources }: Record<string, unknown>): bo
   return hostPath !== undefined || (isRecord(emptyDir) && emptyDir.medium !== "Memory");
 }
 
+/** A pod-level limit stands for the request where neither the pod nor a container states one. */
+function podLevelRequests({
+  resources: { requests = {}, limits = {} } = {},
+  containers = [],
+  initContainers = [],
+}: PodSpecInput): Resources {
+  const stated = [...containers, ...initContainers].flatMap((each) => Object.keys(buildContainer(each).requests));
+  return { ...Object.fromEntries(Object.entries(limits).filter(([name]) => !stated.includes(name))), ...requests };
+}
+
 export function buildPodTemplate(spec: PodSpecInput, namespace: string, classes: PriorityClasses): PodTemplate {
   const { labels = {}, annotations = {}, containers = [], initContainers = [], volumes = [] } = spec;
   const priorityClass = classes.get(spec.priorityClassName ?? "");
@@ -111,7 +122,7 @@ export function buildPodTemplate(spec: PodSpecInput, namespace: string, classes:
       ...buildContainer(input),
       sidecar: input.restartPolicy === "Always",
     })),
-    podRequests: spec.resources?.requests ?? {},
+    podRequests: podLevelRequests(spec),
     overhead: spec.overhead ?? {},
     hostPorts: hostPortsOf(spec),
     nodeSelector: spec.nodeSelector ?? {},

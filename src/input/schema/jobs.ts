@@ -40,6 +40,10 @@ export const jobSource = once(() =>
     ...fileOptions(),
     repository: optional(name(), "owner/name. Default: the file's, else the only pool's."),
     runsOn: optional(oneOrMore(name()), "The labels that a runner needs. Default: the file's, else the only pool's."),
+    cancelAfter: optional(
+      period(),
+      "Each job is cancelled this long after it arrives, queued or running. Default: never.",
+    ),
     scale: optional(amount(), "Multiplies the number of jobs. Default: 1."),
   }),
 );

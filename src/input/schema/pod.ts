@@ -1,18 +1,27 @@
 import * as z from "zod";
+import type { StartupTaint } from "../../model/nodes.js";
 import type { Taint, Toleration } from "../../model/taints.js";
 import { affinity, spreadConstraint } from "./affinity.js";
-import { labels, list, mapOf, object, optional, inert, required, resources, defaulted } from "./structures.js";
+import { defaulted, inert, labels, list, mapOf, object, optional, required, resources } from "./structures.js";
 import { boolean, count, duration, integer, name, once, oneOf, text, type Parsed } from "./values.js";
 
 const EFFECTS = ["NoSchedule", "PreferNoSchedule", "NoExecute"] as const;
 
+const taintFields = once(() => ({
+  key: required(name(), "The taint's key."),
+  value: optional(text(), "The taint's value."),
+  effect: required(oneOf(...EFFECTS), "What it does to pods that do not tolerate it."),
+  ...inert("timeAdded"),
+}));
+
 export const taint = once(() =>
-  object({
-    key: required(name(), "The taint's key."),
-    value: optional(text(), "The taint's value."),
-    effect: required(oneOf(...EFFECTS), "What it does to pods that do not tolerate it."),
-    ...inert("timeAdded"),
-  }).transform(({ key, value = "", effect }): Taint => ({ key, value, effect })),
+  object(taintFields()).transform(({ key, value = "", effect }): Taint => ({ key, value, effect })),
+);
+
+export const startupTaint = once(() =>
+  object({ ...taintFields(), for: required(duration(), "How long it stays once the node is ready.") }).transform(
+    ({ key, value = "", effect, for: forMs }): StartupTaint => ({ taint: { key, value, effect }, forMs }),
+  ),
 );
 
 const toleration = once(() =>

@@ -67,7 +67,8 @@ function buildRollout(workload: string, place: Place, { ids, scenario }: EventCo
 
 function buildFault(input: EventInput, place: Place, world: EventContext): Action[] {
   const { rollout, nodeFailure, nodeLoss, drain, provisioningFailure, scaleApiFailure, githubApiFailure } = input;
-  const forMs = (nodeFailure ?? drain ?? scaleApiFailure ?? githubApiFailure)?.for ?? Infinity;
+  const { readinessFailure } = input;
+  const forMs = (readinessFailure ?? nodeFailure ?? drain ?? scaleApiFailure ?? githubApiFailure)?.for ?? Infinity;
   if (rollout) return [buildRollout(rollout.workload, place.at("rollout", "workload"), world)];
   if (nodeFailure)
     return [{ kind: "nodeFailure", nodes: buildNodeChoice(nodeFailure, place.at("nodeFailure"), world), forMs }];
@@ -75,6 +76,11 @@ function buildFault(input: EventInput, place: Place, world: EventContext): Actio
   if (drain) return [{ kind: "drain", nodes: buildNodeChoice(drain, place.at("drain"), world), forMs }];
   if (input.spotInterruption) return [buildInterruption(input.spotInterruption, place.at("spotInterruption"), world)];
   if (provisioningFailure) return buildProvisioningFailure(provisioningFailure, place.at("provisioningFailure"), world);
+  if (readinessFailure) {
+    const { workload, count = null } = readinessFailure;
+    refersTo("workload", workload, world.ids("workloads"), place.at("readinessFailure", "workload"));
+    return [{ kind: "readinessFailure", workload, count, forMs }];
+  }
   if (scaleApiFailure) {
     const { workload, verb } = scaleApiFailure;
     refersTo("workload", workload, world.ids("workloads"), place.at("scaleApiFailure", "workload"));

@@ -6,7 +6,7 @@ import { entriesOf, given, refersTo, refuseKeys, type Context, type Entry } from
 import { metric, type MetricInput } from "../schema/metrics.js";
 import { buildQueue } from "./queues.js";
 
-const POD_KEYS = ["total", "perPod", "warmup", "missingPods"] as const;
+const POD_KEYS = ["total", "perPod", "warmup", "missingPods", "servingPods"] as const;
 
 function buildPodMetric({ id, input, place }: Entry<MetricInput>, workload: string, context: Context): PodMetricSpec {
   const { name, container = null, labels = {}, warmup, capacity = null } = input;
@@ -15,7 +15,9 @@ function buildPodMetric({ id, input, place }: Entry<MetricInput>, workload: stri
     const fix = "Give total (shared among the ready pods) or perPod; for a trigger, value or queue.";
     place.error(`says nothing of the load. ${fix}`);
   }
-  const series = (key: "total" | "perPod" | "missingPods"): Series | null =>
+  if (input.total === undefined)
+    refuseKeys(given(input, "servingPods"), place, "says who shares total. Give total too.");
+  const series = (key: "total" | "perPod" | "missingPods" | "servingPods"): Series | null =>
     input[key] === undefined ? null : context.series(input[key], place.at(key));
   return {
     kind: "pods",
@@ -28,6 +30,7 @@ function buildPodMetric({ id, input, place }: Entry<MetricInput>, workload: stri
     perPod: series("perPod"),
     warmup: warmup ? { extra: warmup.extra, forMs: warmup.for } : null,
     missingPods: series("missingPods"),
+    servingPods: series("servingPods"),
     capacity,
   };
 }

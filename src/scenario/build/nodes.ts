@@ -88,6 +88,8 @@ export function buildGroup(entry: Entry<NodeGroupInput>, members: Entry<NodeInpu
     zones: input.zones ?? (labelValue(machine.labels, ZONE_LABEL) === undefined ? [...zones].sort() : []),
     provisionMs: input.provisionTime,
     startupMs: input.startupTime,
+    startupTaints: input.startupTaints ?? [],
+    devicePluginMs: input.devicePluginTime ?? 0,
     deletionMs: input.deletionTime,
     capacityType,
     pricePerHour:

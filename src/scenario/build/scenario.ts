@@ -18,7 +18,8 @@ import { buildFleet, initialNodeNames } from "./fleet.js";
 import { checkTickLimit } from "./limits.js";
 import { warnOfBareMachines } from "./machine-warnings.js";
 import { buildMetrics } from "./metrics.js";
-import { checkPodLimit, buildWorkloads } from "./pod-owners.js";
+import { buildWorkloads, checkPodLimit } from "./pod-owners.js";
+import { warnOfThrottledReplays } from "./replay-warnings.js";
 import { SeriesBuilder } from "./series.js";
 import { buildTimeline } from "./timeline.js";
 
@@ -124,6 +125,7 @@ export function buildScenario(composition: Composition, sources: Sources): Scena
 
   for (const input of ALL_INPUTS) input.check?.(scenario, context);
   warnOfBareMachines(scenario, root);
+  if (root.diagnostics.errors.length === 0) warnOfThrottledReplays(scenario, root);
   checkPodLimit(shares.values(), scenario, root);
   checkTickLimit(scenario, root);
   return scenario;

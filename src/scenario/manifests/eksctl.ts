@@ -6,9 +6,7 @@ import {
   assumedTree,
   child,
   entriesAt,
-  fromPlain,
   itemsAt,
-  listTree,
   mapTree,
   textAt,
   withEntries,
@@ -16,6 +14,7 @@ import {
   type Tree,
 } from "../../input/tree/tree.js";
 import { amountOf } from "../../model/resources.js";
+import { sizeOfMachine, taintList, templateOfTags, zonesOf } from "./eksctl-machine.js";
 
 const DEFAULT_TYPE = "m5.large";
 const DEFAULT_SIZE = 2;
@@ -68,16 +67,6 @@ function sizeFields(tree: Tree): Fields {
   return { minSize: minSize ?? assumed, maxSize: maxSize ?? assumed, size: desired };
 }
 
-/** Older files write taints as `key: value:Effect`. */
-function taintsOf(taints: Tree | undefined): Tree | undefined {
-  if (taints?.kind !== "map") return taints;
-  const items = entriesAt(taints).map(([key, tree]) => {
-    const parts = (textAt(tree) ?? "").split(":");
-    return fromPlain({ key, effect: parts.pop(), value: parts.join(":") }, tree.at);
-  });
-  return listTree(taints.at, items);
-}
-
 /** A group has one price, so a mix takes that of most of its nodes. */
 function capacityTypeOf(group: Place, tree: Tree, written: Tree | undefined): Tree | undefined {
   if (textAt(tree, "spot") === "true") return assumedTree(tree.at, "spot");
@@ -99,17 +88,23 @@ function groupEntry(group: Place, tree: Tree, cluster: Tree, written: Tree | und
   const isManaged = group.path.includes("managedNodeGroups");
   const name = assumedTree(at, textAt(tree, "name") ?? null);
   const stated = child(tree, "labels") ?? mapTree(at);
-  const added = { "alpha.eksctl.io/nodegroup-name": name, ...(isManaged && { "eks.amazonaws.com/nodegroup": name }) };
-  const pods = child(tree, "maxPodsPerNode");
+  const ofEks = {
+    "eks.amazonaws.com/nodegroup": name,
+    "eks.amazonaws.com/capacityType": assumedTree(at, textAt(tree, "spot") === "true" ? "SPOT" : "ON_DEMAND"),
+  };
+  const added = { "alpha.eksctl.io/nodegroup-name": name, ...(isManaged && ofEks) };
+  const instanceType = instanceTypeOf(group, tree, written);
+  const taints = child(tree, "taints");
   return mapTree(at, {
     name: child(tree, "name"),
     ...sizeFields(tree),
-    instanceType: instanceTypeOf(group, tree, written),
+    instanceType,
     capacityType: capacityTypeOf(group, tree, written),
-    allocatable: pods && textAt(pods) !== "0" ? mapTree(pods.at, { pods }) : undefined,
+    ...sizeOfMachine(tree, textAt(child(written, "instanceType") ?? instanceType), isManaged),
     labels: stated.kind === "map" ? withEntries(stated, added) : stated,
-    taints: taintsOf(child(tree, "taints")),
-    zones: child(tree, "availabilityZones") ?? child(cluster, "availabilityZones"),
+    taints: taints?.kind === "map" ? taintList(entriesAt(taints), taints.at) : taints,
+    template: isManaged ? undefined : templateOfTags(tree, cluster),
+    zones: zonesOf(tree, cluster),
   });
 }
 

@@ -1,4 +1,4 @@
-import { gatherInputs, ALL_INPUTS } from "../../controllers/inputs.js";
+import { ALL_INPUTS } from "../../controllers/inputs.js";
 import { valueIn } from "../../engine/collections.js";
 import type { KindRule } from "../../input/controller-input.js";
 import { listIn, textIn } from "../../input/manifests/plain.js";
@@ -6,6 +6,18 @@ import { UNSIMULATED_KINDS } from "../../input/manifests/unsimulated-kinds.js";
 import { nearestName } from "../../model/names.js";
 
 const APPS = { groups: ["apps", "extensions", "apps.kruise.io"] };
+
+/** Two controllers may each read some objects of one kind. */
+function controllerKinds(): Record<string, KindRule> {
+  const rules: Record<string, KindRule> = {};
+  for (const [kind, rule] of ALL_INPUTS.flatMap(({ kinds = {} }) => Object.entries(kinds))) {
+    const other = rules[kind];
+    rules[kind] = other
+      ? { ...rule, matters: (object) => [other, rule].some((each) => each.matters?.(object) ?? true) }
+      : rule;
+  }
+  return rules;
+}
 
 /** The kinds that are read. */
 export const KINDS: ReadonlyMap<string, KindRule> = new Map(
@@ -28,7 +40,7 @@ export const KINDS: ReadonlyMap<string, KindRule> = new Map(
     PersistentVolumeClaim: { groups: [] },
     StorageClass: { groups: ["storage.k8s.io"], isClusterWide: true },
     Kustomization: { groups: ["kustomize.config.k8s.io"], matters: changesObjects },
-    ...gatherInputs(({ kinds }) => kinds),
+    ...controllerKinds(),
   }),
 );
 

@@ -17,19 +17,12 @@ import {
   type Tree,
 } from "../../input/tree/tree.js";
 import { selects, type Selector } from "../../model/labels.js";
-import {
-  NOT_READY,
-  UNREACHABLE,
-  UNSCHEDULABLE,
-  TO_BE_DELETED,
-  DELETION_CANDIDATE,
-  NODE_GROUP_LABELS,
-} from "../../model/well-known.js";
+import { NODE_GROUP_LABELS, NOT_READY, UNREACHABLE, UNSCHEDULABLE } from "../../model/well-known.js";
 
 const CONTROL_PLANE_LABELS = ["node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"];
 
-/** `ready` and `unschedulable` bring these back, and an autoscaler that starts removes its own. */
-const DERIVED_TAINTS = [NOT_READY, UNREACHABLE, UNSCHEDULABLE, TO_BE_DELETED, DELETION_CANDIDATE];
+/** `ready` and `unschedulable` bring these back. */
+const DERIVED_TAINTS = [NOT_READY, UNREACHABLE, UNSCHEDULABLE];
 
 function labelOf({ body }: KubeObject, key: string): string | undefined {
   return textIn(body, "metadata", "labels", key);

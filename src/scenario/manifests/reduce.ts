@@ -78,7 +78,13 @@ function reduceBody(kind: string, value: Record<string, unknown>, isLive: boolea
   const labels = valueIn(value, "metadata", "labels");
   const body = {
     ...value,
-    metadata: { name: valueIn(value, "metadata", "name"), labels, annotations },
+    metadata: {
+      name: valueIn(value, "metadata", "name"),
+      labels,
+      annotations,
+      region: valueIn(value, "metadata", "region"),
+      tags: valueIn(value, "metadata", "tags"),
+    },
     status: kind === "Job" ? keeping(value.status, (key) => key === "succeeded") : undefined,
   };
   const withTemplate = (holder: unknown): unknown =>

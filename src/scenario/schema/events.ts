@@ -20,6 +20,10 @@ const actions = once(() => {
       "New values by path: replicas, suspend, hpa.*, autoscaler.* or scaleSet.*, a group's minSize or maxSize, or a node pool's spec.",
     ),
     rollout: optional(object({ workload }), "A rolling update by the Deployment's strategy."),
+    readinessFailure: optional(
+      object({ workload, count: optional(count(), "Only this many, oldest first. Default: all."), ...lasting }),
+      "Ready pods turn unready and keep running.",
+    ),
     nodeFailure: optional(object({ ...nodeChoiceFields(), ...lasting }), "Nodes turn unready."),
     nodeLoss: optional(object(nodeChoiceFields()), "Nodes vanish, as spot nodes do, and the cloud replaces them."),
     spotInterruption: optional(object(nodeChoiceFields()), "Spot nodes of node pools get two minutes' notice."),

@@ -32,6 +32,7 @@ export const metric = once(() =>
       "Added on a pod for a while after it is bound.",
     ),
     missingPods: optional(countOrSeries(), "That many of the newest ready pods report nothing."),
+    servingPods: optional(countOrSeries(), "At most this many of the oldest ready pods share `total`. Default: all."),
     capacity: optional(quantity(), "The most of `total` that one pod can serve. Default: its cpu limit, if any."),
     value: optional(series(), "The value of an External or Object metric, or of a trigger."),
     target: optional(quantity(), "A trigger's target, where its manifest does not say."),

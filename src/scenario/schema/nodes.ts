@@ -1,5 +1,5 @@
 import { machineTimeFields } from "../../input/schema/machine-times.js";
-import { taint } from "../../input/schema/pod.js";
+import { startupTaint, taint } from "../../input/schema/pod.js";
 import { anySelector } from "../../input/schema/selectors.js";
 import { series } from "../../input/schema/series.js";
 import { labels, list, object, optional, required, resources } from "../../input/schema/structures.js";
@@ -47,6 +47,11 @@ export const nodeGroup = once(() =>
       selector: optional(anySelector(), "Labels that put a Node from `manifests` in this group."),
       template: optional(object(believedFields()), "What the autoscaler believes until it has seen a node of it."),
       ...machineTimeFields(),
+      startupTaints: optional(
+        list(startupTaint()),
+        "Taints that a new node registers with, and loses some time after it is ready.",
+      ),
+      devicePluginTime: optional(duration(), "From ready until a new node offers its extended resources. Default: 0s."),
       options: optional(groupOptions(), "Cluster Autoscaler's per-group options. Default: its flags."),
     },
     {

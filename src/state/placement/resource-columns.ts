@@ -71,6 +71,16 @@ export class ResourceColumns {
     }
   }
 
+  /** Its pods stay. Never inside a trial. */
+  resize(hostId: number, allocatable: Resources): void {
+    this.releases++;
+    for (let column = 0, cell = hostId * this.stride; column < this.stride; column++, cell++) {
+      const amount = amountOf(allocatable, this.names[column]!);
+      this.free[cell]! += amount - this.allocatable[cell]!;
+      this.allocatable[cell] = amount;
+    }
+  }
+
   /** Adds (1) or takes off (-1) one pod. */
   charge(hostId: number, shape: Footprint, sign: number): void {
     const row = hostId * this.stride;

@@ -8,6 +8,7 @@ import { ABSENT_NODE, type NODE_STATUSES } from "../../model/signals.js";
 import { DRAINING_TAINTS } from "../../model/well-known.js";
 import type { Cluster } from "../../state/cluster.js";
 import type { Node, NodeChange } from "../../state/node.js";
+import { CPU } from "../../state/placement/resource-columns.js";
 import type { Pod } from "../../state/pod.js";
 import type { MachinePool } from "../cloud/machine-pool.js";
 import { NodeGroup } from "../cloud/node-group.js";
@@ -127,7 +128,7 @@ export class NodeAccounts {
     this.nodes.add(sign);
     this.offered.cpu += sign * amountOf(node.machine.allocatable, "cpu");
     this.offered.memory += sign * amountOf(node.machine.allocatable, "memory");
-    this.idleMilliCpu.set(this.offered.cpu - this.requested.cpu);
+    this.idleMilliCpu.add(sign * amountOf(node.machine.allocatable, "cpu"));
     const pool = this.pools.get(node.pool);
     if (!pool) return;
     pool.nodes.add(sign);
@@ -143,7 +144,10 @@ export class NodeAccounts {
     this.requested.memory += sign * shape.memory;
     this.source.touch();
     if (!node) return;
-    this.idleMilliCpu.set(this.offered.cpu - this.requested.cpu);
+    // The pods of a dump may request more than their node has.
+    const { columns } = this.context.cluster.placement;
+    const free = columns.offered(node.host.id, CPU) - columns.taken(node.host.id, CPU);
+    this.idleMilliCpu.add(Math.max(0, free) - Math.max(0, free + sign * shape.cpu));
     this.nodeSources.get(node)?.touch();
   }
 }

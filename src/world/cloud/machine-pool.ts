@@ -1,9 +1,9 @@
-import { type Clock, Phase } from "../../engine/clock.js";
+import { Phase, type Clock } from "../../engine/clock.js";
 import { ScenarioProblem } from "../../model/diagnostics.js";
 import type { ProvisioningFailureMode } from "../../model/events.js";
 import { labelValue, ZONE_LABEL } from "../../model/labels.js";
 import { LIMITS } from "../../model/limits.js";
-import { nodeName, type NodeSpec } from "../../model/nodes.js";
+import { nodeName, type NodeSpec, type NodeStartup } from "../../model/nodes.js";
 import type { Recorder } from "../../model/recorder.js";
 import type { Series } from "../../model/series.js";
 import type { Node, NodeIdentity } from "../../state/node.js";
@@ -24,7 +24,7 @@ export interface Instance {
 export interface Launch extends Pick<NodeIdentity, "name" | "machine" | "annotations"> {
   pricePerHour: Series | null;
   provisionMs: number;
-  startupMs: number;
+  startup: NodeStartup;
   fault: ProvisioningFailureMode | undefined;
   /** The lost node whose place it takes. */
   replaces: string | null;
@@ -101,7 +101,8 @@ export class MachinePool {
           reason: "NodeReady",
           details,
         });
-      this.attach(instance, nodes.register(identity, fault === "neverReady" ? Infinity : launch.startupMs, onReady));
+      const startup = fault === "neverReady" ? { ...launch.startup, startupMs: Infinity } : launch.startup;
+      this.attach(instance, nodes.register(identity, startup, onReady));
     });
     return instance;
   }

@@ -119,7 +119,7 @@ export class NodeGroup extends MachinePool {
 
   /** `rejected` fails only the autoscaler's call, so it does not stop a replacement. */
   private request(name: string, fault: ProvisioningFailureMode | undefined, replaces: string | null): void {
-    const { machine, pricePerHour, provisionMs, startupMs } = this.spec;
+    const { machine, pricePerHour, provisionMs } = this.spec;
     const zone = this.emptiestZone();
     this.countInZone(zone, 1);
     this.launch({
@@ -128,7 +128,7 @@ export class NodeGroup extends MachinePool {
       annotations: {},
       pricePerHour,
       provisionMs,
-      startupMs,
+      startup: this.spec,
       fault,
       replaces,
     });

@@ -1,6 +1,7 @@
 import { Phase, type Clock } from "../../engine/clock.js";
-import type { NodeSpec } from "../../model/nodes.js";
+import type { Machine, NodeSpec, NodeStartup } from "../../model/nodes.js";
 import type { Recorder } from "../../model/recorder.js";
+import type { Resources } from "../../model/resources.js";
 import { tolerationMatches, type Taint } from "../../model/taints.js";
 import { NOT_READY, taintOf, UNREACHABLE, withoutTaints } from "../../model/well-known.js";
 import type { Cluster } from "../../state/cluster.js";
@@ -21,6 +22,12 @@ interface Failure {
 function toleratedForMs(pod: Pod, taint: Taint): number {
   const toleration = pod.shape.tolerations.find((each) => tolerationMatches(each, taint));
   return toleration ? Math.max(0, toleration.forMs ?? Infinity) : 0;
+}
+
+function withoutDevices(machine: Machine): Machine {
+  const builtIn = (amounts: Resources): Resources =>
+    Object.fromEntries(Object.entries(amounts).filter(([name]) => !name.includes("/")));
+  return { ...machine, allocatable: builtIn(machine.allocatable), capacity: builtIn(machine.capacity) };
 }
 
 /** Stands in for the kubelet and the node controller: nodes register, turn ready, fail, recover and vanish here. */
@@ -51,19 +58,33 @@ export class NodeLifecycle {
   }
 
   /** A `startupMs` of Infinity is a node that never turns ready. */
-  register(identity: NodeIdentity, startupMs: number, onReady: () => void): Node {
-    const node = this.cluster.addNode(identity, {
-      condition: "starting",
-      conditionSinceMs: this.clock.nowMs,
-      taints: [...identity.machine.taints, taintOf(NOT_READY, "NoSchedule")],
-      cordoned: false,
-    });
+  register(
+    identity: NodeIdentity,
+    { startupMs, startupTaints, devicePluginMs }: NodeStartup,
+    onReady: () => void,
+  ): Node {
+    const { machine } = identity;
+    const node = this.cluster.addNode(
+      devicePluginMs > 0 ? { ...identity, machine: withoutDevices(machine) } : identity,
+      {
+        condition: "starting",
+        conditionSinceMs: this.clock.nowMs,
+        taints: [...machine.taints, ...startupTaints.map(({ taint }) => taint), taintOf(NOT_READY, "NoSchedule")],
+        cordoned: false,
+      },
+    );
     this.starting.add(node);
     this.clock.after(startupMs, Phase.Completion, () => {
       if (!this.starting.delete(node) || this.failures.has(node)) return;
       this.settleCondition(node);
       onReady();
     });
+    for (const { taint, forMs } of startupTaints) {
+      const lift = (): void => this.cluster.updateNode(node, { taints: node.taints.filter((each) => each !== taint) });
+      this.clock.after(startupMs + forMs, Phase.Completion, lift);
+    }
+    if (devicePluginMs > 0)
+      this.clock.after(startupMs + devicePluginMs, Phase.Completion, () => this.cluster.addDevices(node, machine));
     return node;
   }
 

@@ -8,6 +8,7 @@ import { Backlog } from "./backlog.js";
 import type { DemandContext } from "./context.js";
 import { MessageQueue } from "./message-queue.js";
 import { MetricsApi, type Queue, type ValueSource } from "./metrics-api.js";
+import { NodeCpu } from "./node-cpu.js";
 import { Selection, Selections } from "./selection.js";
 import { SeriesCursor } from "./series-cursor.js";
 import { StepTimer } from "./step-timer.js";
@@ -29,6 +30,7 @@ export class Demand {
   private readonly selections = new Selections();
   private readonly context: DemandContext;
 
+  private readonly nodeCpu: NodeCpu;
   private isFollowingPods = false;
 
   constructor(
@@ -36,6 +38,7 @@ export class Demand {
     private readonly cluster: Cluster,
   ) {
     this.context = { ...context, steps: new StepTimer(context.clock) };
+    this.nodeCpu = new NodeCpu(this.context, cluster);
   }
 
   /** Call before any controller asks for a metrics API. */
@@ -48,6 +51,7 @@ export class Demand {
       const demand = new WorkloadDemand(this.context, own);
       this.owners.set(`workloads.${id}`, demand);
       demand.start(`workloads.${id}`);
+      if (demand.cpu.loads.length > 0) this.nodeCpu.watch(`workloads.${id}`, demand);
     }
     for (const spec of metrics) {
       if (spec.kind !== "pods")
@@ -85,6 +89,7 @@ export class Demand {
       const owner = this.ownerOf(pod.owner.subject);
       if (change === "created") this.selections.podCreated(owner, pod.template);
       owner.podChanged(pod, change);
+      this.nodeCpu.podChanged(pod, change);
     });
   }
 

@@ -51,6 +51,7 @@ export class PodCohorts {
   readonly all: Cohort[] = [];
   /** The pods that were ready when sampled, oldest first. */
   private readonly readyWhenSampled: Member[] = [];
+  private ranks: Map<Pod, number> | null = null;
   private readonly members = new Map<Pod, Member>();
   private readonly reviews = new TinyQueue<{ atMs: number; member: Member }>([], (a, b) => a.atMs - b.atMs);
   /** Until then the cohorts change only if a pod does. */
@@ -86,6 +87,25 @@ export class PodCohorts {
       this.nextReviewMs = this.reviews.peek()?.atMs ?? Infinity;
       if (due && due.atMs === due.member.reviewAtMs) this.review(due.member, nowMs);
     }
+  }
+
+  living(): Iterable<Pod> {
+    return this.members.keys();
+  }
+
+  cohortOf(pod: Pod): Cohort | null {
+    return this.members.get(pod)?.cohort ?? null;
+  }
+
+  /** Of the pods that were ready when sampled. */
+  oldestReady(count: number): Pod[] {
+    return this.readyWhenSampled.slice(0, count).map(({ pod }) => pod);
+  }
+
+  /** Its place among the pods that were ready when sampled, oldest first. */
+  rankOf(pod: Pod): number {
+    this.ranks ??= new Map(this.readyWhenSampled.map((member, rank) => [member.pod, rank]));
+    return this.ranks.get(pod) ?? Infinity;
   }
 
   /** The cohorts of the newest `count` pods that were ready when sampled, and how many are in each. */
@@ -153,6 +173,7 @@ export class PodCohorts {
     if (old && --old.count === 0) this.all.splice(this.all.indexOf(old), 1);
     member.cohort = state.phase === "gone" && !state.sampledReady ? null : this.join(state);
     if (state.sampledReady === (old?.sampledReady ?? false)) return;
+    this.ranks = null;
     if (!state.sampledReady) this.readyWhenSampled.splice(this.readyWhenSampled.lastIndexOf(member), 1);
     else
       this.readyWhenSampled.splice(

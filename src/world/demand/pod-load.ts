@@ -11,6 +11,7 @@ export class PodLoad {
   readonly total: SeriesCursor | null;
   readonly perPod: SeriesCursor | null;
   readonly missingPods: SeriesCursor | null;
+  readonly servingPods: SeriesCursor | null;
   readonly levels: readonly SeriesCursor[];
   private readonly warmup: PodMetricSpec["warmup"];
 
@@ -22,19 +23,31 @@ export class PodLoad {
     this.total = levelOf(spec.total);
     this.perPod = levelOf(spec.perPod);
     this.missingPods = levelOf(spec.missingPods);
+    this.servingPods = levelOf(spec.servingPods);
     this.warmup = spec.warmup;
-    this.levels = [this.total, this.perPod, this.missingPods].filter((level) => level !== null);
+    this.levels = [this.total, this.perPod, this.missingPods, this.servingPods].filter((level) => level !== null);
   }
 
   inOutageAt(timeMs: number): boolean {
     return this.levels.some((level) => level.inOutageAt(timeMs));
   }
 
-  /** On one running pod, while `sharingPods` are ready. */
-  milliUsageAt(timeMs: number, pod: SampledPod, sharingPods: number): number {
-    const { total, perPod, warmup } = this;
+  /** How many of the ready pods share the total. */
+  servingAt(timeMs: number, readyPods: number): number {
+    return this.servingPods ? Math.min(readyPods, Math.floor(this.servingPods.valueAt(timeMs))) : readyPods;
+  }
+
+  /** One ready pod's part of the total. `rank` is its place among the ready pods, oldest first. */
+  milliShareAt(timeMs: number, readyPods: number, rank: number): number {
+    const serving = this.servingAt(timeMs, readyPods);
+    return this.total && rank < serving ? Math.ceil(toMilli(this.total.valueAt(timeMs)) / serving) : 0;
+  }
+
+  /** On one running pod. */
+  milliUsageAt(timeMs: number, pod: SampledPod, readyPods: number, rank: number): number {
+    const { perPod, warmup } = this;
     let usage = perPod ? toMilli(perPod.valueAt(timeMs)) : 0;
-    if (total && pod.sampledReady) usage += Math.ceil(toMilli(total.valueAt(timeMs)) / sharingPods);
+    if (pod.sampledReady) usage += this.milliShareAt(timeMs, readyPods, rank);
     if (warmup && pod.sampledAgeMs < warmup.forMs) usage += toMilli(warmup.extra);
     return usage;
   }

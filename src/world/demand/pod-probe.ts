@@ -1,3 +1,4 @@
+import { groupedBy } from "../../engine/collections.js";
 import {
   feeds,
   OUTAGE,
@@ -8,15 +9,15 @@ import {
   type PodSample,
 } from "../../model/metrics-api.js";
 import type { PodTemplate } from "../../model/pod-template.js";
-import type { PodCohorts, Cohort } from "./pod-cohorts.js";
+import type { Pod } from "../../state/pod.js";
+import type { Cohort, PodCohorts } from "./pod-cohorts.js";
+import type { SampledPod } from "./pod-load.js";
+import type { OwnedPods, Selection } from "./selection.js";
 import type { SeriesCursor } from "./series-cursor.js";
+import { ALL_SERVED, type CpuShares } from "./throttle-log.js";
 import { usageReadersFor, type UsageReader } from "./usage-reader.js";
-import type { PodLoad, SampledPod } from "./pod-load.js";
-import type { Selection } from "./selection.js";
 
-interface ReadPods {
-  cohorts: PodCohorts;
-  loads: readonly PodLoad[];
+interface ReadPods extends OwnedPods {
   readerOf: (template: PodTemplate) => UsageReader;
 }
 
@@ -24,6 +25,9 @@ interface ReadPods {
 interface Row extends PodSample, SampledPod {
   reader: UsageReader;
   sharingPods: number;
+  rank: number;
+  /** The part of the cpu that it wants which its node gives it. */
+  share: number;
 }
 
 function rowOf(
@@ -35,7 +39,18 @@ function rowOf(
 ): Row {
   const { sampledReady, sampledAgeMs } = cohort;
   const { milliRequest } = reader;
-  return { count, state, milliUsage: 0, milliRequest, sampledReady, sampledAgeMs, reader, sharingPods };
+  return {
+    count,
+    state,
+    milliUsage: 0,
+    milliRequest,
+    sampledReady,
+    sampledAgeMs,
+    reader,
+    sharingPods,
+    rank: 0,
+    share: 1,
+  };
 }
 
 /**
@@ -63,7 +78,9 @@ export class PodProbe {
     const sampleMs = nowMs - this.delayMs;
     for (const level of this.levels) if (level.inOutageAt(sampleMs)) return OUTAGE;
     for (const row of this.samples) {
-      if (row.state === "counted") row.milliUsage = row.reader.milliUsageAt(sampleMs, row, row.sharingPods);
+      if (row.state !== "counted") continue;
+      row.milliUsage = row.reader.milliUsageAt(sampleMs, row, row.sharingPods, row.rank);
+      if (row.share !== 1) row.milliUsage = Math.round(row.milliUsage * row.share);
     }
     return this.failure ?? this;
   }
@@ -79,11 +96,23 @@ export class PodProbe {
       owner.cohorts.advanceTo(nowMs);
       this.foreseeableUntilMs = Math.min(this.foreseeableUntilMs, owner.cohorts.nextReviewMs);
       const silent = this.silentPods(owner, nowMs - this.delayMs);
+      const shares = this.metric.name === "cpu" ? owner.throttles.sampledAt(nowMs - this.delayMs) : null;
+      if (shares) this.foreseeableUntilMs = nowMs;
+      const isUneven = shares !== null || owner.loads.some(({ servingPods }) => servingPods !== null);
+      const podsByCohort = isUneven ? groupedBy(owner.cohorts.living(), (pod) => owner.cohorts.cohortOf(pod)) : null;
       for (const cohort of owner.cohorts.all) {
-        if (cohort.phase !== "gone" && this.selection.includes(cohort.template))
-          this.list(cohort, owner, silent?.get(cohort) ?? 0);
+        if (cohort.phase === "gone" || !this.selection.includes(cohort.template)) continue;
+        const row = this.list(cohort, owner, silent?.get(cohort) ?? 0);
+        if (row && podsByCohort) this.split(row, podsByCohort.get(cohort) ?? [], owner, shares ?? ALL_SERVED);
+        else if (row) this.samples.push(row);
       }
     }
+  }
+
+  /** Gives each pod a row of its own, but for the newest, which are silent. */
+  private split(row: Row, pods: Pod[], { cohorts }: ReadPods, shares: CpuShares): void {
+    const rows = pods.map((pod) => ({ ...row, count: 1, rank: cohorts.rankOf(pod), share: shares.get(pod) ?? 1 }));
+    for (const each of rows.sort((a, b) => a.rank - b.rank || 0).slice(0, row.count)) this.samples.push(each);
   }
 
   private silentPods({ cohorts, loads }: ReadPods, sampleMs: number): Map<Cohort | null, number> | null {
@@ -96,15 +125,16 @@ export class PodProbe {
     return count > 0 ? cohorts.newestReady(count) : null;
   }
 
-  private list(cohort: Cohort, owner: ReadPods, silent: number): void {
+  /** Lists the cohort's silent pods, and returns the row of the others. */
+  private list(cohort: Cohort, owner: ReadPods, silent: number): Row | null {
     const reader = owner.readerOf(cohort.template);
     // Even a pod that is being deleted must have the container and the request.
     if (reader.lacksContainer && cohort.sampled)
       this.failure ??= { problem: "UnknownContainer", culprit: this.metric.container };
     this.withoutRequest ??= reader.withoutRequest;
-    if (cohort.phase === "terminating") return;
+    if (cohort.phase === "terminating") return null;
     if (silent > 0) this.samples.push(rowOf(cohort, silent, "missing", reader, owner.cohorts));
-    this.samples.push(rowOf(cohort, cohort.count - silent, this.stateOf(cohort, owner), reader, owner.cohorts));
+    return rowOf(cohort, cohort.count - silent, this.stateOf(cohort, owner), reader, owner.cohorts);
   }
 
   private stateOf({ phase, sampled, cpuTrusted }: Cohort, { loads }: ReadPods): Row["state"] {
@@ -117,7 +147,8 @@ export class PodProbe {
   private readNewOwners(): void {
     for (const owner of this.selection.owners.slice(this.owners.length)) {
       const loads = owner.loads.filter(({ spec }) => feeds(spec, this.metric));
-      this.owners.push({ cohorts: owner.cohorts, loads, readerOf: usageReadersFor(this.metric, loads) });
+      const { cohorts, throttles } = owner;
+      this.owners.push({ cohorts, throttles, loads, readerOf: usageReadersFor(this.metric, loads) });
     }
     this.levels = this.owners.flatMap(({ loads }) => loads.flatMap(({ levels }) => levels));
   }

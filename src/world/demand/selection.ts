@@ -2,11 +2,13 @@ import { selects, type Selector } from "../../model/labels.js";
 import type { PodTemplate } from "../../model/pod-template.js";
 import type { PodCohorts } from "./pod-cohorts.js";
 import type { PodLoad } from "./pod-load.js";
+import type { ThrottleLog } from "./throttle-log.js";
 
 /** One owner's pods and the load on them. */
 export interface OwnedPods {
   cohorts: PodCohorts;
   loads: readonly PodLoad[];
+  throttles: ThrottleLog;
 }
 
 /** The pods that an HPA reads: all in its namespace that match its target's selector, whoever owns them. */

@@ -31,10 +31,18 @@ export function steadyReading(
   );
   const reader = new UsageReader(metric, workload.template, loads);
   const pod = { sampledReady: true, sampledAgeMs: workload.ageMs };
-  return (count) => ({
-    samples: [
-      { count, state: "counted", milliUsage: reader.milliUsageAt(0, pod, count), milliRequest: reader.milliRequest },
-    ],
+  // The pods are alike up to each rank at which one of the totals stops reaching them.
+  const ranksOf = (pods: number): number[] =>
+    [...new Set([0, ...loads.map((load) => load.servingAt(0, pods))])]
+      .filter((rank) => rank < pods)
+      .sort((a, b) => a - b);
+  return (pods) => ({
+    samples: ranksOf(pods).map((rank, index, ranks) => ({
+      count: (ranks[index + 1] ?? pods) - rank,
+      state: "counted",
+      milliUsage: reader.milliUsageAt(0, pod, pods, rank),
+      milliRequest: reader.milliRequest,
+    })),
     withoutRequest: reader.withoutRequest,
   });
 }

@@ -58,11 +58,11 @@ export class UsageReader {
     this.withoutRequest = containers.find(({ requests }) => !Object.hasOwn(requests, query.name))?.name ?? null;
   }
 
-  milliUsageAt(timeMs: number, pod: SampledPod, sharingPods: number): number {
+  milliUsageAt(timeMs: number, pod: SampledPod, sharingPods: number, rank = 0): number {
     let podUsage = 0;
     let containerUsage = 0;
     for (let term = this.terms; term; term = term.next) {
-      containerUsage += term.load.milliUsageAt(timeMs, pod, sharingPods);
+      containerUsage += term.load.milliUsageAt(timeMs, pod, sharingPods, rank);
       if (term.milliLimit === null) continue;
       podUsage += Math.min(containerUsage, term.milliLimit);
       containerUsage = 0;

@@ -1,7 +1,7 @@
 import { Phase, type Clock } from "../../engine/clock.js";
 import { LinkedQueue } from "../../engine/linked-queue.js";
 import { HOUR_MS } from "../../model/duration.js";
-import type { JobRoute, PoolMismatch } from "../../model/github.js";
+import type { JobRoute, JobSourceSpec, PoolMismatch } from "../../model/github.js";
 import { Activity } from "./activity.js";
 import type { Arrival } from "./arrivals.js";
 import type { JobOutcome } from "./job-figures.js";
@@ -13,6 +13,7 @@ export interface GitHubListener {
   /** A `workflow_job` event. */
   webhook(action: "queued" | "completed", route: JobRoute): void;
   unmatched(route: JobRoute, subject: string, mismatches: PoolMismatch[]): void;
+  cancelled(subject: string, afterMs: number, wasRunning: boolean): void;
   timedOut(subject: string, count: number, waitedMs: number): void;
 }
 
@@ -48,10 +49,19 @@ export class GitHub {
     this.routing = new Routing(pools, listener.unmatched);
   }
 
-  submit({ route, runNumber, durationMs }: Arrival, sourceId: string): void {
-    const queue = this.routing.queueFor(route, sourceId);
+  submit({ route, runNumber, durationMs }: Arrival, { id, cancelAfterMs }: JobSourceSpec): void {
+    const queue = this.routing.queueFor(route, id);
     const listing = this.activity.queue(route, runNumber);
-    queue.jobs.join({ serial: this.arrivals++, arrivedAtMs: this.clock.nowMs, durationMs, listing });
+    const job: Job = {
+      serial: this.arrivals++,
+      arrivedAtMs: this.clock.nowMs,
+      durationMs,
+      listing,
+      place: null,
+      cancel: null,
+    };
+    job.place = queue.jobs.join(job);
+    if (cancelAfterMs !== null) this.clock.after(cancelAfterMs, Phase.Completion, () => this.cancel(job, queue));
     if (queue.pools.length > 0) queue.placeAmongWaiting ??= this.waiting.join(queue);
     for (const pool of queue.pools) pool.countQueued(route, 1, "queued");
     this.listener.webhook("queued", route);
@@ -65,6 +75,7 @@ export class GitHub {
 
   /** A runner of `pool` is done with `job`, one way or another. */
   complete(job: Job, pool: PoolAccount, outcome: JobOutcome): void {
+    job.cancel = null;
     this.activity.complete(job.listing, "inProgress");
     pool.running--;
     pool.figures.ended(job.arrivedAtMs, outcome);
@@ -75,8 +86,9 @@ export class GitHub {
   private dispatch(): void {
     for (let queue = this.oldestServable(); queue; queue = this.oldestServable()) {
       const pool = longestIdle(queue.pools);
-      const job = this.dequeue(queue, "started");
+      const job = queue.jobs.front?.item;
       if (!pool || !job) return;
+      this.dequeue(job, queue, "started");
       this.activity.start(job.listing);
       pool.running++;
       pool.figures.leftQueue(job.arrivedAtMs, this.clock.nowMs);
@@ -97,16 +109,30 @@ export class GitHub {
     return chosen;
   }
 
-  private dequeue(queue: JobQueue, change: JobChange): Job | null {
-    const place = queue.jobs.front;
-    if (!place) return null;
-    queue.jobs.leave(place);
+  private cancel(job: Job, queue: JobQueue): void {
+    if (!job.place && !job.cancel) return;
+    this.listener.cancelled(queue.subject, this.clock.nowMs - job.arrivedAtMs, !job.place);
+    if (job.cancel) job.cancel();
+    else this.endQueued(job, queue, "cancelled");
+  }
+
+  private endQueued(job: Job, queue: JobQueue, outcome: JobOutcome): void {
+    const figures = queue.pools[0]?.figures;
+    this.dequeue(job, queue, "completed");
+    this.activity.complete(job.listing, "queued");
+    figures?.leftQueue(job.arrivedAtMs, this.clock.nowMs);
+    figures?.ended(job.arrivedAtMs, outcome);
+    this.listener.webhook("completed", job.listing.activity.route);
+  }
+
+  private dequeue(job: Job, queue: JobQueue, change: JobChange): void {
+    if (job.place) queue.jobs.leave(job.place);
+    job.place = null;
     if (queue.jobs.length === 0 && queue.placeAmongWaiting) {
       this.waiting.leave(queue.placeAmongWaiting);
       queue.placeAmongWaiting = null;
     }
-    for (const pool of queue.pools) pool.countQueued(place.item.listing.activity.route, -1, change);
-    return place.item;
+    for (const pool of queue.pools) pool.countQueued(job.listing.activity.route, -1, change);
   }
 
   /** One timer a queue, for its oldest job. If that job has started by then, the timer just moves on. */
@@ -123,16 +149,11 @@ export class GitHub {
 
   private failOverdueJobs(queue: JobQueue): void {
     const { nowMs } = this.clock;
-    const figures = queue.pools[0]?.figures;
     let count = 0;
     for (const job of queue.jobs) {
       if (job.arrivedAtMs + QUEUE_TIMEOUT_MS > nowMs) break;
       count++;
-      this.dequeue(queue, "completed");
-      this.activity.complete(job.listing, "queued");
-      figures?.leftQueue(job.arrivedAtMs, nowMs);
-      figures?.ended(job.arrivedAtMs, "timed-out");
-      this.listener.webhook("completed", job.listing.activity.route);
+      this.endQueued(job, queue, "timed-out");
     }
     if (count > 0) this.listener.timedOut(queue.subject, count, QUEUE_TIMEOUT_MS);
   }

@@ -23,7 +23,7 @@ export function feedJobs(
   clock: Clock,
   sources: readonly JobSourceSpec[],
   horizon: Horizon,
-  submit: (arrival: Arrival, sourceId: string) => void,
+  submit: (arrival: Arrival, source: JobSourceSpec) => void,
 ): void {
   const intern = routeInterner();
   for (const [index, source] of sources.entries()) {
@@ -33,7 +33,7 @@ export function feedJobs(
       for (; !next.done && next.value.atMs <= clock.nowMs; next = arrivals.next()) {
         const { atMs, durationMs, route, runNumber } = next.value;
         const uniqueRun = runNumber === null ? null : runNumber * sources.length + index;
-        submit({ atMs, durationMs, route: intern(route), runNumber: uniqueRun }, source.id);
+        submit({ atMs, durationMs, route: intern(route), runNumber: uniqueRun }, source);
       }
       if (!next.done) clock.at(next.value.atMs, Phase.Scenario, release);
     };

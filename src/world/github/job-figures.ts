@@ -1,11 +1,11 @@
 import { percentile } from "../../engine/collections.js";
 
-export type JobOutcome = "finished" | "lost" | "timed-out";
+export type JobOutcome = "finished" | "lost" | "timed-out" | "cancelled";
 
 /** Sums up one pool's jobs. Those that arrived during the lead-in are left out, whenever they end. */
 export class JobFigures {
   private readonly waitsMs: number[] = [];
-  private readonly outcomes = { finished: 0, lost: 0, "timed-out": 0 };
+  private readonly outcomes = { finished: 0, lost: 0, "timed-out": 0, cancelled: 0 };
 
   constructor(private readonly measureFromMs: number) {}
 
@@ -21,19 +21,23 @@ export class JobFigures {
   read(
     queuedArrivalsMs: readonly number[],
     nowMs: number,
-  ): Record<`jobs${"" | "Unfinished" | "Lost" | "TimedOut"}` | `wait${"Mean" | "P50" | "P95" | "Max"}`, number | null> {
+  ): Record<
+    `jobs${"" | "Unfinished" | "Lost" | "TimedOut" | "Cancelled"}` | `wait${"Mean" | "P50" | "P95" | "Max"}`,
+    number | null
+  > {
     const openWaitsMs = queuedArrivalsMs.filter((atMs) => atMs >= this.measureFromMs).map((atMs) => nowMs - atMs);
     const waitsMs = Float64Array.from(this.waitsMs.concat(openWaitsMs)).sort();
-    const { finished, lost, "timed-out": timedOut } = this.outcomes;
+    const { finished, lost, cancelled, "timed-out": timedOut } = this.outcomes;
     const secondsAt = (percent: number): number | null => {
       const waitMs = percentile(waitsMs, percent);
       return waitMs === null ? null : waitMs / 1000;
     };
     return {
       jobs: waitsMs.length,
-      jobsUnfinished: waitsMs.length - finished - lost - timedOut,
+      jobsUnfinished: waitsMs.length - finished - lost - timedOut - cancelled,
       jobsLost: lost,
       jobsTimedOut: timedOut,
+      jobsCancelled: cancelled,
       waitMean: waitsMs.length > 0 ? waitsMs.reduce((sum, waitMs) => sum + waitMs) / waitsMs.length / 1000 : null,
       waitP50: secondsAt(50),
       waitP95: secondsAt(95),

@@ -9,6 +9,10 @@ export interface Job {
   readonly arrivedAtMs: number;
   readonly durationMs: number;
   readonly listing: Listing;
+  /** Set while it is queued. */
+  place: QueuePlace<Job> | null;
+  /** Set by its runner while it runs: stops the work, and reports the job as cancelled. */
+  cancel: (() => void) | null;
 }
 
 /** Waiting jobs that the same pools can run, oldest first. */

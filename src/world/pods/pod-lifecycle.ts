@@ -41,6 +41,7 @@ export function checkPodLimit(subject: string, pods: number): void {
 export class PodLifecycle {
   /** The pods that exist at 0s, until they are placed. */
   readonly initialPods = new Map<Pod, InitialPodOptions>();
+  private readonly failingProbes = new WeakSet<Pod>();
   private serial = 0;
   private living = 0;
   private readonly freeSlots: number[] = [];
@@ -97,9 +98,19 @@ export class PodLifecycle {
     this.setReady(pod, node?.condition !== "failed", pod.createdAtMs);
   }
 
+  failReadiness(pod: Pod, forMs: number): void {
+    this.failingProbes.add(pod);
+    this.refreshReadiness(pod);
+    this.clock.after(forMs, Phase.Scenario, () => {
+      this.failingProbes.delete(pod);
+      this.refreshReadiness(pod);
+    });
+  }
+
   /** Brings a pod in line with its node, after that has failed or recovered. */
   refreshReadiness(pod: Pod): void {
-    if (pod.phase === "running") this.setReady(pod, pod.started && pod.node?.condition !== "failed", this.clock.nowMs);
+    const ready = pod.started && pod.node?.condition !== "failed" && !this.failingProbes.has(pod);
+    if (pod.phase === "running") this.setReady(pod, ready, this.clock.nowMs);
     else this.endIfShutDown(pod);
   }
 
@@ -164,7 +175,7 @@ export class PodLifecycle {
   }
 
   private shutdownEndMs(pod: Pod): number {
-    return (pod.deletedAtMs ?? Infinity) + Math.min(pod.owner.shutdownMs, pod.graceMs);
+    return (pod.deletedAtMs ?? Infinity) + Math.min(pod.owner.shutdownMsOf?.(pod) ?? pod.owner.shutdownMs, pod.graceMs);
   }
 
   private endIfShutDown(pod: Pod): void {

@@ -67,6 +67,11 @@ export abstract class Workload implements PodOwner {
     return Math.max(0, this.replicas - this.active.size);
   }
 
+  /** Those that are not being deleted, oldest first. */
+  listPods(): Pod[] {
+    return [...this.active];
+  }
+
   /** Not called for the count at 0s. */
   onScale(listener: ScaleListener): void {
     this.scaleListeners.push(listener);

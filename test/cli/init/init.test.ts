@@ -104,9 +104,9 @@ test("without an HPA, it offers an event", async () => {
 });
 
 test("says what it leaves out", async () => {
-  const cronJob = { apiVersion: "batch/v1", kind: "CronJob", metadata: { name: "nightly" } };
-  const { written, text, stderr } = await initAndRun({ "a: b.json": [cronJob, hpa("gone", CPU)] }, ["a: b.json"]);
-  expect(written.ignore).toEqual(["CronJob"]);
+  const vpa = { apiVersion: "autoscaling.k8s.io/v1", kind: "VerticalPodAutoscaler", metadata: { name: "web" } };
+  const { written, text, stderr } = await initAndRun({ "a: b.json": [vpa, hpa("gone", CPU)] }, ["a: b.json"]);
+  expect(written.ignore).toEqual(["VerticalPodAutoscaler"]);
   expect(stderr).toContain("not simulated");
   expect(text).toContain("shop/gone");
 });

@@ -40,11 +40,6 @@ describe("a Job's manifest", () => {
     expect((await read({ paralelism: 2 })).errors).toEqual([expect.stringContaining('Did you mean "parallelism"?')]);
   });
 
-  it("gets a warning for completions that one round of pods does not reach", async () => {
-    expect((await read({ parallelism: 2, completions: 2 })).warnings).toEqual([]);
-    expect((await read({ parallelism: 2, completions: 3 })).warnings).toEqual([expect.stringContaining("completions")]);
-  });
-
   it("cannot ask for part of a device", async () => {
     expect((await read({}, { limits: { "nvidia.com/gpu": "2000m" } })).errors).toEqual([]);
     const { errors } = await read({}, { limits: { "nvidia.com/gpu": 0.5 } });

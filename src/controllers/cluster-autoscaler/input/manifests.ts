@@ -59,7 +59,7 @@ function parsePriorities(place: Place): [string, Tree][] {
 
 /** From the priority expander's ConfigMap: the highest priority with a pattern that matches anywhere in a name. */
 export function importPriorities(objects: KubeObjects): ((group: string) => number | null) | null {
-  const [object, ...others] = objects.ofKind("ConfigMap");
+  const [object, ...others] = objects.ofKind("ConfigMap").filter(({ name }) => name === PRIORITY_CONFIG_MAP);
   if (!object) return null;
   for (const other of others) objects.placeOf(other).warn(`only the priorities of ${object.id} are used.`);
   const place = objects.placeOf(object).at("data", "priorities");

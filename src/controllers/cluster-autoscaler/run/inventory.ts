@@ -1,12 +1,15 @@
 import type { Clock } from "../../../engine/clock.js";
-import type { ClusterFlags } from "../model/flags.js";
-import { TO_BE_DELETED, DELETION_CANDIDATE } from "../../../model/well-known.js";
+import { labelValue } from "../../../model/labels.js";
+import { DELETION_CANDIDATE, TO_BE_DELETED } from "../../../model/well-known.js";
 import type { Cluster } from "../../../state/cluster.js";
 import type { Node } from "../../../state/node.js";
 import type { Host } from "../../../state/placement/host.js";
 import type { NodeGroup } from "../../../world/cloud/node-group.js";
-import { TrackedNode, trackGroup, type Group } from "./tracked.js";
+import type { ClusterFlags } from "../model/flags.js";
+import { gpuResourceIn } from "./gpus.js";
+import { providerOf } from "./providers.js";
 import { isStartupTaint, marksUnready } from "./taint-rules.js";
+import { TrackedNode, trackGroup, type Group } from "./tracked.js";
 
 function include<Item>(set: Set<Item>, item: Item, included: boolean): void {
   if (included) set.add(item);
@@ -87,10 +90,22 @@ export class Inventory {
     this.softTainted.delete(tracked);
   }
 
+  /** Without `cloud-provider`, a label is taken for the provider's own only where a GPU is to come. */
+  private awaitsGpu({ node, group, gpuResource }: TrackedNode): boolean {
+    if (gpuResource !== undefined) return false;
+    const isKnown =
+      this.flags["cloud-provider"] !== "" || gpuResourceIn(group?.cloud.spec.machine.allocatable ?? {}) !== undefined;
+    return (
+      isKnown && providerOf(this.flags).gpuLabels.some((key) => labelValue(node.machine.labels, key) !== undefined)
+    );
+  }
+
   private classify(tracked: TrackedNode): void {
     const { node } = tracked;
     // Upstream looks for startup taints only on nodes that take pods.
-    const stillStarting = !node.cordoned && node.taints.some((taint) => isStartupTaint(taint, this.flags));
+    tracked.gpuResource = gpuResourceIn(node.machine.allocatable);
+    const stillStarting =
+      !node.cordoned && (node.taints.some((taint) => isStartupTaint(taint, this.flags)) || this.awaitsGpu(tracked));
     tracked.ready = node.condition === "ready" && !node.taints.some(marksUnready) && !stillStarting;
     const hardTainted = node.hasTaint(TO_BE_DELETED);
     tracked.hardTaintedAtMs = hardTainted ? (tracked.hardTaintedAtMs ?? this.clock.nowMs) : null;

@@ -6,7 +6,6 @@ import type { Host } from "../../../state/placement/host.js";
 import type { NodeGroup } from "../../../world/cloud/node-group.js";
 import type { UnremovableVerdict } from "../model/decisions.js";
 import type { ClusterFlags } from "../model/flags.js";
-import { gpuResourceIn } from "./gpus.js";
 
 /** A node group as the autoscaler knows it. */
 export interface Group {
@@ -41,7 +40,7 @@ const DELETION_GRACE_MS = 300_000;
 export class TrackedNode {
   readonly host: Host;
   readonly subject: string;
-  readonly gpuResource: string | undefined;
+  gpuResource: string | undefined;
   readonly scaleDownDisabled: boolean;
 
   /** Its Ready condition is true, and no taint says otherwise. */
@@ -71,7 +70,7 @@ export class TrackedNode {
   ) {
     this.host = node.host;
     this.subject = `nodes.${node.name}`;
-    this.gpuResource = gpuResourceIn(node.machine.allocatable);
+
     this.scaleDownDisabled = labelValue(node.annotations, ANNOTATIONS.scaleDownDisabled) === "true";
   }
 

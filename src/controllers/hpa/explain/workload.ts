@@ -122,6 +122,8 @@ export function explainWorkload(history: SubjectHistory): Explanation {
       ...(pending?.notes ?? []),
       ...(pass ? hpaNotes(history, pass) : []),
       activeFault(about.latest("ScaleApiFailure"), history),
+      activeFault(about.latest("ReadinessFailure"), history),
+      countOf(history, "unmetFraction") > 0 && quote("node cpu", about.latest("NodeOutOfCpu"), history),
       quote("rollout", rollout, history),
       quote("changed", lastResize, history),
       quote("lost pods", mentioning.latest("PodsEvicted", "TolerationExpired", "Preempted"), history),

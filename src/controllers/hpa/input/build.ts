@@ -107,6 +107,17 @@ export function buildHpa(input: HpaInput, place: Place, target: string, controll
       .at("maxReplicas")
       .error(`must be greater than or equal to minReplicas, but ${maxReplicas} is below ${minReplicas}.`);
   }
+  if (minReplicas === 0 && !controller.scaleToZero) {
+    place
+      .at("minReplicas")
+      .error(
+        "must be greater than or equal to 1. If the cluster has the HPAScaleToZero gate, set hpaController.scaleToZero.",
+      );
+  } else if (minReplicas === 0 && !metrics.some(({ type }) => type === "Object" || type === "External")) {
+    place
+      .at("metrics")
+      .error("must specify at least one Object or External metric to support scaling to zero replicas.");
+  }
   const scaleDown = { ...SCALE_UP, stabilizationWindowMs: controller.downscaleStabilizationMs, policies: [DOUBLING] };
   return {
     target,
@@ -130,6 +141,7 @@ export function buildHpaController(place: Place): HpaControllerSpec {
   return {
     syncPeriodMs: input.syncPeriod,
     tolerance: input.tolerance,
+    scaleToZero: input.scaleToZero ?? false,
     downscaleStabilizationMs: input.downscaleStabilization,
     cpuInitializationPeriodMs: input.cpuInitializationPeriod,
     initialReadinessDelayMs: input.initialReadinessDelay,

@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { labelSelector } from "../../../input/schema/selectors.js";
-import { list, object, optional, inert, required, defaulted } from "../../../input/schema/structures.js";
+import { defaulted, inert, list, object, optional, required } from "../../../input/schema/structures.js";
 import {
   amount,
+  boolean,
+  count,
   duration,
   integer,
   name,
@@ -90,7 +92,7 @@ const scalingRules = once(() => {
 export const hpa = once(() =>
   object(
     {
-      minReplicas: optional(integer(1, undefined, " (it must be greater than or equal to 1)"), "Default: 1."),
+      minReplicas: optional(count(), "Default: 1. It may be 0 only with hpaController.scaleToZero."),
       maxReplicas: required(aboveZero(), "The most replicas."),
       metrics: optional(list(metric()), "The highest proposal wins. Default: cpu at 80% of requests."),
       behavior: optional(
@@ -116,6 +118,7 @@ export const hpaControllerFields = once(() => ({
   initialReadinessDelay: defaulted(duration(), "30s", "Unready this soon after starting is never ready."),
   metricsWindow: defaulted(duration(), "15s", "The span that one sample covers."),
   metricsDelay: defaulted(duration(), "0s", "How old a sample is when the HPA reads it."),
+  scaleToZero: optional(boolean(), "The HPAScaleToZero feature gate, which allows minReplicas 0. Default: false."),
 }));
 
 export const hpaController = once(() => object(hpaControllerFields()));

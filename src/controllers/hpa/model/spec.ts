@@ -26,6 +26,7 @@ export interface HpaSpec {
 export interface HpaControllerSpec extends SamplingRules {
   syncPeriodMs: number;
   tolerance: number;
+  scaleToZero: boolean;
   downscaleStabilizationMs: number;
 }
 

@@ -81,7 +81,7 @@ export class HpaController {
     this.hasSeenScale = true;
 
     const bounded = Math.min(spec.maxReplicas, Math.max(spec.minReplicas, current));
-    if (current === 0) {
+    if (current === 0 && spec.minReplicas > 0) {
       conditions.scalingActive = "ScalingDisabled";
       reports.disabled(spec);
     } else if (bounded !== current) {

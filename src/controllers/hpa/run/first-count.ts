@@ -10,7 +10,7 @@ function fewestPodsFor(metric: HpaMetric, readingWith: (pods: number) => MetricR
     const outcome = propose(readingWith(pods), targetOf(metric), { replicas: pods, activePods: pods }, 0);
     return isFailure(outcome) ? 0 : outcome.ratio;
   };
-  let low = spec.minReplicas;
+  let low = Math.max(1, spec.minReplicas);
   let high = spec.maxReplicas;
   if (ratioWith(1) === ratioWith(MOST_PODS)) return low;
   while (low < high) {

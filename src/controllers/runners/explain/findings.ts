@@ -112,6 +112,14 @@ export function detectRunnerTrouble(scenario: Scenario): Detector {
 
 const LOSS_FIXES = new Map([
   ["evicted", 'Annotate the runners\' pods cluster-autoscaler.kubernetes.io/safe-to-evict: "false".'],
+  [
+    "workflow-pod-no-room",
+    "Neither the scheduler nor an autoscaler sees a workflow pod. Add its requests to the runner's own and remove them from the hook template.",
+  ],
+  [
+    "workflow-pod-not-admitted",
+    "Raise the namespace's quota, or lower the pool's maximum so that each runner's workflow pod fits in it.",
+  ],
   ["preempted", "Give the runners a priority as high as that of the pods that preempt them."],
 ]);
 

@@ -101,6 +101,8 @@ export function explainRunnerPool(history: SubjectHistory): Explanation {
       overlookedJobs(pass).length > 0 && quote("missed", about.latest("JobsNotCounted"), history),
       activeFault(related.latest("GithubApiFailure"), history),
       quote("changed", lastResize, history),
+      quote("stopping", about.latest("GracefulStop"), history),
+      quote("cancelled", about.latest("JobCancelled"), history),
       quote("failed", about.latest("JobLost", "JobTimedOut", "JobRanTooLong"), history),
       ...(pass ? autoscalerNotes(pass) : []),
     ),

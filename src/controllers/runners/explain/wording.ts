@@ -32,6 +32,12 @@ const POD_LOSSES = new Map([
   ["node-gone", "vanished with"],
 ]);
 
+const WORKFLOW_POD_LOSSES = new Map([
+  ["workflow-pod-no-room", "found no room on"],
+  ["workflow-pod-not-admitted", "was refused by a quota or a limit range on its way to"],
+  ["workflow-pod-deleted", "was deleted from"],
+]);
+
 function clauses(...parts: (string | false)[]): string {
   return parts.filter(Boolean).join("; ");
 }
@@ -162,8 +168,15 @@ export function describeRunnerDecision(decision: RunnerDecision): string {
     }
     case "JobLost": {
       const { runner, node, cause, ranMs } = decision.details;
-      const loss = `${POD_LOSSES.get(cause) ?? "was deleted from"} ${node ?? "its node"}`;
-      return `a job was lost after ${formatDuration(ranMs)}: the pod of runner ${runner} ${loss}`;
+      const ofWorkflowPod = WORKFLOW_POD_LOSSES.get(cause);
+      const loss = `${ofWorkflowPod ?? POD_LOSSES.get(cause) ?? "was deleted from"} ${node ?? "its node"}`;
+      return `a job was lost after ${formatDuration(ranMs)}: the ${ofWorkflowPod ? "workflow " : ""}pod of runner ${runner} ${loss}`;
+    }
+    case "JobCancelled":
+      return `a ${decision.details.wasRunning ? "running" : "queued"} job was cancelled ${formatDuration(decision.details.afterMs)} after it arrived`;
+    case "GracefulStop": {
+      const { runner, waitMs, jobLeftMs } = decision.details;
+      return `runner ${runner} is told to stop, and waits up to ${formatDuration(waitMs)} for its job, which has ${formatDuration(jobLeftMs)} left`;
     }
     case "JobTimedOut":
       return `${counted(decision.details.count, "job")} failed after ${formatDuration(decision.details.waitedMs)} in the queue`;

@@ -1,11 +1,17 @@
 import { given, refuseKeys, type ClusterContext, type Entry } from "../../../input/build/context.js";
+import { checkRequirements } from "../../../input/build/pod-checks.js";
 import { buildPodOwner, checkPlacedCount, placedCount } from "../../../input/build/pod-owner.js";
+import { buildPodTemplate } from "../../../input/build/pod-template.js";
 import type { Place } from "../../../input/place.js";
+import { withLimitRangeDefaults } from "../../../model/admission.js";
 import type { RunnerScope } from "../../../model/github.js";
+import type { Machine } from "../../../model/nodes.js";
+import type { PodTemplate } from "../../../model/pod-template.js";
 import type { RuleSet } from "../../../model/scenario.js";
 import { autoscalerRejection } from "../model/rejection.js";
 import type { RunnerAutoscalerSpec, RunnerControllerSpec, RunnerPoolSpec, ScaleSetSpec } from "../model/spec.js";
-import { type RunnerAutoscalerInput, type RunnerPoolInput, runnerController } from "./schema.js";
+import { controllerLabels, defaultRunnerLabels } from "./labels.js";
+import { runnerController, type RunnerAutoscalerInput, type RunnerPoolInput } from "./schema.js";
 
 const SCOPES = ["repository", "organization", "enterprise"] as const;
 
@@ -86,9 +92,31 @@ function checkOneScaler(input: RunnerPoolInput, place: Place): void {
   }
 }
 
-export function buildRunnerPool(entry: Entry<RunnerPoolInput>, context: ClusterContext): RunnerPoolSpec {
+function buildWorkflowPod(
+  { workflowPod, namespace = "default" }: RunnerPoolInput,
+  place: Place,
+  { imported }: ClusterContext,
+): PodTemplate | null {
+  if (!workflowPod) return null;
+  checkRequirements(workflowPod, place);
+  const template = buildPodTemplate(
+    { containers: [{ name: "job", resources: workflowPod }] },
+    namespace,
+    imported.priorityClasses,
+  );
+  return withLimitRangeDefaults(template, imported.admission);
+}
+
+export function buildRunnerPool(
+  entry: Entry<RunnerPoolInput>,
+  context: ClusterContext,
+  machines: readonly Machine[] = [],
+): RunnerPoolSpec {
   const { id, input, place } = entry;
-  const owner = buildPodOwner(entry, input.podLabels, context);
+  const controllerKind =
+    context.imported.controllerKinds.get(`runners.${id}`) ?? (input.scaleSet ? "EphemeralRunner" : "Runner");
+  const podLabels = { ...(input.podLabels ?? { app: input.name }), ...controllerLabels(input, controllerKind) };
+  const owner = buildPodOwner(entry, podLabels, context);
   checkOneScaler(input, place);
   checkPlacedCount(owner, input.replicas, place);
   const replicas = input.replicas ?? (input.placement && !input.scaleSet ? placedCount(owner) : undefined);
@@ -98,8 +126,10 @@ export function buildRunnerPool(entry: Entry<RunnerPoolInput>, context: ClusterC
     labels: input.labels ?? [],
     ephemeral: input.ephemeral ?? true,
     replicas: replicas === undefined ? null : context.series(replicas, place.at("replicas")),
-    controllerKind:
-      context.imported.controllerKinds.get(`runners.${id}`) ?? (input.scaleSet ? "EphemeralRunner" : "Runner"),
+    defaultLabels: defaultRunnerLabels(owner.template, machines),
+    controllerKind,
+    gracefulStopMs: input.gracefulStopTimeout ?? 0,
+    workflowPod: buildWorkflowPod(input, place.at("workflowPod"), context),
     autoscaler: input.autoscaler ? buildAutoscalerSpec(input.autoscaler) : null,
     scaleSet: buildScaleSet(input, place.at("scaleSet")),
   };

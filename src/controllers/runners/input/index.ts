@@ -1,27 +1,29 @@
 import { entriesOf } from "../../../input/build/context.js";
 import { replicasShare } from "../../../input/build/pod-owner.js";
-import type { BuildContext, Settable, ControllerInput } from "../../../input/controller-input.js";
+import type { BuildContext, ControllerInput, Settable } from "../../../input/controller-input.js";
 import { listIfAny } from "../../../input/manifests/imported.js";
 import { jobSource } from "../../../input/schema/jobs.js";
 import { podOwnerFields } from "../../../input/schema/pod.js";
-import { entries, optional, defaultsIn } from "../../../input/schema/structures.js";
+import { defaultsIn, entries, optional } from "../../../input/schema/structures.js";
 import { child } from "../../../input/tree/tree.js";
 import type { ControllerSpec } from "../../../model/controllers.js";
 import { formatDuration } from "../../../model/duration.js";
 import type { JobSourceSpec } from "../../../model/github.js";
 import { holdsNoise } from "../../../model/series.js";
 import { RUNNERS_SCOPE } from "../model/index.js";
-import { buildRunnerPool, buildRunnerController } from "./build.js";
+import { buildRunnerController, buildRunnerPool } from "./build.js";
 import { buildJobs } from "./jobs.js";
-import { runnerTest, importRunnerPools } from "./manifests.js";
-import { runnerPool, runnerController } from "./schema.js";
+import { importRunnerPools, POOL_KINDS, runnerTest } from "./manifests.js";
+import { holdsHookTemplate } from "./runner-env.js";
+import { runnerController, runnerPool } from "./schema.js";
 
 const SUMMERWIND = { groups: ["actions.summerwind.dev"] };
 
 function build(context: BuildContext): ControllerSpec<"runners"> {
   const { root, rules, world, wantsPods } = context;
+  const machines = [...world.nodeGroups, ...world.nodes].map(({ machine }) => machine);
   const runners = entriesOf(root.at("runners"), runnerPool).map((entry) => {
-    const pool = buildRunnerPool(entry, context);
+    const pool = buildRunnerPool(entry, context, machines);
     const minimum = pool.scaleSet
       ? entry.place.at("scaleSet", "minRunners")
       : entry.place.at("autoscaler", "minReplicas");
@@ -74,12 +76,17 @@ export const RUNNERS_INPUT: ControllerInput<ControllerSpec<"runners">> = {
     RunnerSet: SUMMERWIND,
     HorizontalRunnerAutoscaler: SUMMERWIND,
     AutoscalingRunnerSet: { groups: ["actions.github.com"] },
+    ConfigMap: { groups: [], matters: holdsHookTemplate },
   },
-  // Its template is a Runner's, not a pod's.
-  keepsWhole: (kind) => kind === "RunnerDeployment",
+  // The runner's environment says how it stops and where its jobs run.
+  keepsWhole: (kind) => POOL_KINDS.includes(kind),
   ownsPods: runnerTest,
   importManifests: ({ objects, written, writtenIds }) => ({
-    sections: { runners: listIfAny(written, [...importRunnerPools(objects, writtenIds("runners")).values()]) },
+    sections: {
+      runners: listIfAny(written, [
+        ...importRunnerPools(objects, written.at("runners"), writtenIds("runners")).values(),
+      ]),
+    },
     controllerKinds: objects.ofKind("RunnerSet").map(({ id }) => [`runners.${id}`, "StatefulSet"]),
   }),
   build,

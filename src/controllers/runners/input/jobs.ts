@@ -65,7 +65,7 @@ function checkRoute(route: JobRoute, pools: Pools, place: Place): void {
 
 function buildJobSource(entry: Entry<JobSourceInput>, pools: Pools, context: Context): JobSourceSpec[] {
   const { id, input, place } = entry;
-  const { at, count = 1, perHour, duration, scale = 1 } = input;
+  const { at, count = 1, perHour, duration, scale = 1, cancelAfter: cancelAfterMs = null } = input;
   if (given(input, "at", "perHour", "file").length !== 1) {
     place.error("needs exactly one of at (a burst), perHour (random arrivals) and file (a history).");
     return [];
@@ -77,7 +77,13 @@ function buildJobSource(entry: Entry<JobSourceInput>, pools: Pools, context: Con
       place,
       "the file gives the durations. To name its field, use columns.duration.",
     );
-    return buildHistory(entry, pools, context).map((history) => ({ id, scale, kind: "history", history }));
+    return buildHistory(entry, pools, context).map((history) => ({
+      id,
+      scale,
+      cancelAfterMs,
+      kind: "history",
+      history,
+    }));
   }
   refuseKeys(given(input, "columns", "timezone", "dateOrder", "decimal", "align"), place, "applies only beside file.");
   const route = routeOf(input, pools);
@@ -87,8 +93,19 @@ function buildJobSource(entry: Entry<JobSourceInput>, pools: Pools, context: Con
     place.at("duration").error("missing. Say how long each job runs, such as 10m.");
     return [];
   }
-  if (perHour === undefined) return [{ id, scale, kind: "burst", atMs: at ?? 0, count, duration, route }];
-  return [{ id, scale, kind: "arrivals", perHour: context.series(perHour, place.at("perHour")), duration, route }];
+  if (perHour === undefined)
+    return [{ id, scale, cancelAfterMs, kind: "burst", atMs: at ?? 0, count, duration, route }];
+  return [
+    {
+      id,
+      scale,
+      cancelAfterMs,
+      kind: "arrivals",
+      perHour: context.series(perHour, place.at("perHour")),
+      duration,
+      route,
+    },
+  ];
 }
 
 export function buildJobs(context: Context, pools: Pools, horizon: Horizon): JobSourceSpec[] {

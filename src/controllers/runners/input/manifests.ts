@@ -1,5 +1,7 @@
 import { addTo } from "../../../engine/collections.js";
-import { suggestion } from "../../../model/names.js";
+import { isOnlyScaler, specOf } from "../../../input/manifests/imported.js";
+import type { KubeObject, KubeObjects, Owner } from "../../../input/manifests/objects.js";
+import { nameFields, podFields, reduced, type Fields } from "../../../input/manifests/pod-fields.js";
 import { describePosition, type Place } from "../../../input/place.js";
 import { name } from "../../../input/schema/values.js";
 import { qualifiedName } from "../../../input/tree/layout.js";
@@ -14,9 +16,8 @@ import {
   type MapTree,
   type Tree,
 } from "../../../input/tree/tree.js";
-import { isOnlyScaler, specOf } from "../../../input/manifests/imported.js";
-import type { KubeObject, KubeObjects, Owner } from "../../../input/manifests/objects.js";
-import { nameFields, podFields, type Fields } from "../../../input/manifests/pod-fields.js";
+import { suggestion } from "../../../model/names.js";
+import { gracefulStopTimeout, workflowPodOf } from "./runner-env.js";
 import { runnerDeploymentPod, runnerSetPod } from "./runner-pod.js";
 
 /** The controller's own types write an unset text as "". */
@@ -38,14 +39,19 @@ function scopeOfUrl(url: Tree | undefined): Fields {
 function poolFields({ kind, at }: KubeObject, spec: Place): Fields {
   const { tree } = spec;
   const replicas = child(tree, "replicas");
-  if (kind === "RunnerDeployment")
-    return { ...runnerDeploymentPod(spec, at), ...runnerFields(child(tree, "template", "spec")), replicas };
-  if (kind === "RunnerSet") return { ...runnerSetPod(spec, at), ...runnerFields(tree), replicas };
+  const pod = child(tree, "template", "spec");
+  const older = { replicas, gracefulStopTimeout: gracefulStopTimeout(pod, at) };
+  if (kind === "RunnerDeployment") return { ...runnerDeploymentPod(spec, at), ...runnerFields(pod), ...older };
+  if (kind === "RunnerSet") return { ...runnerSetPod(spec, at), ...runnerFields(tree), ...older };
   const scaleSet = mapTree(tree?.at ?? at, {
     ...picked(tree, ["minRunners", "maxRunners", "runnerScaleSetName"]),
     scaleSetLabels: child(tree, "runnerScaleSetLabels"),
   });
-  return { ...podFields(spec.at("template"), "podLabels"), ...scopeOfUrl(child(tree, "githubConfigUrl")), scaleSet };
+  return {
+    ...podFields(reduced(spec.at("template")), "podLabels"),
+    ...scopeOfUrl(child(tree, "githubConfigUrl")),
+    scaleSet,
+  };
 }
 
 function attachAutoscalers(objects: KubeObjects, pools: Map<string, MapTree>, writtenIds: ReadonlySet<string>): void {
@@ -73,19 +79,25 @@ function attachAutoscalers(objects: KubeObjects, pools: Map<string, MapTree>, wr
 }
 
 /** Runner pools by id. `writtenIds` are those that the scenario itself lists, which an autoscaler may scale too. */
-export function importRunnerPools(objects: KubeObjects, writtenIds: ReadonlySet<string>): Map<string, MapTree> {
+export function importRunnerPools(
+  objects: KubeObjects,
+  written: Place,
+  writtenIds: ReadonlySet<string>,
+): Map<string, MapTree> {
   const pools = new Map<string, MapTree>();
   for (const object of objects.ofKind(...POOL_KINDS)) {
     const place = objects.placeOf(object);
     const first = pools.get(object.id);
+    const isSized = written.items().some((own) => own.key === object.id && own.at("workflowPod").tree);
+    const fields = { ...poolFields(object, place.at("spec")), workflowPod: workflowPodOf(object, objects, isSized) };
     if (first) place.error(`has the same id as the pool at ${describePosition(positionOf(first.at))}. Rename one.`);
-    else pools.set(object.id, mapTree(object.at, { ...nameFields(object), ...poolFields(object, place.at("spec")) }));
+    else pools.set(object.id, mapTree(object.at, { ...nameFields(object), ...fields }));
   }
   attachAutoscalers(objects, pools, writtenIds);
   return pools;
 }
 
-const POOL_KINDS = ["RunnerDeployment", "RunnerSet", "AutoscalingRunnerSet"];
+export const POOL_KINDS = ["RunnerDeployment", "RunnerSet", "AutoscalingRunnerSet"];
 
 /** A runner pool makes its own pods, so those of a dump would be counted twice. */
 export function runnerTest(objects: KubeObjects): (namespace: string, owner: Owner) => boolean {

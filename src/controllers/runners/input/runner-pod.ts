@@ -81,7 +81,7 @@ export function runnerDeploymentPod(spec: Place, at: Origin): Fields {
 }
 
 export function runnerSetPod(spec: Place, at: Origin): Fields {
-  const fields = podFields(spec.at("template"), "podLabels");
+  const fields = podFields(reduced(spec.at("template")), "podLabels");
   const containers = withOwnContainers(itemsAt(fields.containers), spec.tree, at);
   return { ...fields, containers: listTree(at, containers), volumes: withOwnVolumes(fields.volumes, spec.tree, at) };
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { podOwnerFields } from "../../../input/schema/pod.js";
 import { countOrSeries } from "../../../input/schema/series.js";
-import { labels, list, object, optional, inert, required } from "../../../input/schema/structures.js";
+import { inert, labels, list, object, optional, required, resources } from "../../../input/schema/structures.js";
 import {
   boolean,
   count,
@@ -78,7 +78,7 @@ const scaleSet = once(() =>
     minRunners: optional(count(), "Idle runners kept on top of demand. Default: 0."),
     maxRunners: optional(count(), "The most runners. Default: no limit."),
     runnerScaleSetName: optional(name(), "The runs-on name that reaches it. Default: the pool's name."),
-    scaleSetLabels: optional(list(name()), "runs-on labels that reach it instead of its name."),
+    scaleSetLabels: optional(list(name()), "runs-on labels that reach it beside its name."),
   }),
 );
 
@@ -90,7 +90,18 @@ export const runnerPool = once(() =>
     repository: optional(name(), "The one repository that it serves, as owner/name."),
     organization: optional(name(), "The organization that it serves."),
     enterprise: optional(name(), "The enterprise that it serves."),
-    labels: optional(list(name()), "runs-on labels. GitHub adds self-hosted, linux and x64."),
+    labels: optional(list(name()), "runs-on labels. GitHub adds self-hosted, the system and the architecture."),
+    gracefulStopTimeout: optional(
+      duration(),
+      "How long a busy runner whose pod is deleted waits for its job. Default: 0s.",
+    ),
+    workflowPod: optional(
+      object({
+        requests: optional(resources(), "Default: the limits."),
+        limits: optional(resources(), "The most that it may use."),
+      }),
+      "For containerMode kubernetes: the pod that a runner makes on its own node for each job.",
+    ),
     ephemeral: optional(boolean(), "Whether a runner ends after one job. Default: true."),
     autoscaler: optional(runnerAutoscaler(), "A HorizontalRunnerAutoscaler's spec, without scaleTargetRef."),
     scaleSet: optional(scaleSet(), "Makes it a runner scale set."),

@@ -30,7 +30,9 @@ export const RUNNER_REASONS = {
   FixedReplicas: "The scenario set the count",
   JobsNotCounted: "The pool can run these queued jobs, but its autoscaler overlooks them",
   NoMatchingPool: "No pool has the labels and the scope that these jobs need",
-  JobLost: "A runner lost its pod while it ran a job",
+  JobLost: "A runner lost its pod while it ran a job, or the job's workflow pod was refused or lost",
+  JobCancelled: "A job was cancelled",
+  GracefulStop: "A busy runner's pod was deleted, and it waits for its job before it stops",
   JobTimedOut: "GitHub failed jobs that had been queued for 24 hours",
   JobRanTooLong: "GitHub ended a job that had run for 5 days",
 };
@@ -148,6 +150,8 @@ export type RunnerDecision =
   | Of<"hold", "JobsNotCounted", UncountedJobs>
   | Of<"hold", "NoMatchingPool", JobRoute & { mismatches: readonly PoolMismatch[] }>
   | Of<"fail-job", "JobLost", { runner: string; node: string | null; cause: string; ranMs: number }>
+  | Of<"cancel-job", "JobCancelled", { afterMs: number; wasRunning: boolean }>
+  | Of<"hold", "GracefulStop", { runner: string; node: string | null; waitMs: number; jobLeftMs: number }>
   | Of<"fail-job", "JobTimedOut", { count: number; waitedMs: number }>
   | Of<"fail-job", "JobRanTooLong", { runner: string; ranMs: number }>;
 

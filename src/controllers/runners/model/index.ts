@@ -7,8 +7,9 @@ import type { RunnerPoolSpec, RunnerControllerSpec, RunnerAutoscalerSpec, ScaleS
 const FIGURES = {
   jobs: signal("count", "Jobs that arrived"),
   jobsUnfinished: signal("count", "Jobs still queued or running at the end"),
-  jobsLost: signal("count", "Jobs whose runner lost its pod"),
+  jobsLost: signal("count", "Jobs whose runner lost its pod, or whose workflow pod was refused or lost"),
   jobsTimedOut: signal("count", "Jobs that GitHub failed after 24 hours in the queue"),
+  jobsCancelled: signal("count", "Jobs that were cancelled, queued or running"),
   waitMean: signal("seconds", "Mean wait for a runner"),
   waitP50: signal("seconds", "Median wait for a runner"),
   waitP95: signal("seconds", "95th percentile of the wait for a runner"),
@@ -35,7 +36,13 @@ export const RUNNERS_SCOPE: Scope = {
     title: "pool",
     plotted: "online",
     always: { peakRunners: "peak", jobs: "jobs", waitP50: "wait\np50", waitP95: "wait\np95", waitMax: "wait\nmax" },
-    ifAny: { idleHours: "idle\nhours", jobsUnfinished: "not\ndone", jobsLost: "lost", jobsTimedOut: "timed\nout" },
+    ifAny: {
+      idleHours: "idle\nhours",
+      jobsUnfinished: "not\ndone",
+      jobsLost: "lost",
+      jobsTimedOut: "timed\nout",
+      jobsCancelled: "cancelled",
+    },
   },
 };
 

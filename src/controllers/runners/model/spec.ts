@@ -42,7 +42,7 @@ export interface RunnerAutoscalerSpec {
 export interface ScaleSetSpec {
   /** The `runs-on` name that reaches it. */
   name: string;
-  /** `scaleSetLabels`, which replace the name where there are any. */
+  /** Other labels that reach it. */
   labels: readonly string[];
   minRunners: number;
   maxRunners: number;
@@ -58,6 +58,10 @@ export interface RunnerPoolSpec extends RunnerRegistration {
   controllerKind: string;
   startupMs: number;
   shutdownMs: number;
+  /** How long a busy runner whose pod is deleted waits for its job. */
+  gracefulStopMs: number;
+  /** The pod that a runner makes on its own node for each job, in `containerMode: kubernetes`. */
+  workflowPod: PodTemplate | null;
   ageMs: number;
   placement: readonly { node: string; count: number }[];
   autoscaler: RunnerAutoscalerSpec | null;

@@ -122,7 +122,7 @@ function warnOfSurprises({ world, controller }: RunnersContext): void {
 
 /** Starts GitHub, the runner pools and their autoscalers. Returns their figures, to be read at the end. */
 function start(world: World): () => Pick<Summary, "runners"> {
-  const { scenario, clock, pods, signals, recorder } = world;
+  const { scenario, clock, cluster, pods, signals, recorder } = world;
   const { measureFromMs } = scenario;
   const accounts = scenario.runners.map((spec) => new PoolAccount(spec, measureFromMs));
   const controller = runnerController(world);
@@ -131,6 +131,15 @@ function start(world: World): () => Pick<Summary, "runners"> {
     unmatched({ repository, runsOn }, subject, mismatches) {
       const details = { repository, runsOn, mismatches };
       recorder.record({ controller: "runners", subject, action: "hold", reason: "NoMatchingPool", details });
+    },
+    cancelled(subject, afterMs, wasRunning) {
+      recorder.record({
+        controller: "runners",
+        subject,
+        action: "cancel-job",
+        reason: "JobCancelled",
+        details: { afterMs, wasRunning },
+      });
     },
     timedOut(subject, count, waitedMs) {
       recorder.record({
@@ -142,9 +151,9 @@ function start(world: World): () => Pick<Summary, "runners"> {
       });
     },
   });
-  const poolContext = { clock, pods, github, signals, recorder, measureFromMs };
+  const poolContext = { clock, cluster, pods, github, signals, recorder, measureFromMs };
   const context = { world, poolContext, controller, endpoints: new GitHubEndpoints(clock, github.activity) };
-  feedJobs(clock, scenario.jobs, scenario, (arrival, sourceId) => github.submit(arrival, sourceId));
+  feedJobs(clock, scenario.jobs, scenario, (arrival, source) => github.submit(arrival, source));
   const pools = new Map(accounts.map((account) => [account.spec.id, wirePool(account, context)]));
   for (const { pool } of pools.values()) pool.populate();
   handleEvents(context, pools);
@@ -154,5 +163,5 @@ function start(world: World): () => Pick<Summary, "runners"> {
 
 export const RUNNERS_RUN: ControllerRun = {
   start,
-  podTemplates: ({ runners }) => runners.map(({ template }) => template),
+  podTemplates: ({ runners }) => runners.flatMap(({ template, workflowPod }) => [template, workflowPod ?? template]),
 };

@@ -1,15 +1,16 @@
 // Upstream: actions-runner-controller/controllers/actions.summerwind.net/horizontalrunnerautoscaler_controller.go
-import { type Clock, Phase } from "../../../engine/clock.js";
+import { Phase, type Clock } from "../../../engine/clock.js";
 import type { Recorder } from "../../../model/recorder.js";
 import type { GitHubApi } from "../../../world/github/api.js";
+import { CreationRetry, DEFAULT_RETRY_WAITS } from "../../../world/pods/creation-retry.js";
 import type { UncountedJobs } from "../model/decisions.js";
 import type { RunnerAutoscalerSpec, RunnerPoolSpec } from "../model/spec.js";
 import { cachingAnswers } from "./answer-cache.js";
 import { Pacer } from "./pacer.js";
 import { PassReporter } from "./pass-reporter.js";
 import type { RunnerDeployment } from "./pools/runner-deployment.js";
-import { type ReservationChange, Reservations } from "./reservations.js";
-import { type AutoscalerStatus, type Evaluation, nextStatus, type RunnerRules } from "./rules.js";
+import { Reservations, type ReservationChange } from "./reservations.js";
+import { nextStatus, type AutoscalerStatus, type Evaluation, type RunnerRules } from "./rules.js";
 import { blindSpot } from "./uncounted-jobs.js";
 import type { WebhookServer, WebhookTarget } from "./webhook-server.js";
 
@@ -30,6 +31,7 @@ export class RunnerAutoscaler implements WebhookTarget {
   private readonly reservations = new Reservations();
   private readonly pacer: Pacer;
   private readonly reporter: PassReporter;
+  private readonly retry: CreationRetry;
   private answers: GitHubApi;
   private refreshedAtMs = 0;
 
@@ -44,6 +46,7 @@ export class RunnerAutoscaler implements WebhookTarget {
     this.answers = github;
     this.pacer = new Pacer(clock, () => this.pass());
     this.reporter = new PassReporter(clock, recorder, target);
+    this.retry = new CreationRetry(clock, DEFAULT_RETRY_WAITS, () => this.pacer.wake());
     webhooks.register(this);
     // In an earlier phase than the pass, so that it merges with any other cause for one in the same instant.
     clock.every(syncPeriodMs, Phase.Completion, () => this.passAfresh());
@@ -80,6 +83,8 @@ export class RunnerAutoscaler implements WebhookTarget {
       reserved: this.reservations.liveAt(nowMs),
       github: this.answers,
     });
+    // The work queue brings a failed pass back, later each time.
+    this.retry.tried(Number("message" in outcome));
     if ("message" in outcome) this.reporter.failed(outcome.message);
     else this.apply(outcome, nowMs);
   }

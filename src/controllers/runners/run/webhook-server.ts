@@ -1,6 +1,6 @@
 // Upstream: actions-runner-controller/controllers/actions.summerwind.net/horizontal_runner_autoscaler_webhook.go
 import { Phase, type Clock } from "../../../engine/clock.js";
-import { scopeCovers, type JobRoute } from "../../../model/github.js";
+import type { JobRoute, RunnerScope } from "../../../model/github.js";
 import { labelsUnknownToWebhook } from "../model/matching.js";
 import type { RunnerAutoscalerSpec, RunnerPoolSpec } from "../model/spec.js";
 import type { ReservationChange } from "./reservations.js";
@@ -20,6 +20,12 @@ export function reservationMs({ scaleUpTriggers }: RunnerAutoscalerSpec): number
   const [trigger] = scaleUpTriggers;
   if (scaleUpTriggers.length !== 1 || !trigger?.workflowJob) return null;
   return trigger.durationMs !== null && trigger.durationMs > 0 ? trigger.durationMs : DEFAULT_RESERVATION_MS;
+}
+
+/** Unlike GitHub, the server looks an autoscaler up by the exact text of the repository or its owner. */
+function isIndexedUnder(scope: RunnerScope | null, repository: string | null): boolean {
+  if (scope === null || repository === null || scope.kind === "enterprise") return true;
+  return scope.name === (scope.kind === "repository" ? repository : repository.split("/")[0]);
 }
 
 function scopeRank({ pool }: WebhookTarget): number {
@@ -59,7 +65,7 @@ export class WebhookServer {
 
   private match(route: JobRoute): WebhookTarget[] {
     const matches = this.targets
-      .filter(({ pool }) => scopeCovers(pool.scope, route.repository))
+      .filter(({ pool }) => isIndexedUnder(pool.scope, route.repository))
       .filter(({ pool }) => labelsUnknownToWebhook(pool, route.runsOn).length === 0)
       .sort((a, b) => scopeRank(a) - scopeRank(b));
     this.matches.set(route, matches);

@@ -1,4 +1,5 @@
 import { ALL_EXPLAINERS } from "../../../controllers/explainers.js";
+import { canGoUnmet, isDemand } from "../../../model/demand-bounds.js";
 import type { Figures, Summary } from "../../../model/run.js";
 import { hasUnlimitedCapacity, type Scenario } from "../../../model/scenario.js";
 import { worstOf, type HeadlineFigure } from "../../../wording/figures.js";
@@ -33,7 +34,9 @@ function workloadFigures({ workloads }: Summary, scenario: Scenario): HeadlineFi
   const isTrouble = (secondsUnmet ?? 0) > 0;
   const remark = isTrouble
     ? `${starved.whose}${formatValue(unmetFraction, "fraction")} of demand`
-    : "all of it was served";
+    : scenario.metrics.some((metric) => isDemand(metric) && !canGoUnmet(metric, scenario))
+      ? "but nothing bounds what some pods serve"
+      : "all of it was served";
   return [replicas, { label: "Demand unmet for", value: secondsUnmet, unit: "seconds", remark, isTrouble }];
 }
 

@@ -2,6 +2,7 @@ import { Phase, type Clock } from "../../../../engine/clock.js";
 import type { SignalRecorder, SignalSource } from "../../../../engine/signal-recorder.js";
 import { DAY_MS } from "../../../../model/duration.js";
 import type { Recorder } from "../../../../model/recorder.js";
+import type { Cluster } from "../../../../state/cluster.js";
 import type { DeletionCause, Pod, PodOwner } from "../../../../state/pod.js";
 import type { GitHub } from "../../../../world/github/github.js";
 import type { JobOutcome } from "../../../../world/github/job-figures.js";
@@ -13,9 +14,11 @@ import type { PoolState } from "../../model/decisions.js";
 import type { RunnerPoolSpec } from "../../model/spec.js";
 import { RunnerCounts } from "./runner-counts.js";
 import { Runner, type Work } from "./runner.js";
+import { WorkflowPods, type WorkflowPodLoss } from "./workflow-pods.js";
 
 export interface PoolContext {
   clock: Clock;
+  cluster: Cluster;
   pods: PodLifecycle;
   github: GitHub;
   signals: SignalRecorder;
@@ -42,6 +45,7 @@ export abstract class RunnerPool implements PodOwner {
   private readonly gate: AdmissionGate;
   /** The runners whose pod admission has refused. */
   private readonly retries = new Map<Runner, CreationRetry>();
+  private readonly workflowPods: WorkflowPods | null;
   private runnersMade = 0;
 
   constructor(
@@ -65,6 +69,10 @@ export abstract class RunnerPool implements PodOwner {
       refused: () => this.gate.refused,
     });
     this.gate = new AdmissionGate(this.subject, context.pods.admission, context.recorder, this.signals.touch);
+    const { workflowPod } = this.spec;
+    this.workflowPods =
+      workflowPod &&
+      new WorkflowPods(this.subject, workflowPod, context, (runner, cause) => this.failJob(runner, cause));
     account.watch(this.signals.touch);
   }
 
@@ -97,7 +105,11 @@ export abstract class RunnerPool implements PodOwner {
     const runner = this.byPodSerial.get(pod.serial);
     if (runner === undefined) return;
     if (pod.deletionCause === null) this.update(runner);
-    else this.losePod(runner, pod, pod.deletionCause);
+    else if (!this.waitsForJob(runner, pod)) this.losePod(runner, pod.deletionCause);
+  }
+
+  shutdownMsOf(pod: Pod): number {
+    return this.byPodSerial.get(pod.serial)?.stopping ? this.spec.gracefulStopMs : this.shutdownMs;
   }
 
   protected abstract reconcile(): void;
@@ -163,7 +175,7 @@ export abstract class RunnerPool implements PodOwner {
   private detach(runner: Runner): void {
     if (runner.pod) this.byPodSerial.delete(runner.pod.serial);
     runner.pod = null;
-    runner.registered = false;
+    runner.registered = runner.stopping = false;
   }
 
   private update(runner: Runner): void {
@@ -182,7 +194,9 @@ export abstract class RunnerPool implements PodOwner {
   private readonly startJob = (runner: Runner, job: Job): void => {
     runner.work = { job, startedAtMs: this.clock.nowMs, timer: null };
     this.endWorkAfter(Math.min(job.durationMs, LONGEST_JOB_MS), runner, runner.work);
+    job.cancel = () => this.endJob(runner, "cancelled");
     this.update(runner);
+    this.workflowPods?.start(runner);
   };
 
   /** A runner that is out of reach reports its job only when its node comes back. */
@@ -205,33 +219,65 @@ export abstract class RunnerPool implements PodOwner {
         details,
       });
     }
-    this.reportJob(runner, work, "finished");
-    if (this.spec.ephemeral || this.spec.scaleSet) this.remove(runner, "finished");
+    this.endJob(runner, "finished");
+  }
+
+  private failJob(runner: Runner, cause: WorkflowPodLoss): void {
+    this.recordLoss(runner, cause);
+    this.endJob(runner, "lost");
+  }
+
+  private endJob(runner: Runner, outcome: JobOutcome): void {
+    this.reportJob(runner, outcome);
+    if (this.spec.ephemeral || this.spec.scaleSet || runner.stopping) this.remove(runner, "finished");
     else this.update(runner);
   }
 
-  private losePod(runner: Runner, pod: Pod, cause: DeletionCause): void {
+  /** Whether a runner whose pod is being deleted goes on with its job for now. */
+  private waitsForJob(runner: Runner, pod: Pod): boolean {
+    if (runner.stopping) return pod.phase !== "gone";
     const { work } = runner;
-    if (work) {
-      const { nowMs } = this.clock;
-      const details = { runner: runner.name, node: pod.node?.name ?? null, cause, ranMs: nowMs - work.startedAtMs };
-      this.context.recorder.record({
-        controller: "runners",
-        subject: this.subject,
-        action: "fail-job",
-        reason: "JobLost",
-        details,
-      });
-      this.reportJob(runner, work, "lost");
-    }
-    this.detach(runner);
-    this.update(runner);
-    this.podLost(runner, work !== null);
+    const waitMs = Math.min(this.spec.gracefulStopMs, pod.graceMs);
+    if (!work || runner.stage !== "busy" || waitMs === 0 || pod.deletionCause === "node-gone") return false;
+    const jobLeftMs = work.startedAtMs + work.job.durationMs - this.clock.nowMs;
+    const details = { runner: runner.name, node: pod.node?.name ?? null, waitMs, jobLeftMs };
+    this.context.recorder.record({
+      controller: "runners",
+      subject: this.subject,
+      action: "hold",
+      reason: "GracefulStop",
+      details,
+    });
+    return (runner.stopping = true);
   }
 
-  private reportJob(runner: Runner, work: Work, outcome: JobOutcome): void {
+  private losePod(runner: Runner, cause: DeletionCause): void {
+    const hadJob = runner.work !== null;
+    this.recordLoss(runner, cause);
+    this.reportJob(runner, "lost");
+    this.detach(runner);
+    this.update(runner);
+    this.podLost(runner, hadJob);
+  }
+
+  private recordLoss({ name, pod, work }: Runner, cause: DeletionCause | WorkflowPodLoss): void {
+    if (!work) return;
+    const details = { runner: name, node: pod?.node?.name ?? null, cause, ranMs: this.clock.nowMs - work.startedAtMs };
+    this.context.recorder.record({
+      controller: "runners",
+      subject: this.subject,
+      action: "fail-job",
+      reason: "JobLost",
+      details,
+    });
+  }
+
+  private reportJob(runner: Runner, outcome: JobOutcome): void {
+    const { work } = runner;
+    if (!work) return;
     work.timer?.cancel();
     runner.work = null;
+    this.workflowPods?.stop(runner);
     this.context.github.complete(work.job, this.account, outcome);
   }
 }

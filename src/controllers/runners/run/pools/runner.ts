@@ -28,6 +28,8 @@ export class Runner implements IdleRunner {
   pod: Pod | null = null;
   registered = false;
   work: Work | null = null;
+  /** Its pod is being deleted, and it waits for its job. */
+  stopping = false;
   idleSinceMs = 0;
   podFailures = 0;
   /** When it was asked to leave. The request is never withdrawn. */
@@ -51,7 +53,7 @@ export class Runner implements IdleRunner {
   trueStage(): RunnerStage {
     if (this.pod === null) return "podless";
     if (this.pod.phase === "pending") return "pending";
-    if (!this.pod.ready) return this.registered ? "offline" : "starting";
+    if (!this.pod.ready && !this.stopping) return this.registered ? "offline" : "starting";
     return this.work ? "busy" : "idle";
   }
 }

@@ -1,0 +1,59 @@
+import { SELF_HOSTED } from "../../../model/github.js";
+import { labelValue, selectorOf, selects, type Labels } from "../../../model/labels.js";
+import type { Machine } from "../../../model/nodes.js";
+import type { PodTemplate } from "../../../model/pod-template.js";
+import type { RunnerPoolInput } from "./schema.js";
+
+const GITHUB_ARCHITECTURES = new Map([
+  ["arm64", "arm64"],
+  ["arm", "arm"],
+]);
+
+/** The value that every node which could take the pods has for a label, as far as the scenario says. */
+function settledValue(
+  key: string,
+  { nodeSelector, nodeAffinity }: PodTemplate,
+  machines: readonly Machine[],
+): string | undefined {
+  const ofTerms = nodeAffinity.required.flatMap(
+    ({ labels }) => labels.find((each) => each.key === key && each.operator === "In")?.values ?? "",
+  );
+  const ofMachines = machines
+    .filter(({ labels }) => selects(selectorOf(nodeSelector), labels))
+    .map(({ labels }) => labelValue(labels, key));
+  const only = (values: readonly (string | undefined)[]): string | undefined =>
+    new Set(values).size === 1 ? values[0] : undefined;
+  return labelValue(nodeSelector, key) ?? (only(ofTerms) || only(ofMachines));
+}
+
+/** GitHub labels a runner by the machine that it runs on. */
+export function defaultRunnerLabels(template: PodTemplate, machines: readonly Machine[]): string[] {
+  const architecture = GITHUB_ARCHITECTURES.get(settledValue("kubernetes.io/arch", template, machines) ?? "");
+  return [SELF_HOSTED, settledValue("kubernetes.io/os", template, machines) ?? "linux", architecture ?? "x64"];
+}
+
+/** The labels that the controller puts on each runner pod. */
+export function controllerLabels(input: RunnerPoolInput, controllerKind: string): Labels {
+  const { name, namespace = "default", scaleSet, enterprise } = input;
+  if (!scaleSet)
+    return {
+      "actions-runner": "",
+      [controllerKind === "StatefulSet" ? "runnerset-name" : "runner-deployment-name"]: name,
+    };
+  const [organization = input.organization, repository] = input.repository?.split("/") ?? [];
+  const ofGitHub = Object.entries({
+    "scale-set-name": name,
+    "scale-set-namespace": namespace,
+    enterprise,
+    organization,
+    repository,
+  });
+  return {
+    "actions-ephemeral-runner": "True",
+    "app.kubernetes.io/component": "runner",
+    "app.kubernetes.io/part-of": "gha-runner-scale-set",
+    ...Object.fromEntries(
+      ofGitHub.flatMap(([key, value]) => (value === undefined ? [] : [[`actions.github.com/${key}`, value]])),
+    ),
+  };
+}

@@ -8,7 +8,7 @@ const HARMS = [
 ];
 
 /** Whether more of a summary figure is worse for users, whatever it does to the cost. */
-export function isHarm(figure: string): boolean {
+function isHarm(figure: string): boolean {
   return HARMS.includes(partsOf(figure).field);
 }
 

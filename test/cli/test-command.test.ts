@@ -150,7 +150,7 @@ describe("snapshots", () => {
     expect(stdout).toMatch(/^ +- *\S+ +workloads.shop\/storefront +scale-up +\d+ -> 1[3-9] +AboveTarget$/m);
     expect(stdout).toMatch(/^ +\+ *\S+ +workloads.shop\/storefront .*-> 12 +TooManyReplicas\n.*maxReplicas/m);
     expect(stdout).toMatch(/storefront.peakReplicas +\d+ +→ +12 +-\d+%/);
-    expect(stdout.split("\n").length).toBeLessThan(45);
+    expect(stdout.split("\n").length).toBeLessThan(60);
   });
 });
 

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { startSimulation } from "../../src/simulation/simulate.js";
 import type { Pod } from "../../src/state/pod.js";
 import { group, workload, ZONE } from "../support/cluster.js";
+import { checkClusters } from "./random-cluster.js";
 import { scenarioFrom } from "../support/scenario.js";
 
 const steps = fc

@@ -46,7 +46,7 @@ export const LISTS: ReadonlyMap<string, ListLayout> = new Map(
     nodePools: { id: plainId },
     instanceTypes: { id: plainId },
     nodes: { id: plainId, series: ["pricePerHour"] },
-    metrics: { id: metricId, series: ["total", "perPod", "missingPods", "value", "queue.arrivals"] },
+    metrics: { id: metricId, series: ["total", "perPod", "missingPods", "servingPods", "value", "queue.arrivals"] },
     jobs: { id: (entry) => textAt(entry, "id"), series: ["perHour"] },
     events: {},
     expect: {},

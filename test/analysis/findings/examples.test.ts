@@ -108,9 +108,11 @@ describe.each(INCIDENTS)("the incident %s", (name, kind, subject, fact, mend) =>
   });
 });
 
-it.each(["lunch-rush", "overprovisioning", "spot-loss", "ci-runners"])(
-  "finds nothing in %s, which is healthy",
-  async (name) => {
-    expect(await findingsIn(name)).toEqual([]);
-  },
-);
+// Its 9 cores of demand find 8 cores of nodes until the new ones are ready.
+it("finds only the wait for nodes in lunch-rush", async () => {
+  expect(await findingsIn("lunch-rush")).toMatchObject([{ kind: "SlowScaleUp", at: 600 }]);
+});
+
+it.each(["overprovisioning", "spot-loss", "ci-runners"])("finds nothing in %s, which is healthy", async (name) => {
+  expect(await findingsIn(name)).toEqual([]);
+});

@@ -21,6 +21,13 @@ const recorded = ["scale-up", "scale-down", "registry"].flatMap((folder) =>
 
 /** For the reasons that no recorded scenario gives. */
 const others = [
+  {
+    duration: "10s",
+    nodeGroups: [group("g", { size: 1 })],
+    workloads: [workload("web", 1)],
+    metrics: [{ workload: "web", name: "cpu", total: 99 }],
+    events: [{ at: 5, readinessFailure: { workload: "web", for: 2 } }],
+  },
   { duration: "10s", clusterAutoscaler: { "scale-up-from-zero": false }, nodeGroups: [group("g")] },
   { duration: "10s", nodeGroups: [group("g", { size: 1, allocatable: { cpu: 4, memory: 0 } })] },
   {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { poolCanRun } from "../../../src/model/github.js";
 
-const pool = { scope: null, labels: ["gpu"], scaleSet: null };
+const pool = { scope: null, labels: ["gpu"], defaultLabels: ["self-hosted", "linux", "x64"], scaleSet: null };
 const scoped = (kind, name) => ({ ...pool, scope: { kind, name } });
 const scaleSet = (labels) => ({ ...pool, scaleSet: { name: "arc", labels } });
 
@@ -17,7 +17,8 @@ test.each([
   [scaleSet([]), null, ["ARC"], true],
   [scaleSet([]), null, ["self-hosted", "arc"], false],
   [scaleSet(["big", "linux"]), null, ["big"], true],
-  [scaleSet(["big", "linux"]), null, ["arc"], false],
+  // The controller registers the name first, then scaleSetLabels.
+  [scaleSet(["big", "linux"]), null, ["arc"], true],
 ])("%j and a job of %s for %j: %s", (spec, repository, runsOn, expected) => {
   expect(poolCanRun(spec, { repository, runsOn })).toBe(expected);
 });

@@ -118,7 +118,7 @@ test("groups are inferred from pool labels, and prices from instance types", asy
   });
   expect(nodeGroups[0]!.machine.labels).toEqual(POOL);
   expect(nodes).toMatchObject([
-    { group: "main", machine: { taints: [{ key: "own" }] } },
+    { group: "main", machine: { taints } },
     { group: "main" },
     { group: null, pricePerHour: null },
   ]);

@@ -204,7 +204,7 @@ test("priority classes, a Job's parallelism and a budget over several workloads"
     { workloads: [{ name: "web", priorityClassName: "spare" }] },
   );
   expect(scenario.workloads).toMatchObject([
-    { batch: { job: { parallelism: 3 } }, template: { priority: 10 } },
+    { batch: { job: { parallelism: 5, completions: 3 } }, template: { priority: 10 } },
     { template: { priority: -1, preempts: false } },
   ]);
   expect(scenario.pdbs).toMatchObject([{ id: "all", selector: [], rule: { maxUnavailable: { percent: 10 } } }]);

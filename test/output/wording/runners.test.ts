@@ -83,6 +83,13 @@ const LINES = {
   ],
   NoMatchingPool: ["no pool can run jobs for [arm64] in acme/app: ci lacks arm64", {}, jobs(1, { runsOn: ["arm64"] })],
   JobLost: ["a job was lost after 9s: the pod of runner ci-1 vanished with a", {}, jobs(1), lossOfA],
+  JobCancelled: ["a running job was cancelled 20s after it arrived", {}, jobs(1, { cancelAfter: 20 })],
+  GracefulStop: [
+    "runner ci-1 is told to stop, and waits up to 20s for its job, which has 1m31s left",
+    { gracefulStopTimeout: 20 },
+    jobs(1),
+    { ...lossOfA, events: [{ at: 9, drain: { nodes: ["a"] } }] },
+  ],
   JobTimedOut: ["1 job failed after 1d in the queue", { replicas: 0 }, jobs(1), { duration: "1d" }],
   JobRanTooLong: ["GitHub ended the job on runner ci-1 after 5d", {}, jobs(1, { duration: "6d" }), { duration: "5d" }],
 };

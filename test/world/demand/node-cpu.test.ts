@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { checkClusters } from "../../properties/random-cluster.js";
 import { node, workload } from "../../support/cluster.js";
 import { play } from "../../support/play.js";
 import { attempt } from "../../support/scenario.js";

@@ -4,6 +4,7 @@ import { constantSeries } from "../../../src/model/series.js";
 import { PodCohorts } from "../../../src/world/demand/pod-cohorts.js";
 import { PodProbe } from "../../../src/world/demand/pod-probe.js";
 import { PodLoad } from "../../../src/world/demand/pod-load.js";
+import { ThrottleLog } from "../../../src/world/demand/throttle-log.js";
 import { Selection } from "../../../src/world/demand/selection.js";
 
 const TOTAL = 7;
@@ -61,8 +62,10 @@ function probeFor(rules, missingPods) {
     total: constantSeries(TOTAL),
     perPod: constantSeries(PER_POD),
     missingPods: constantSeries(missingPods),
+    servingPods: null,
   };
   const owner = {
+    throttles: new ThrottleLog(rules.metricsDelayMs),
     cohorts: new PodCohorts(rules, [WARMUP.forMs]),
     loads: [new PodLoad({ kind: "pods", name: "cpu", container: null, warmup: WARMUP, ...series }, 0)],
   };

@@ -83,8 +83,8 @@ test("a failed pass is tried again before the next period", async () => {
     jobs: [{ at: 30, duration: "1h" }],
     events,
   });
-  // It fails at 60s, and passes come 1s apart while the wait is shorter than that.
-  expect([run.at(62, "runners.r.desired"), run.at(64, "runners.r.desired")]).toEqual([0, 1]);
+  // It fails at 60s. The waits double from 5ms, so the first try after 63s is the tenth: 5ms × (2^10 − 1) later.
+  expect([run.at(65, "runners.r.desired"), run.at(66, "runners.r.desired")]).toEqual([0, 1]);
 });
 
 describe("a scale set in kubernetes mode", () => {

@@ -7,17 +7,19 @@ export const Phase = {
   /** Nodes register or vanish, pods turn ready or vanish, jobs end. */
   Completion: 1,
   Hpa: 2,
-  RunnerAutoscaler: 3,
+  /** Polls of what lies outside the cluster. */
+  Poll: 3,
+  RunnerAutoscaler: 4,
   /** Controllers create and delete pods. */
-  Workloads: 4,
-  Scheduler: 5,
-  /** Idle runners take queued jobs. */
-  Dispatch: 6,
+  Workloads: 5,
+  Scheduler: 6,
+  /** Idle runners and jobs take queued work. */
+  Dispatch: 7,
   /** Steps of the node deletions that are under way. */
-  Drain: 7,
-  ClusterAutoscaler: 8,
+  Drain: 8,
+  ClusterAutoscaler: 9,
   /** The passes of an autoscaler that reacts to changes in `Drain`: each sees all that the reactions did. */
-  Provisioning: 9,
+  Provisioning: 10,
 } as const;
 export type Phase = (typeof Phase)[keyof typeof Phase];
 

@@ -2,13 +2,13 @@ import * as z from "zod";
 import type { Action } from "../model/events.js";
 import type { Labels } from "../model/labels.js";
 import type { CapacityType, Machine, NodeSpec } from "../model/nodes.js";
-import type { WorldSpec, Scenario, MachinePoolSpec } from "../model/scenario.js";
+import type { MachinePoolSpec, Scenario, WorldSpec } from "../model/scenario.js";
 import type { Scope } from "../model/scope.js";
 import type { SignalDeclaration } from "../model/signals.js";
 import type { WorkloadSpec } from "../model/workloads.js";
 import type { ClusterContext, Entry, Share } from "./build/context.js";
-import type { ImportedWorkload, Attachments, Imported } from "./manifests/imported.js";
-import type { KubeObjects, Owner } from "./manifests/objects.js";
+import type { Attachments, Imported, ImportedWorkload } from "./manifests/imported.js";
+import type { KubeObject, KubeObjects, Owner } from "./manifests/objects.js";
 import type { Fields } from "./manifests/pod-fields.js";
 import type { Place } from "./place.js";
 import type { SeriesInput } from "./schema/series.js";
@@ -30,6 +30,8 @@ export interface ManifestContext {
   /** The scenario without its manifests. */
   written: Place;
   workloads: readonly ImportedWorkload[];
+  /** Objects that another controller writes, and that are therefore not read. */
+  owned: ReadonlySet<KubeObject>;
   /** The ids in one of the scenario's own lists. */
   writtenIds(listKey: string): ReadonlySet<string>;
 }
@@ -50,6 +52,8 @@ export interface ManifestImport {
 export interface BuildContext extends ClusterContext {
   /** It has no machine pools, events or expectations yet. */
   world: WorldSpec;
+  /** The same, with the parts of the controllers that stand before this one in the table. */
+  earlier: WorldSpec & Partial<Scenario>;
   /** The workloads that have no error, each with its place. */
   workloads: readonly { spec: WorkloadSpec; place: Place }[];
   /** Counts pods that a subject is sure to want from 0s toward the limit. Of several claims, its largest counts. */
@@ -95,6 +99,8 @@ export interface ControllerInput<Spec = object> {
   keepsWhole?(kind: string, object: unknown): boolean;
   /** Returns a test for the owners in a dump whose pods it makes itself. */
   ownsPods?(objects: KubeObjects): (namespace: string, owner: Owner) => boolean;
+  /** The objects of other controllers' kinds that it writes itself. */
+  ownedObjects?(objects: KubeObjects): KubeObject[];
   importManifests?(context: ManifestContext): ManifestImport;
 
   build(context: BuildContext): Spec;

@@ -1,7 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import type * as z from "zod";
-import { formatDiagnostic, type Diagnostic, type Position } from "../model/diagnostics.js";
+import { type Diagnostic, formatDiagnostic, type Position } from "../model/diagnostics.js";
 import { idOf, type Route } from "./tree/layout.js";
-import { child, entriesAt, itemsAt, positionOf, toPlain, type Key, type Origin, type Tree } from "./tree/tree.js";
+import { child, entriesAt, itemsAt, type Key, type Origin, positionOf, toPlain, type Tree } from "./tree/tree.js";
 
 const MOST_ALIKE = 3;
 
@@ -26,7 +27,11 @@ export class Diagnostics {
   warn(topic: string, word: () => Diagnostic): void {
     const alike = this.topics.get(topic) ?? { shown: [], count: 0 };
     this.topics.set(topic, alike);
-    if (alike.count++ < MOST_ALIKE) alike.shown.push(word());
+    const warning = alike.count < MOST_ALIKE ? word() : null;
+    // An event has the object that it changes built again.
+    if (warning && alike.shown.some((other) => isDeepStrictEqual(other, warning))) return;
+    alike.count++;
+    if (warning) alike.shown.push(warning);
   }
 
   get warnings(): Diagnostic[] {

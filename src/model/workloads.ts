@@ -5,7 +5,7 @@ import type { Series } from "./series.js";
 import type { ClaimTemplate } from "./storage.js";
 
 /** An Argo Rollout, a lone ReplicaSet and the owner of imported pods with a custom controller all act as a Deployment. */
-export type WorkloadKind = "Deployment" | "StatefulSet" | "DaemonSet" | "Job" | "CronJob" | "Pod";
+export type WorkloadKind = "Deployment" | "StatefulSet" | "DaemonSet" | "Job" | "CronJob" | "ScaledJob" | "Pod";
 
 export type CountOrPercent = { count: number } | { percent: number };
 

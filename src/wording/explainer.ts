@@ -4,10 +4,10 @@ import type { Summary } from "../model/run.js";
 import type { Scenario } from "../model/scenario.js";
 import type { Subject } from "../model/subject.js";
 import type { WorkloadSpec } from "../model/workloads.js";
-import type { LaneState, ChartSource, DraftSection, WorkloadCharts } from "./charts.js";
+import type { ChartSource, DraftSection, LaneState, WorkloadCharts } from "./charts.js";
 import type { Explanation } from "./explanation.js";
 import type { HeadlineFigure } from "./figures.js";
-import type { DecisionHistory, SubjectHistory, PendingExplanation } from "./history.js";
+import type { CountExplanation, DecisionHistory, PendingExplanation, SubjectHistory } from "./history.js";
 import type { Detector } from "./symptom.js";
 
 /** How the report marks an event. A null subject marks every chart. */
@@ -22,6 +22,8 @@ export interface Explainer<Own extends Decision = Decision> {
   relatedKey?(decision: Own, history: DecisionHistory): string | null;
   /** Null for a subject that is not its own. The first explainer with an answer gives it. */
   explain(history: SubjectHistory): Explanation | null;
+  /** What it has to say of a workload's count, beside or in place of an HPA; null if it does not scale the workload. */
+  explainCount?(history: SubjectHistory): CountExplanation | null;
   /** Why it adds no node for the subject's pods; null if it is not one that could. */
   explainPending?(history: SubjectHistory, pods: number): PendingExplanation | null;
   /** By the value of a node's `blockingReason` or `unremovable` signal, the node's state in a few words. */

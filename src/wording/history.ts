@@ -1,7 +1,7 @@
 import type { SignalValue } from "../engine/track.js";
 import type { Decision, DecisionFor } from "../model/decision.js";
 import type { NodeBlocker } from "../model/node-blockers.js";
-import { type Scenario, poolOfNode } from "../model/scenario.js";
+import { poolOfNode, type Scenario } from "../model/scenario.js";
 import type { Subject } from "../model/subject.js";
 
 export interface Reading {
@@ -28,6 +28,12 @@ export interface PendingExplanation {
   clause: string;
   notes: Note[];
   decision: Decision | undefined;
+}
+
+export interface CountExplanation {
+  /** A clause for the answer; null leaves that to the HPA. */
+  why: string | null;
+  notes: Note[];
 }
 
 /** One line under an answer. */
@@ -57,6 +63,7 @@ export interface SubjectHistory extends DecisionHistory {
   isInRun: boolean;
   /** Any controller's decision in its usual words. */
   describe(decision: Decision): string;
+  explainCount(): CountExplanation | null;
   /** Null if none of its pods is pending. */
   explainPending(): PendingExplanation | null;
 }

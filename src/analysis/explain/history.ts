@@ -1,16 +1,16 @@
-import { explainerOf, ALL_EXPLAINERS, describeDecision } from "../../controllers/explainers.js";
+import { ALL_EXPLAINERS, describeDecision, explainerOf } from "../../controllers/explainers.js";
 import type { Track } from "../../engine/track.js";
 import type { Decision } from "../../model/decision.js";
-import { type Scenario, poolOfNode } from "../../model/scenario.js";
+import { poolOfNode, type Scenario } from "../../model/scenario.js";
 import { zonesNamed } from "../../model/storage.js";
-import { subjectName, subjectOf, type Subject } from "../../model/subject.js";
+import { type Subject, subjectName, subjectOf } from "../../model/subject.js";
 import { blockersNow, startSimulation } from "../../simulation/simulate.js";
 import {
-  LatestDecisions,
-  type SubjectHistory,
-  type Reading,
   type DecisionHistory,
+  LatestDecisions,
   type PendingExplanation,
+  type Reading,
+  type SubjectHistory,
 } from "../../wording/history.js";
 import type { World } from "../../world/world.js";
 
@@ -144,6 +144,7 @@ export function compileHistory(
     ...notes,
     isInRun: isKnown(),
     describe: describeDecision,
+    explainCount: () => ALL_EXPLAINERS.flatMap((explainer) => explainer.explainCount?.(history) ?? [])[0] ?? null,
     explainPending: () => explainPending(history),
   };
   return history;

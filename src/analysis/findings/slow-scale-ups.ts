@@ -1,3 +1,4 @@
+import { allHpas } from "../../controllers/keda/model/index.js";
 import { highest } from "../../engine/collections.js";
 import { lastIndexAtOrBefore } from "../../engine/track.js";
 import { canGoUnmet, isDemand } from "../../model/demand-bounds.js";
@@ -7,7 +8,7 @@ import type { Scenario } from "../../model/scenario.js";
 import { subjectName } from "../../model/subject.js";
 import { figuresOf } from "../../wording/figures.js";
 import { jobWaits, lasting, unmetDemand } from "../../wording/phrases.js";
-import { isPositive, lengthMs, measuredSpan, overlap, spansWhere, type Span } from "../../wording/spans.js";
+import { isPositive, lengthMs, measuredSpan, overlap, type Span, spansWhere } from "../../wording/spans.js";
 import type { Detector, FindingKinds, Setting, Symptom, Words } from "../../wording/symptom.js";
 import { trackOf } from "../../wording/tracks.js";
 
@@ -19,7 +20,7 @@ type SlowScaleUp = Symptom<"SlowScaleUp">;
 
 /** Workloads under an HPA whose pods can serve only so much. The others have no unmet demand worth following. */
 function boundedSubjects(scenario: Scenario): Set<string> {
-  const scaled = new Set(scenario.hpas.map(({ target }) => target));
+  const scaled = new Set(allHpas(scenario).map(({ target }) => target));
   const bounded = scenario.metrics
     .filter(isDemand)
     .filter((metric) => scaled.has(metric.workload) && canGoUnmet(metric, scenario));

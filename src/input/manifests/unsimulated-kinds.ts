@@ -1,7 +1,5 @@
 /** Kinds that change scaling and are not simulated, each with what it does. */
 export const UNSIMULATED_KINDS = new Map([
-  ["ScaledObject", "scales a workload through KEDA"],
-  ["ScaledJob", "starts Jobs through KEDA"],
   ["NodePool", "lets Karpenter add and remove nodes"],
   ["Provisioner", "lets Karpenter add and remove nodes"],
   ["VerticalPodAutoscaler", "changes pods' requests"],

@@ -1,4 +1,4 @@
-import { refuseKeys, type Context, type Entry } from "../../input/build/context.js";
+import { type Context, type Entry, refuseKeys } from "../../input/build/context.js";
 import type { Place } from "../../input/place.js";
 import { child, itemsAt } from "../../input/tree/tree.js";
 import type { BatchSpec, CronJobSpec, DisruptionAction, JobSpec } from "../../model/batch.js";
@@ -98,6 +98,11 @@ export function buildBatch(entry: Entry<WorkloadInput>, context: Context): Batch
   const written = (keys: string[]): string[] => keys.filter((key) => place.at(key).tree);
   if (kind !== "CronJob")
     refuseKeys(written(cronJobKeys()), place, "only a CronJob has this. Add kind: CronJob, or remove it.");
+  if (kind === "ScaledJob") {
+    const several = (["parallelism", "completions"] as const).filter((key) => (input[key] ?? 1) > 1);
+    refuseKeys(several, place, "a ScaledJob's job of several pods is not simulated. Set it to 1.");
+    return null;
+  }
   if (kind !== "Job" && kind !== "CronJob") {
     refuseKeys(written(jobKeys()), place, "only a Job or a CronJob has this. Add kind: Job, or remove it.");
     return null;

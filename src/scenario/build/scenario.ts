@@ -104,8 +104,9 @@ export function buildScenario(composition: Composition, sources: Sources): Scena
   const wantsPods = (subject: string, share: Share): void => {
     if (share.amount > (shares.get(subject)?.amount ?? 0)) shares.set(subject, share);
   };
-  const context = { ...withNodes, world, workloads, wantsPods };
-  const scenario: Scenario = Object.assign(world, ...ALL_INPUTS.map((input) => input.build(context)));
+  const context = { ...withNodes, world, earlier: world, workloads, wantsPods };
+  for (const input of ALL_INPUTS) Object.assign(world, input.build(context));
+  const scenario = world as Scenario;
   scenario.nodes = [
     ...fleet.nodes,
     ...pooled.flatMap((entry) => ALL_INPUTS.flatMap((input) => input.poolNode?.(entry, scenario, context) ?? [])),

@@ -4,7 +4,7 @@ import type { Settable } from "../../input/controller-input.js";
 import type { Place } from "../../input/place.js";
 import { boolean, count } from "../../input/schema/values.js";
 import { parsePath, PathError, setAt } from "../../input/tree/paths.js";
-import { child, entriesAt, textAt, toPlain, type Key, type Tree } from "../../input/tree/tree.js";
+import { child, entriesAt, type Key, textAt, toPlain, type Tree } from "../../input/tree/tree.js";
 import type { Action } from "../../model/events.js";
 import type { Scenario } from "../../model/scenario.js";
 import { nodeGroup } from "../schema/nodes.js";
@@ -24,6 +24,8 @@ const SETTABLE: readonly Settable[] = [
     resize(entry, replicas, place) {
       if (textAt(entry.tree, "kind") === "DaemonSet")
         place.error("a DaemonSet has one pod on each node, and no replicas.");
+      if (textAt(entry.tree, "kind") === "ScaledJob")
+        place.error("a ScaledJob has no replicas. Set keda.minReplicaCount.");
       return { kind: "setReplicas", workload: entry.key, replicas };
     },
   },

@@ -1,18 +1,19 @@
-import { given, refuseKeys, type ClusterContext, type Context, type Entry } from "../../input/build/context.js";
+import { type ClusterContext, type Context, type Entry, given, refuseKeys } from "../../input/build/context.js";
 import { buildPodOwner, checkPlacedCount, placedCount } from "../../input/build/pod-owner.js";
 import { warnOfImmediateBinding } from "../../input/build/volume-checks.js";
 import type { Place } from "../../input/place.js";
-import { selectorOf, selects, type Selector } from "../../model/labels.js";
+import { child } from "../../input/tree/tree.js";
+import { type Selector, selectorOf, selects } from "../../model/labels.js";
 import type { Series } from "../../model/series.js";
 import {
   type CountOrPercent,
+  hasScale,
   type PdbSpec,
   type Strategy,
   type WorkloadKind,
   type WorkloadSpec,
-  hasScale,
 } from "../../model/workloads.js";
-import { type PdbInput, type WorkloadInput, scalerFields } from "../schema/workloads.js";
+import { type PdbInput, scalerFields, type WorkloadInput } from "../schema/workloads.js";
 import { buildBatch, firstPods } from "./batch.js";
 import { buildInitialPods } from "./initial-pods.js";
 
@@ -22,6 +23,7 @@ const CONTROLLER_KINDS: Record<WorkloadKind, string | null> = {
   DaemonSet: "DaemonSet",
   Job: "Job",
   CronJob: "Job",
+  ScaledJob: "Job",
   Pod: null,
 };
 
@@ -38,12 +40,23 @@ function buildStrategy({ strategy }: WorkloadInput, place: Place): Strategy {
   return { type: "RollingUpdate", maxSurge, maxUnavailable };
 }
 
-function buildReplicas({ input, place }: Entry<WorkloadInput>, placed: number, context: Context): Series | null {
+function buildReplicas({ id, input, place }: Entry<WorkloadInput>, placed: number, context: Context): Series | null {
   const { kind = "Deployment", replicas } = input;
   const isScaled = Object.keys(scalerFields()).some((key) => place.at(key).tree);
   if (kind === "DaemonSet") {
     refuseKeys(given(input, "replicas", "placement"), place, "a DaemonSet has one pod on each node. Remove this.");
     return null;
+  }
+  if (kind === "ScaledJob") {
+    // A dump's unfinished Jobs are counted here.
+    const isFromDump = child(context.imported.workloads.get(id), "replicas") !== undefined;
+    if (!isFromDump)
+      refuseKeys(
+        given(input, "replicas", "placement"),
+        place,
+        "a ScaledJob has no job at 0s. Use keda.minReplicaCount.",
+      );
+    return context.series(replicas ?? 0, place.at("replicas"));
   }
   if (isScaled && typeof replicas === "object") {
     place
@@ -56,6 +69,7 @@ function buildReplicas({ input, place }: Entry<WorkloadInput>, placed: number, c
 
 function checkRunTime({ id, input, place }: Entry<WorkloadInput>, { imported }: Context): void {
   const { kind } = input;
+  if (kind === "ScaledJob") return;
   if (kind !== "Job" && kind !== "CronJob") {
     return refuseKeys(given(input, "runTime"), place, "only a Job's pods finish. Add kind: Job, or remove this.");
   }

@@ -4,7 +4,7 @@ import type { Fields } from "../../input/manifests/pod-fields.js";
 import type { Place } from "../../input/place.js";
 import type { Sources } from "../../input/sources.js";
 import { idOf } from "../../input/tree/layout.js";
-import { child, itemsAt, mapTree, withEntries, type Tree } from "../../input/tree/tree.js";
+import { child, itemsAt, mapTree, type Tree, withEntries } from "../../input/tree/tree.js";
 import { importAdmission } from "./admission.js";
 import { importPdbs } from "./budgets.js";
 import { importEksctlGroups } from "./eksctl.js";
@@ -25,7 +25,10 @@ export function importManifests(written: Place, sources: Sources): Imported {
   const priorityClasses = importPriorityClasses(objects);
   const workloads = importWorkloads(objects, priorityClasses);
   const writtenIds = (listKey: string): Set<string> => new Set(entriesById(written, listKey).keys());
-  const parts = ALL_INPUTS.map((input) => input.importManifests?.({ objects, written, workloads, writtenIds }) ?? {});
+  const owned = new Set(ALL_INPUTS.flatMap((input) => input.ownedObjects?.(objects) ?? []));
+  const parts = ALL_INPUTS.map(
+    (input) => input.importManifests?.({ objects, written, workloads, owned, writtenIds }) ?? {},
+  );
   const pdbs = importPdbs(objects, workloads);
   const attachments = [...parts.flatMap((part) => Object.entries(part.attachments ?? {})), ["pdb", pdbs] as const];
   const attachedTo = (id: string): Fields =>

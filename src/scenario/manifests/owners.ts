@@ -9,6 +9,8 @@ export interface Family extends Owner {
   /** Undefined when it is known only from what it owns. */
   object: KubeObject | undefined;
   replicaSets: KubeObject[];
+  /** The unfinished Jobs that it started. */
+  jobs: KubeObject[];
   pods: KubeObject[];
 }
 
@@ -32,16 +34,19 @@ function ownerOfReplicaSet(name: string, labelled: KubeObject, objects: KubeObje
   return found ? { kind: found[0], name: stem } : null;
 }
 
-/** The CronJob, if it is at hand, that started a Job. A Job that is missing is known by the minute that ends its name. */
-function cronJobOf(job: string, namespace: string, objects: KubeObjects): KubeObject | undefined {
+/** The CronJob or ScaledJob, if it is at hand, that started a Job. A Job that is missing is known by how its name ends. */
+function starterOf(job: string, namespace: string, objects: KubeObjects): KubeObject | undefined {
   const found = objects.find("Job", namespace, job);
-  const name = found ? found.owner?.kind === "CronJob" && found.owner.name : /^(.+)-\d{8,}$/.exec(job)?.[1];
-  return name ? objects.find("CronJob", namespace, name) : undefined;
+  const named = (kind: string, suffix: RegExp): KubeObject | undefined => {
+    const name = found ? found.owner?.kind === kind && found.owner.name : suffix.test(job) && job.replace(suffix, "");
+    return name ? objects.find(kind, namespace, name) : undefined;
+  };
+  return named("CronJob", /-\d{8,}$/) ?? named("ScaledJob", /-[a-z\d]{5}$/);
 }
 
 function ownerOfPod(pod: KubeObject, objects: KubeObjects): Owner {
   const { owner, namespace, name } = pod;
-  if (owner?.kind === "Job") return cronJobOf(owner.name, namespace, objects) ?? owner;
+  if (owner?.kind === "Job") return starterOf(owner.name, namespace, objects) ?? owner;
   if (owner?.kind !== "ReplicaSet") return owner ?? { kind: "Pod", name };
   return ownerOfReplicaSet(owner.name, objects.find(owner.kind, namespace, owner.name) ?? pod, objects) ?? owner;
 }
@@ -54,13 +59,22 @@ export function findFamilies(objects: KubeObjects): Family[] {
     if (objects.ignores(kind) || controllerTests.some((owns) => owns(namespace, { kind, name }))) return undefined;
     const key = `${kind} ${qualifiedName(name, namespace)}`;
     const object = objects.find(kind, namespace, name);
-    const family = families.get(key) ?? { kind, name, namespace, object, replicaSets: [], pods: [] };
+    const family = families.get(key) ?? { kind, name, namespace, object, replicaSets: [], jobs: [], pods: [] };
     families.set(key, family);
     return family;
   };
-  for (const object of objects.ofKind("Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "Rollout")) {
-    const isRun = object.kind === "Job" && cronJobOf(object.name, object.namespace, objects);
-    if (!isRun) familyOf(object, object.namespace);
+  for (const object of objects.ofKind(
+    "Deployment",
+    "StatefulSet",
+    "DaemonSet",
+    "Job",
+    "CronJob",
+    "ScaledJob",
+    "Rollout",
+  )) {
+    const starter = object.kind === "Job" && starterOf(object.name, object.namespace, objects);
+    if (starter) familyOf(starter, object.namespace)?.jobs.push(object);
+    else familyOf(object, object.namespace);
   }
   for (const set of objects.ofKind("ReplicaSet")) {
     familyOf(ownerOfReplicaSet(set.name, set, objects) ?? set, set.namespace)?.replicaSets.push(set);

@@ -6,7 +6,7 @@ import { DOUBTFUL_KINDS, UNSIMULATED_KINDS } from "../../input/manifests/unsimul
 import { readEpochMs } from "../../input/schema/values.js";
 import type { Origin } from "../../input/tree/tree.js";
 import { isPassingHook } from "./hooks.js";
-import { bearsOnScaling, guessKind, kindMeant, isKeptWhole, KINDS } from "./kinds.js";
+import { bearsOnScaling, guessKind, isKeptWhole, kindMeant, KINDS } from "./kinds.js";
 import { helmFileOf, unseenPodsOf } from "./unseen-pods.js";
 
 /** These kinds always say that they control what they own, so a reference that is silent was trimmed by hand. */
@@ -73,7 +73,7 @@ function reduceBody(kind: string, value: Record<string, unknown>, isLive: boolea
   if (kind === "Node") return reduceNode(value);
   if (UNSIMULATED_KINDS.has(kind) || DOUBTFUL_KINDS.has(kind)) return null;
   const annotations = keeping(valueIn(value, "metadata", "annotations"), (key) =>
-    /^autoscaling\.alpha\.kubernetes\.io\/(metrics|behavior)$|\/is-default-class$/.test(key),
+    /^autoscaling\.alpha\.kubernetes\.io\/(metrics|behavior)$|\/is-default-class$|\.keda\.sh\//.test(key),
   );
   const labels = valueIn(value, "metadata", "labels");
   const body = {
@@ -89,7 +89,12 @@ function reduceBody(kind: string, value: Record<string, unknown>, isLive: boolea
   };
   const withTemplate = (holder: unknown): unknown =>
     changing(holder, {
-      spec: (spec) => changing(spec, { template: (each) => reduceTemplate(each, isLive), jobTemplate: withTemplate }),
+      spec: (spec) =>
+        changing(spec, {
+          template: (each) => reduceTemplate(each, isLive),
+          jobTemplate: withTemplate,
+          jobTargetRef: (job) => changing(job, { template: (each) => reduceTemplate(each, isLive) }),
+        }),
     });
   return isKeptWhole(kind, value) ? body : withTemplate(body);
 }

@@ -1,9 +1,10 @@
 import { valueIn } from "../../engine/collections.js";
 import type { KubeObject, KubeObjects } from "../../input/manifests/objects.js";
 import { textIn } from "../../input/manifests/plain.js";
-import { podFields, reduced, type Fields } from "../../input/manifests/pod-fields.js";
+import { type Fields, podFields, reduced } from "../../input/manifests/pod-fields.js";
 import type { Place } from "../../input/place.js";
 import {
+  assumedTree,
   child,
   entriesAt,
   itemsAt,
@@ -11,14 +12,14 @@ import {
   mapTree,
   picked,
   textAt,
-  withEntries,
   type Tree,
+  withEntries,
 } from "../../input/tree/tree.js";
 import { nearestName } from "../../model/names.js";
 import { cronJobKeys, jobKeys } from "../schema/batch.js";
 import { cronJobFields, jobFields } from "./job-fields.js";
 import { isKeptWhole } from "./kinds.js";
-import { newest, type Family } from "./owners.js";
+import { type Family, newest } from "./owners.js";
 
 /** The Deployment whose template an Argo Rollout borrows. */
 export function referencedBy({ kind, body, namespace }: KubeObject, objects: KubeObjects): KubeObject | undefined {
@@ -47,6 +48,13 @@ function kindFields(object: Place, family: Family): Fields {
       return jobFields(object);
     case "CronJob":
       return cronJobFields(spec);
+    case "ScaledJob": {
+      const unfinished = Math.max(family.jobs.length, family.pods.length);
+      return {
+        ...picked(spec.at("jobTargetRef").tree, ["parallelism", "completions", "activeDeadlineSeconds"]),
+        replicas: unfinished > 0 && spec.tree ? assumedTree(spec.tree.at, unfinished) : undefined,
+      };
+    }
     case "DaemonSet":
       return picked(spec.tree, ["selector"]);
     case "StatefulSet":
@@ -111,7 +119,7 @@ const SPEC_KEYS = [
 
 /** Other keys are skipped, but one that is nearly a key which matters would be a quiet misreading. */
 function refuseNearMisses(spec: Place, kind: string): void {
-  const isBatch = kind === "Job" || kind === "CronJob";
+  const isBatch = kind.endsWith("Job");
   const keys = isBatch ? ["template", "jobTemplate", ...jobKeys(), ...cronJobKeys()] : SPEC_KEYS;
   for (const [key] of entriesAt(spec.tree)) {
     const meant = nearestName(key, keys);
@@ -131,7 +139,12 @@ function labelsOf(template: Place, selector: Tree | undefined): Tree | undefined
 export function objectFields(object: KubeObject, family: Family, objects: KubeObjects): Fields {
   const spec = objects.placeOf(object).at("spec");
   const lender = referencedBy(object, objects);
-  const holder = object.kind === "CronJob" ? spec.at("jobTemplate", "spec") : spec;
+  const holder =
+    object.kind === "CronJob"
+      ? spec.at("jobTemplate", "spec")
+      : object.kind === "ScaledJob"
+        ? spec.at("jobTargetRef")
+        : spec;
   const lent = lender ? objects.placeOf(lender).at("spec") : holder;
   const template = isKeptWhole(object.kind, object.body) ? reduced(lent.at("template")) : lent.at("template");
   if (!child(template.tree, "spec")) {

@@ -1,17 +1,17 @@
 import type { PriorityClasses } from "../../input/build/pod-template.js";
+import type { ImportedWorkload } from "../../input/manifests/imported.js";
+import type { KubeObject, KubeObjects } from "../../input/manifests/objects.js";
+import { textIn } from "../../input/manifests/plain.js";
+import { nameFields } from "../../input/manifests/pod-fields.js";
 import { describePosition } from "../../input/place.js";
 import { qualifiedName } from "../../input/tree/layout.js";
 import { assumedTree, mapTree, positionOf, scalarTree } from "../../input/tree/tree.js";
-import type { ImportedWorkload } from "../../input/manifests/imported.js";
 import { madeUpFields } from "./made-up-owners.js";
-import type { KubeObject, KubeObjects } from "../../input/manifests/objects.js";
-import { findFamilies, type Family } from "./owners.js";
-import { textIn } from "../../input/manifests/plain.js";
-import { nameFields } from "../../input/manifests/pod-fields.js";
+import { type Family, findFamilies } from "./owners.js";
 import { podImporter } from "./pods.js";
 import { objectFields, referencedBy } from "./workload-fields.js";
 
-const OWN_KINDS = ["Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "Pod"];
+const OWN_KINDS = ["Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "ScaledJob", "Pod"];
 
 function witnessOf({ object, replicaSets, pods }: Family): KubeObject | undefined {
   return object ?? replicaSets[0] ?? pods[0];

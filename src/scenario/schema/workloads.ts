@@ -4,7 +4,7 @@ import { claimTemplate } from "../../input/schema/claims.js";
 import { podOwnerFields } from "../../input/schema/pod.js";
 import { anySelector } from "../../input/schema/selectors.js";
 import { countOrSeries } from "../../input/schema/series.js";
-import { labels, list, object, optional, inert } from "../../input/schema/structures.js";
+import { inert, labels, list, object, optional } from "../../input/schema/structures.js";
 import { count, countOrPercent, duration, once, oneOf, type Parsed } from "../../input/schema/values.js";
 import { cronJobFields, jobFields } from "./batch.js";
 
@@ -57,7 +57,10 @@ export const workload = once(() =>
   object(
     {
       ...podOwnerFields(),
-      kind: optional(oneOf("Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "Pod"), "Default: Deployment."),
+      kind: optional(
+        oneOf("Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "ScaledJob", "Pod"),
+        "Default: Deployment.",
+      ),
       replicas: optional(countOrSeries(), "A count, or a series where there is no HPA. Default: 1, or what fits."),
       labels: optional(labels(), "Labels of its pods. Default: app: NAME."),
       selector: optional(anySelector(), "Picks its pods. Default: their labels."),
@@ -68,7 +71,10 @@ export const workload = once(() =>
       persistentVolumeClaimRetentionPolicy: optional(claimRetention(), "As on a StatefulSet."),
       ...jobFields(),
       ...cronJobFields(),
-      runTime: optional(duration(), "A Job's pods finish this long after they are bound. Default: never."),
+      runTime: optional(
+        duration(),
+        "A Job's pods finish this long after they are bound; a ScaledJob's, after they get work. Default: never.",
+      ),
       ...noTypes(scalerFields()),
       pdb: optional(pdb(), "A PodDisruptionBudget over its pods."),
     },

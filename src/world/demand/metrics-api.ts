@@ -1,12 +1,12 @@
 import type { SignalSource } from "../../engine/signal-recorder.js";
 import {
   feeds,
-  OUTAGE,
-  toMilli,
-  UNDESCRIBED,
   type HpaMetric,
   type MetricReading,
   type MetricsAdapter,
+  OUTAGE,
+  toMilli,
+  UNDESCRIBED,
 } from "../../model/metrics-api.js";
 import type { QueueMetricSpec, ValueMetricSpec } from "../../model/metrics.js";
 import type { Figures } from "../../model/run.js";
@@ -22,6 +22,8 @@ export interface ValueSource {
   valueAt(timeMs: number): number;
   /** For a queue of whole messages: those that jobs have taken and not finished. */
   heldAt?(timeMs: number): number;
+  /** For a queue: the age of its oldest message. */
+  shownWaitMs?(): number;
 }
 
 export interface Queue extends ValueSource {

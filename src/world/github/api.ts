@@ -24,6 +24,12 @@ export interface GitHubApi {
 
 type Outage = EventPayloads["githubApiFailure"];
 
+declare module "../../model/controllers.js" {
+  interface Apis {
+    github: GitHubEndpoints;
+  }
+}
+
 export class GitHubEndpoints {
   private readonly failsUntilMs = { listJobs: 0, listRuns: 0, listRunners: 0 };
 
@@ -34,6 +40,11 @@ export class GitHubEndpoints {
 
   fail({ call, forMs }: Outage): void {
     this.failsUntilMs[call] = Math.max(this.failsUntilMs[call], this.clock.nowMs + forMs);
+  }
+
+  /** Queued and running jobs, for a reader that fails if any of its calls does. */
+  listJobs(repositories: readonly string[] | null): readonly RouteActivity[] | null {
+    return this.fails("listRuns") || this.fails("listJobs") ? null : this.activity.within(repositories).routes;
   }
 
   viewFor(runners: () => RunnerList): GitHubApi {

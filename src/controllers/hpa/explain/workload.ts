@@ -1,7 +1,7 @@
 import type { Decision } from "../../../model/decision.js";
 import { formatDuration } from "../../../model/duration.js";
-import { activeFault, countOf, present, quote, type Explanation } from "../../../wording/explanation.js";
-import type { SubjectHistory, Note } from "../../../wording/history.js";
+import { activeFault, countOf, type Explanation, present, quote } from "../../../wording/explanation.js";
+import type { Note, SubjectHistory } from "../../../wording/history.js";
 import { counted, percent, rounded } from "../../../wording/numbers.js";
 import { whyBatchCount } from "../../../wording/workload-notes.js";
 import { hasMetrics, isScaling, type Proposal, type RateLimit, type WindowHold } from "../model/decisions.js";
@@ -112,15 +112,17 @@ export function explainWorkload(history: SubjectHistory): Explanation {
     };
   }
   const pending = history.explainPending();
+  const other = history.explainCount();
   const rollout = about.latest("RolloutStarted", "RolloutComplete");
-  const count = `is at ${counted(countOf(history, "replicas"), "replica")}: ${whyBatchCount(history) ?? whyThisCount(history, pass)}.`;
+  const count = `is at ${counted(countOf(history, "replicas"), "replica")}: ${other?.why ?? whyBatchCount(history) ?? whyThisCount(history, pass)}.`;
   return {
     answer: pending ? `${subject.id} ${pending.clause}. It ${count}` : `${subject.id} ${count}`,
     decision: pending?.decision,
     notes: present(
       state(history),
       ...(pending?.notes ?? []),
-      ...(pass ? hpaNotes(history, pass) : []),
+      ...(other?.notes ?? []),
+      ...(pass && signals.get("health")?.value !== null ? hpaNotes(history, pass) : []),
       activeFault(about.latest("ScaleApiFailure"), history),
       activeFault(about.latest("ReadinessFailure"), history),
       countOf(history, "unmetFraction") > 0 && quote("node cpu", about.latest("NodeOutOfCpu"), history),

@@ -1,8 +1,9 @@
 import { given, refuseKeys } from "../../../input/build/context.js";
+import { buildBehavior } from "../../../input/build/hpa-behavior.js";
 import type { Place } from "../../../input/place.js";
 import type { HpaMetric, HpaTarget } from "../../../model/metrics-api.js";
-import type { HpaControllerSpec, HpaSpec, ScalingRules } from "../model/spec.js";
-import { type HpaInput, type HpaMetricInput, type ScalingRulesInput, hpaController } from "./schema.js";
+import type { HpaControllerSpec, HpaSpec } from "../model/spec.js";
+import { hpaController, type HpaInput, type HpaMetricInput } from "./schema.js";
 
 const BLOCKS = {
   Resource: "resource",
@@ -77,28 +78,6 @@ function buildMetric(input: HpaMetricInput, place: Place): HpaMetric[] {
   return [metric];
 }
 
-const DOUBLING = { type: "Percent", value: 100, periodMs: 15_000 } as const;
-const SCALE_UP: ScalingRules = {
-  stabilizationWindowMs: 0,
-  selectPolicy: "Max",
-  policies: [{ type: "Pods", value: 4, periodMs: 15_000 }, DOUBLING],
-};
-
-function buildRules(defaults: ScalingRules, place: Place, input: ScalingRulesInput = {}): ScalingRules {
-  const { stabilizationWindowSeconds: window, selectPolicy = defaults.selectPolicy, policies, tolerance } = input;
-  if (tolerance !== undefined) {
-    const message = "dropped, as Kubernetes 1.34 drops it by default. hpaController.tolerance applies instead.";
-    place.at("tolerance").warn(message, "tolerances that are dropped");
-  }
-  return {
-    stabilizationWindowMs: window === undefined ? defaults.stabilizationWindowMs : window * 1000,
-    selectPolicy,
-    policies:
-      policies?.map(({ type, value, periodSeconds }) => ({ type, value, periodMs: periodSeconds * 1000 })) ??
-      defaults.policies,
-  };
-}
-
 /** Fills in the API server's defaults, and refuses what it refuses. */
 export function buildHpa(input: HpaInput, place: Place, target: string, controller: HpaControllerSpec): HpaSpec {
   const { minReplicas = 1, maxReplicas, metrics = [], behavior } = input;
@@ -118,7 +97,7 @@ export function buildHpa(input: HpaInput, place: Place, target: string, controll
       .at("metrics")
       .error("must specify at least one Object or External metric to support scaling to zero replicas.");
   }
-  const scaleDown = { ...SCALE_UP, stabilizationWindowMs: controller.downscaleStabilizationMs, policies: [DOUBLING] };
+
   return {
     target,
     minReplicas,
@@ -127,12 +106,7 @@ export function buildHpa(input: HpaInput, place: Place, target: string, controll
       metrics.length === 0
         ? [DEFAULT_METRIC]
         : metrics.flatMap((metric, index) => buildMetric(metric, place.at("metrics", index))),
-    behavior: behavior
-      ? {
-          scaleUp: buildRules(SCALE_UP, place.at("behavior", "scaleUp"), behavior.scaleUp),
-          scaleDown: buildRules(scaleDown, place.at("behavior", "scaleDown"), behavior.scaleDown),
-        }
-      : null,
+    behavior: behavior ? buildBehavior(behavior, place.at("behavior"), controller.downscaleStabilizationMs) : null,
   };
 }
 

@@ -1,9 +1,10 @@
 import type { BuildContext, ControllerInput } from "../../../input/controller-input.js";
 import { Place } from "../../../input/place.js";
-import { optional, defaultsIn } from "../../../input/schema/structures.js";
+import { defaultsIn, optional } from "../../../input/schema/structures.js";
 import type { ControllerSpec } from "../../../model/controllers.js";
+import { allHpas } from "../../keda/model/index.js";
 import { HPA_SIGNALS } from "../model/index.js";
-import { DEFAULT_CPU_UTILIZATION, buildHpaController, buildHpa } from "./build.js";
+import { buildHpa, buildHpaController, DEFAULT_CPU_UTILIZATION } from "./build.js";
 import { importHpas } from "./manifests.js";
 import { hpa, hpaController, hpaControllerFields } from "./schema.js";
 import { warnOfIdleHpas } from "./warnings.js";
@@ -41,9 +42,7 @@ export const HPA_INPUT: ControllerInput<ControllerSpec<"hpa">> = {
     hpa: optional(hpa(), "An autoscaling/v2 HorizontalPodAutoscaler's spec, without scaleTargetRef."),
   }),
   kinds: { HorizontalPodAutoscaler: { groups: ["autoscaling"] } },
-  importManifests: ({ objects, workloads, writtenIds }) => ({
-    attachments: { hpa: importHpas(objects, workloads, writtenIds("workloads")) },
-  }),
+  importManifests: (context) => ({ attachments: { hpa: importHpas(context) } }),
   build,
   periods: ({ hpas, hpaController }) =>
     hpas.length > 0 ? [{ ms: hpaController.syncPeriodMs, keys: ["hpaController", "syncPeriod"] }] : [],
@@ -74,7 +73,7 @@ export const HPA_INPUT: ControllerInput<ControllerSpec<"hpa">> = {
       scope: "workloads",
       signals: HPA_SIGNALS,
       needs: "a workload that exists and has an HPA",
-      ids: ({ hpas }) => hpas.map(({ target }) => target),
+      ids: (scenario) => allHpas(scenario).map(({ target }) => target),
     },
   ],
 };

@@ -1,11 +1,12 @@
-import { specAsV2 } from "./versions.js";
-import { isOnlyScaler, specOf, type Attachments, type ImportedWorkload } from "../../../input/manifests/imported.js";
-import type { KubeObject, KubeObjects } from "../../../input/manifests/objects.js";
-import { Place } from "../../../input/place.js";
+import type { ManifestContext } from "../../../input/controller-input.js";
+import { type Attachments, isOnlyScaler, specOf } from "../../../input/manifests/imported.js";
+import type { KubeObject } from "../../../input/manifests/objects.js";
+import type { Place } from "../../../input/place.js";
 import { name } from "../../../input/schema/values.js";
 import { qualifiedName } from "../../../input/tree/layout.js";
 import { textAt } from "../../../input/tree/tree.js";
 import { suggestion } from "../../../model/names.js";
+import { specAsV2 } from "./versions.js";
 
 function targetOf({ namespace, isLive }: KubeObject, place: Place): { kind: string; id: string } | null {
   const reference = place.at("spec", "scaleTargetRef");
@@ -18,17 +19,15 @@ function targetOf({ namespace, isLive }: KubeObject, place: Place): { kind: stri
   return { kind, id: qualifiedName(targetName, namespace) };
 }
 
-/** `writtenIds` are the workloads that the scenario itself lists, which an HPA may scale too. */
-export function importHpas(
-  objects: KubeObjects,
-  workloads: readonly ImportedWorkload[],
-  writtenIds: ReadonlySet<string>,
-): Attachments {
+export function importHpas({ objects, workloads, owned, writtenIds: idsIn }: ManifestContext): Attachments {
+  // An HPA may scale a workload that only the scenario lists.
+  const writtenIds = idsIn("workloads");
   const result: Attachments = { attached: new Map(), loose: [] };
   const byReference = new Map(workloads.map(({ reference, id }) => [reference, id]));
   const ids = new Set(byReference.values());
   const scalers = new Map<string, KubeObject>();
   for (const object of objects.ofKind("HorizontalPodAutoscaler")) {
+    if (owned.has(object)) continue;
     const place = objects.placeOf(object);
     const written = specOf(place);
     const target = written && targetOf(object, place);

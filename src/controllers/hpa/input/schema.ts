@@ -1,4 +1,4 @@
-import * as z from "zod";
+import { hpaBehavior } from "../../../input/build/hpa-behavior.js";
 import { labelSelector } from "../../../input/schema/selectors.js";
 import { defaulted, inert, list, object, optional, required } from "../../../input/schema/structures.js";
 import {
@@ -10,11 +10,11 @@ import {
   name,
   once,
   oneOf,
+  type Parsed,
   period,
   QUANTITY,
   readQuantity,
   scalar,
-  type Parsed,
 } from "../../../input/schema/values.js";
 
 const milliValue = once(() =>
@@ -75,33 +75,13 @@ const metric = once(() => {
   });
 });
 
-const scalingRules = once(() => {
-  const policy = object({
-    type: required(oneOf("Pods", "Percent"), "The unit of `value`."),
-    value: required(aboveZero(), "The most change in one period."),
-    periodSeconds: required(integer(1, 1800), "The period."),
-  });
-  return object({
-    stabilizationWindowSeconds: optional(integer(0, 3600), "Past recommendations count for this long."),
-    selectPolicy: optional(oneOf("Max", "Min", "Disabled"), "Which policy applies. Default: Max."),
-    policies: optional(list(policy).min(1, "must specify at least one Policy."), "Limits on the rate of change."),
-    tolerance: optional(z.unknown(), "Dropped, as Kubernetes 1.34 drops it. Use hpaController.tolerance."),
-  });
-});
-
 export const hpa = once(() =>
   object(
     {
       minReplicas: optional(count(), "Default: 1. It may be 0 only with hpaController.scaleToZero."),
       maxReplicas: required(aboveZero(), "The most replicas."),
       metrics: optional(list(metric()), "The highest proposal wins. Default: cpu at 80% of requests."),
-      behavior: optional(
-        object({
-          scaleUp: optional(scalingRules(), "Default: no window; 4 pods or 100% each 15s."),
-          scaleDown: optional(scalingRules(), "Default: a window of 300s; 100% each 15s."),
-        }),
-        "Windows and rate limits. Without it the controller takes its older path.",
-      ),
+      behavior: optional(hpaBehavior(), "Windows and rate limits. Without it the controller takes its older path."),
     },
     {
       scaleTargetRef: "Remove it: the target is the workload that holds this HPA.",
@@ -125,4 +105,3 @@ export const hpaController = once(() => object(hpaControllerFields()));
 
 export type HpaInput = Parsed<typeof hpa>;
 export type HpaMetricInput = Parsed<typeof metric>;
-export type ScalingRulesInput = Parsed<typeof scalingRules>;

@@ -1,7 +1,7 @@
-import type { DecisionOf, CountAction } from "../../../model/decision-shape.js";
+import type { CountAction, DecisionOf } from "../../../model/decision-shape.js";
 import type { Decision } from "../../../model/decision.js";
+import type { ScalingPolicy } from "../../../model/hpa-behavior.js";
 import type { HpaMetric, MetricFailure } from "../../../model/metrics-api.js";
-import type { ScalingPolicy } from "./spec.js";
 
 /** A decision's reason is the rule that had the last word. Where upstream has a name for it, that is its name. */
 export const HPA_REASONS = {

@@ -1,16 +1,5 @@
+import type { HpaBehavior } from "../../../model/hpa-behavior.js";
 import type { HpaMetric, SamplingRules } from "../../../model/metrics-api.js";
-
-export interface ScalingPolicy {
-  type: "Pods" | "Percent";
-  value: number;
-  periodMs: number;
-}
-
-export interface ScalingRules {
-  stabilizationWindowMs: number;
-  selectPolicy: "Max" | "Min" | "Disabled";
-  policies: readonly ScalingPolicy[];
-}
 
 /** With the API server's defaults filled in. */
 export interface HpaSpec {
@@ -20,7 +9,7 @@ export interface HpaSpec {
   maxReplicas: number;
   metrics: readonly HpaMetric[];
   /** Null takes the controller's older path. */
-  behavior: { scaleUp: ScalingRules; scaleDown: ScalingRules } | null;
+  behavior: HpaBehavior | null;
 }
 
 export interface HpaControllerSpec extends SamplingRules {

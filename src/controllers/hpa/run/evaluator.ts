@@ -1,5 +1,4 @@
 // Upstream: kubernetes/pkg/controller/podautoscaler/replica_calculator.go
-import type { MetricRule, Proposal, TargetKind } from "../model/decisions.js";
 import type {
   HpaMetric,
   MetricFailure,
@@ -9,6 +8,7 @@ import type {
   PodsReading,
   ValueReading,
 } from "../../../model/metrics-api.js";
+import type { MetricRule, Proposal, TargetKind } from "../model/decisions.js";
 import { addTimes, divide, type Whole } from "./whole-numbers.js";
 
 /** A whole percent for Utilization, and whole thousandths otherwise. */
@@ -165,11 +165,14 @@ function proposeFromValue(reading: ValueReading, target: Target, scale: Scale, t
     return proposal;
   }
   const pods = scale.activePods;
+
+  // Upstream takes a negative sum for one that has overflowed.
+  const usage = milliValue < 0 ? Number.MAX_SAFE_INTEGER : milliValue;
   // With no pods the ratio has no value, and so is outside any tolerance.
-  const ratio = milliValue / (target.amount * Math.max(1, pods));
-  const rule = pods > 0 ? ruleFor(ratio, tolerance) : sideOf(milliValue);
+  const ratio = usage / (target.amount * Math.max(1, pods));
+  const rule = pods > 0 ? ruleFor(ratio, tolerance) : sideOf(usage);
   const proposal = firstLook(target, milliValue / Math.max(1, pods), ratio, pods, rule);
-  proposal.replicas = rule === "WithinTolerance" ? pods : Math.ceil(milliValue / target.amount);
+  proposal.replicas = rule === "WithinTolerance" ? pods : Math.ceil(usage / target.amount);
   return proposal;
 }
 

@@ -1,6 +1,7 @@
 // Upstream: kubernetes/pkg/controller/podautoscaler/horizontal.go (convertDesiredReplicasWithBehaviorRate)
+import type { ScalingPolicy, ScalingRules } from "../../../model/hpa-behavior.js";
 import type { RateLimit } from "../model/decisions.js";
-import type { HpaSpec, ScalingPolicy, ScalingRules } from "../model/spec.js";
+import type { HpaSpec } from "../model/spec.js";
 
 interface ScaleEvent {
   pods: number;

@@ -21,9 +21,12 @@ const SUMMERWIND = { groups: ["actions.summerwind.dev"] };
 
 function build(context: BuildContext): ControllerSpec<"runners"> {
   const { root, rules, world, wantsPods } = context;
+  const { runnerWorkloads = [] } = context.earlier;
   const machines = [...world.nodeGroups, ...world.nodes].map(({ machine }) => machine);
   const runners = entriesOf(root.at("runners"), runnerPool).map((entry) => {
     const pool = buildRunnerPool(entry, context, machines);
+    if (runnerWorkloads.some(({ id }) => id === pool.id))
+      entry.place.error("a workload with a github-runner trigger has this id too. Rename one.");
     const minimum = pool.scaleSet
       ? entry.place.at("scaleSet", "minRunners")
       : entry.place.at("autoscaler", "minReplicas");
@@ -36,7 +39,7 @@ function build(context: BuildContext): ControllerSpec<"runners"> {
   });
   return {
     runners,
-    jobs: buildJobs(context, runners, world),
+    jobs: buildJobs(context, [...runners, ...runnerWorkloads], world),
     runnerController: buildRunnerController(root.at("runnerController"), rules),
   };
 }

@@ -1,16 +1,29 @@
-import { entriesOf, given, refuseKeys, type Context, type Entry } from "../../../input/build/context.js";
+import { type Context, entriesOf, type Entry, given, refuseKeys } from "../../../input/build/context.js";
+import type { BuildContext } from "../../../input/controller-input.js";
 import type { Place } from "../../../input/place.js";
 import { jobSource, type JobSourceInput } from "../../../input/schema/jobs.js";
-import { poolCanRun, SELF_HOSTED, type JobHistory, type JobRoute, type JobSourceSpec } from "../../../model/github.js";
+import {
+  type JobHistory,
+  type JobRoute,
+  type JobSourceSpec,
+  poolCanRun,
+  type RunnerRegistration,
+  SELF_HOSTED,
+} from "../../../model/github.js";
 import { expectedJobs, type Horizon } from "../../../model/job-counts.js";
 import { LIMITS } from "../../../model/limits.js";
-import type { RunnerPoolSpec } from "../model/spec.js";
 
-type Pools = readonly RunnerPoolSpec[];
+type Pools = readonly RunnerRegistration[];
 
-function routeTo(pool: RunnerPoolSpec | undefined): JobRoute {
+function routeTo(pool: RunnerRegistration | undefined): JobRoute {
   const repository = pool?.scope?.kind === "repository" ? pool.scope.name : null;
-  if (!pool?.scaleSet) return { repository, runsOn: pool ? [...new Set([SELF_HOSTED, ...pool.labels])] : [] };
+  if (!pool?.scaleSet)
+    return {
+      repository,
+      runsOn: pool
+        ? [...new Set([...pool.defaultLabels.filter((label) => label === SELF_HOSTED), ...pool.labels])]
+        : [],
+    };
   const { name, labels } = pool.scaleSet;
   return { repository, runsOn: labels.length > 0 ? labels : [name] };
 }
@@ -108,9 +121,9 @@ function buildJobSource(entry: Entry<JobSourceInput>, pools: Pools, context: Con
   ];
 }
 
-export function buildJobs(context: Context, pools: Pools, horizon: Horizon): JobSourceSpec[] {
+export function buildJobs(context: BuildContext, pools: Pools, horizon: Horizon): JobSourceSpec[] {
   const entries = entriesOf(context.root.at("jobs"), jobSource);
-  const declared = context.root.at("runners").items().length;
+  const declared = context.root.at("runners").items().length + (context.earlier.runnerWorkloads?.length ?? 0);
   if (entries.length > 0 && declared === 0)
     context.root.at("jobs").error("no pool could run them. Add one under runners.");
   // Where a pool has an error, routes cannot be judged.

@@ -2,7 +2,7 @@ import type { JobSourceSpec } from "../../../model/github.js";
 import type { Scope } from "../../../model/scope.js";
 import { signal } from "../../../model/signals.js";
 import type { RunnerDecision } from "./decisions.js";
-import type { RunnerPoolSpec, RunnerControllerSpec, RunnerAutoscalerSpec, ScaleSetSpec } from "./spec.js";
+import type { RunnerAutoscalerSpec, RunnerControllerSpec, RunnerPoolSpec, ScaleSetSpec } from "./spec.js";
 
 const FIGURES = {
   jobs: signal("count", "Jobs that arrived"),
@@ -21,7 +21,7 @@ const FIGURES = {
 
 export const RUNNERS_SCOPE: Scope = {
   noun: "runner pool",
-  ids: ({ runners }) => runners.map(({ id }) => id),
+  ids: ({ runners, runnerWorkloads }) => [...runners, ...runnerWorkloads].map(({ id }) => id),
   ownsPods: true,
   signals: {
     desired: signal("count", "Runners wanted"),

@@ -7,7 +7,7 @@ import { GitHubEndpoints } from "../../../world/github/api.js";
 import { GitHub } from "../../../world/github/github.js";
 import { feedJobs } from "../../../world/github/job-feed.js";
 import { PoolAccount } from "../../../world/github/pool-account.js";
-import type { World, ControllerRun } from "../../../world/world.js";
+import type { ControllerRun, World } from "../../../world/world.js";
 import type { RunnerPoolSpec } from "../model/spec.js";
 import { classicRules } from "./classic-evaluation.js";
 import { CURRENT_RULES } from "./evaluation.js";
@@ -15,6 +15,7 @@ import { EphemeralRunnerSet } from "./pools/ephemeral-runner-set.js";
 import { FixedReplicas } from "./pools/fixed-replicas.js";
 import { RunnerDeployment } from "./pools/runner-deployment.js";
 import type { PoolContext, RunnerPool } from "./pools/runner-pool.js";
+import { WorkloadPool } from "./pools/workload-pool.js";
 import { RunnerAutoscaler, type RunnerController } from "./runner-autoscaler.js";
 import { ScaleSetListener } from "./scale-set-listener.js";
 import { WebhookServer } from "./webhook-server.js";
@@ -106,9 +107,10 @@ function handleEvents({ world, endpoints }: RunnersContext, pools: ReadonlyMap<s
 }
 
 function warnOfSurprises({ world, controller }: RunnersContext): void {
-  const { runners, jobs } = world.scenario;
+  const { runners, runnerWorkloads, jobs } = world.scenario;
   for (const source of jobs) {
-    if (source.kind === "history" || runners.some((pool) => poolCanRun(pool, source.route))) continue;
+    if (source.kind === "history" || [...runners, ...runnerWorkloads].some((pool) => poolCanRun(pool, source.route)))
+      continue;
     const fix = "Check runsOn and repository against the pools' labels and scopes.";
     world.warn(`jobs.${source.id}`, `no runner pool can run these jobs, so no summary counts them. ${fix}`);
   }
@@ -126,7 +128,8 @@ function start(world: World): () => Pick<Summary, "runners"> {
   const { measureFromMs } = scenario;
   const accounts = scenario.runners.map((spec) => new PoolAccount(spec, measureFromMs));
   const controller = runnerController(world);
-  const github = new GitHub(clock, accounts, {
+  const ofWorkloads = scenario.runnerWorkloads.map((spec) => new PoolAccount(spec, measureFromMs));
+  const github = new GitHub(clock, [...accounts, ...ofWorkloads], {
     webhook: (action, route) => controller.webhooks.receive(action, route),
     unmatched({ repository, runsOn }, subject, mismatches) {
       const details = { repository, runsOn, mismatches };
@@ -158,7 +161,13 @@ function start(world: World): () => Pick<Summary, "runners"> {
   for (const { pool } of pools.values()) pool.populate();
   handleEvents(context, pools);
   warnOfSurprises(context);
-  return () => ({ runners: Object.fromEntries(Array.from(pools, ([id, { pool }]) => [id, pool.runners.figures()])) });
+  world.apis.github = context.endpoints;
+  const counts = new Map(Array.from(pools, ([id, { pool }]) => [id, pool.runners]));
+  for (const account of ofWorkloads) {
+    const workload = world.workloads.get(account.spec.id);
+    if (workload) counts.set(account.spec.id, new WorkloadPool(poolContext, account, workload).runners);
+  }
+  return () => ({ runners: Object.fromEntries(Array.from(counts, ([id, runners]) => [id, runners.figures()])) });
 }
 
 export const RUNNERS_RUN: ControllerRun = {

@@ -4,7 +4,8 @@ import type { Scenario } from "../../../../model/scenario.js";
 import { subjectName } from "../../../../model/subject.js";
 import { counted } from "../../../../wording/numbers.js";
 import { lasting, sentences, unmetDemand } from "../../../../wording/phrases.js";
-import type { Detector, Symptom, FindingKinds } from "../../../../wording/symptom.js";
+import type { Detector, FindingKinds, Symptom } from "../../../../wording/symptom.js";
+import { allHpas } from "../../../keda/model/index.js";
 import { isScaling } from "../../model/decisions.js";
 
 /** A scale-up that comes later than this answers new load, not the write. */
@@ -20,7 +21,7 @@ function isWantedScaleUp(decision: Decision): boolean {
 
 /** Writes to `replicas` that cut a workload below what its HPA wants. */
 export function detectReplicaResets(scenario: Scenario): Detector {
-  const scaled = new Set(scenario.hpas.map(({ target }) => `workloads.${target}`));
+  const scaled = new Set(allHpas(scenario).map(({ target }) => `workloads.${target}`));
   const recovering = new Map<string, Reset>();
   const deepest = new Map<string, Reset>();
 

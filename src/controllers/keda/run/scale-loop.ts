@@ -1,0 +1,94 @@
+// Upstream: keda/pkg/scaling/scale_handler.go (startScaleLoop)
+
+import { Phase } from "../../../engine/clock.js";
+import { Gauge } from "../../../engine/gauge.js";
+import type { SignalSource } from "../../../engine/signal-recorder.js";
+import { type CountAction, countAction } from "../../../model/decision-shape.js";
+import { HOUR_MS } from "../../../model/duration.js";
+import type { Workload } from "../../../world/workloads/workload.js";
+import type { ScalerSpec } from "../model/spec.js";
+import type { KedaContext, Trigger } from "./trigger.js";
+
+/** What ScaledObjects and ScaledJobs share: the polls, the Active and Paused conditions, and the figures. */
+export abstract class ScaleLoop<Spec extends ScalerSpec, Target extends Workload> {
+  protected readonly subject: string;
+  protected readonly traced: boolean;
+  protected readonly conditions: SignalSource;
+  private lastPollMs = 0;
+  private active: boolean | null = null;
+  private activations = 0;
+  private loop: object | null = null;
+  private readonly atZero: Gauge;
+
+  constructor(
+    protected spec: Spec,
+    protected readonly workload: Target,
+    protected readonly context: KedaContext,
+  ) {
+    const { clock, signals, recorder, scenario, addedFigures } = context.world;
+    this.subject = workload.subject;
+    this.traced = recorder.traces(this.subject);
+    this.conditions = signals.offer(this.subject, { active: () => this.active, paused: () => this.isPaused() });
+    this.atZero = new Gauge(clock, scenario.measureFromMs);
+    const noteCount = (): void => this.atZero.set(Number(workload.replicas === 0));
+    clock.after(0, Phase.Scenario, noteCount);
+    workload.onScale(noteCount);
+    addedFigures.set(spec.target, () => this.figures());
+  }
+
+  /** Polls in this instant, and counts later polls from it. */
+  protected startPolls(): void {
+    const loop = (this.loop = {});
+    this.context.polls.schedule(this.context.world.clock.nowMs, (nowMs) => {
+      if (this.loop !== loop) return Infinity;
+      this.poll(nowMs);
+      this.lastPollMs = nowMs;
+      return nowMs + this.spec.pollingMs;
+    });
+  }
+
+  protected stopPolls(): void {
+    this.loop = null;
+  }
+
+  protected setActive(active: boolean): void {
+    if (active !== this.active) this.conditions.touch();
+    this.active = active;
+  }
+
+  protected get isMeasured(): boolean {
+    const { clock, scenario } = this.context.world;
+    return clock.nowMs >= scenario.measureFromMs;
+  }
+
+  /** Counts a wake, and returns how long a trigger had been active when the poll came. */
+  protected noteActivation(triggers: readonly Trigger[]): number {
+    const { nowMs } = this.context.world.clock;
+    if (this.isMeasured) this.activations++;
+    return nowMs - Math.min(nowMs, ...triggers.map((each) => each.activeFromMs(this.lastPollMs)));
+  }
+
+  /** The start of a decision that takes the count to `to`. */
+  protected resizing(to: number): {
+    controller: "keda";
+    subject: string;
+    action: CountAction;
+    from: number;
+    to: number;
+  } {
+    const from = this.workload.replicas;
+    return { controller: "keda", subject: this.subject, action: countAction(from, to), from, to };
+  }
+
+  protected figures(): Record<string, number> {
+    return { secondsAtZero: secondsOf(this.atZero), activations: this.activations, secondsInFallback: 0 };
+  }
+
+  protected abstract isPaused(): boolean;
+  protected abstract poll(nowMs: number): void;
+}
+
+/** The time for which a gauge of 0 or 1 was at 1. */
+export function secondsOf(gauge: Gauge): number {
+  return Math.round(gauge.hours() * HOUR_MS) / 1000;
+}

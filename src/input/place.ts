@@ -9,6 +9,13 @@ const MOST_ALIKE = 3;
 /** An error, with its cause where callers tell causes apart. A wrong key or value is wrong whatever else the scenario holds. */
 export interface Fault extends Diagnostic {
   cause?: "key" | "value" | "entry";
+  remedy?: Remedy;
+}
+
+/** An entry for a top-level list that would clear an error, with a guess for the value that only the user knows. */
+export interface Remedy {
+  list: "workloads" | "metrics";
+  entry: Record<string, string | number>;
 }
 
 /** What to do about an unknown key. `meant` is the known key that it stands for, so that its absence is no second error. */
@@ -118,6 +125,11 @@ export class Place {
 
   error(message: string, cause?: Fault["cause"]): void {
     this.diagnostics.errors.push({ ...this.diagnostic(message), cause });
+  }
+
+  /** An error that one more entry in the scenario would clear. */
+  lacks(message: string, remedy: Remedy): void {
+    this.diagnostics.errors.push({ ...this.diagnostic(message), remedy });
   }
 
   /** `topic` names warnings of this kind in the plural, as in "HPAs without a target". */

@@ -1,10 +1,10 @@
-import { formatDiagnostic, InputError, type Diagnostic, type Position } from "../model/diagnostics.js";
+import type { Place, Remedy } from "../input/place.js";
+import type { Override, Sources } from "../input/sources.js";
+import { parsePath, PathError } from "../input/tree/paths.js";
+import { type Diagnostic, formatDiagnostic, InputError, type Position } from "../model/diagnostics.js";
 import type { Scenario } from "../model/scenario.js";
 import { buildScenario } from "./build/scenario.js";
 import { compose } from "./compose.js";
-import type { Place } from "../input/place.js";
-import type { Override, Sources } from "../input/sources.js";
-import { parsePath, PathError } from "../input/tree/paths.js";
 
 export interface Resolution {
   scenario: Scenario;
@@ -46,6 +46,13 @@ export function resolve(sources: Sources, overrides: readonly Override[] = []): 
   );
   if (errors.length > 0) throw new InputError(inFileOrder(errors));
   return { scenario, warnings: root.diagnostics.warnings, locate: (path) => locate(root, path) };
+}
+
+/** The entries without which the scenario cannot run, where a guess at them would do. */
+export function remediesFor(sources: Sources, overrides: readonly Override[]): Remedy[] {
+  const composition = compose(sources, overrides);
+  buildScenario(composition, sources);
+  return composition.root.diagnostics.errors.flatMap(({ remedy }) => remedy ?? []);
 }
 
 /** What is wrong with a path itself, whatever value it is given: an unknown key, or an entry that does not exist. */

@@ -1,12 +1,16 @@
 import type { HpaSpec } from "../../controllers/hpa/model/spec.js";
-import type { Labels } from "../../model/labels.js";
+import { allHpas } from "../../controllers/keda/model/index.js";
+import { groupedBy } from "../../engine/collections.js";
+import { type Labels, selects } from "../../model/labels.js";
 import type { HpaMetric } from "../../model/metrics-api.js";
-import type { Scenario } from "../../model/scenario.js";
 import { readSeries } from "../../model/series-reader.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
 import { bytes, counted } from "../../wording/numbers.js";
 import { UsageReader } from "../../world/demand/usage-reader.js";
 import type { LoadSource } from "./load-source.js";
+import type { Loads } from "./loads.js";
+import type { ManifestSummary } from "./manifest-summary.js";
+import { triggerEntries } from "./trigger-loads.js";
 import { comment, flow, significant } from "./yaml-lines.js";
 
 /** Within the HPA's tolerance, so that an ordinary day neither adds pods nor removes any. */
@@ -16,25 +20,50 @@ const STEADY_SHARE_OF_TARGET = 0.25;
 const GUESSED_CORES = 0.1;
 const GUESSED_BYTES = 2 ** 27;
 
-interface Entry {
+export interface DemandEntry {
   /** Two HPAs, or two metrics of one, may read the same entry. */
   key: string;
   note: string;
   fields: Parameters<typeof flow>[0];
 }
 
-/** The entries under `metrics`: one for each metric that an HPA reads. `measured` is whose cpu the load describes. */
-export function demandLines(scenario: Scenario, load: LoadSource, measured: WorkloadSpec | null): string[] {
+/** An Object or External metric, with the reading that puts it just under its target. */
+interface Outside {
+  metric: HpaMetric;
+  usual: number;
+  load: LoadSource;
+  note: string;
+}
+
+/** The entries under `metrics`: one for each metric that an HPA or a trigger reads. */
+export function demandLines({ scenario, guessedTargets }: ManifestSummary, loads: Loads): string[] {
   const workloads = new Map(scenario.workloads.map((workload) => [workload.id, workload]));
-  const entries = scenario.hpas.flatMap((hpa) => {
-    const workload = workloads.get(hpa.target);
-    return workload ? hpa.metrics.flatMap((metric) => guessEntry(metric, hpa, workload, load) ?? []) : [];
+  const loadOf = (id: string): LoadSource => loads.own.get(id) ?? loads.shared;
+  const metricsOf = (hpas: readonly HpaSpec[], isOutside: boolean): [HpaMetric, HpaSpec, WorkloadSpec, LoadSource][] =>
+    hpas.flatMap((hpa) => {
+      const workload = workloads.get(hpa.target);
+      const metrics = hpa.metrics.filter(({ type }) => (type === "Object" || type === "External") === isOutside);
+      return workload
+        ? metrics.map((metric): [HpaMetric, HpaSpec, WorkloadSpec, LoadSource] => [
+            metric,
+            hpa,
+            workload,
+            loadOf(hpa.target),
+          ])
+        : [];
+    });
+  const measured = [...loads.own].flatMap(([id, { name, cpu }]) => {
+    const workload = workloads.get(id);
+    if (!cpu || !workload) return [];
+    const fields = { workload: id, name: "cpu", total: { use: name, scale: cpu.scale, offset: cpu.offset } };
+    return { key: podKey(workload, "cpu", null), note: `${id}: ${cpu.note}`, fields };
   });
-  if (measured && load.cpu) {
-    const { note, ...line } = load.cpu;
-    const fields = { workload: measured.id, name: "cpu", total: { use: load.name, ...line } };
-    entries.unshift({ key: podKey(measured, "cpu", null), note: `${measured.id}: ${note}`, fields });
-  }
+  const entries = [
+    ...measured,
+    ...metricsOf(allHpas(scenario), false).flatMap((each) => podEntry(...each) ?? []),
+    ...outsideEntries(metricsOf(scenario.hpas, true).map((each) => outsideMetric(...each))),
+    ...scenario.scalers.flatMap((spec) => triggerEntries(spec, loadOf(spec.target), guessedTargets)),
+  ];
   const seen = new Set<string>();
   const distinct = entries.filter(({ key }) => seen.size < seen.add(key).size);
   return distinct.flatMap(({ note, fields }) => [...comment(note, "  "), `  - ${flow(fields)}`]);
@@ -55,22 +84,47 @@ function labelsFor({ selector }: HpaMetric): Labels | undefined {
   return wanted.length > 0 ? Object.fromEntries(wanted.map(({ key, values }) => [key, values[0] ?? "any"])) : undefined;
 }
 
-function guessEntry(metric: HpaMetric, hpa: HpaSpec, workload: WorkloadSpec, load: LoadSource): Entry | null {
-  const { type, name, target } = metric;
+function following(name: string, usual: number, load: LoadSource): { use: string; scale: number | string } {
+  const scale = usual / load.usual;
+  return { use: load.name, scale: name === "memory" && scale >= 1024 ? bytes(scale) : significant(scale) };
+}
+
+function enoughFor(replicas: number): string {
+  return `enough for ${counted(replicas, "pod")} on an ordinary day`;
+}
+
+function outsideMetric(metric: HpaMetric, hpa: HpaSpec, workload: WorkloadSpec, load: LoadSource): Outside {
+  const { averageMilliValue, milliValue } = metric.target;
   const replicas = usualReplicas(hpa, workload);
-  const enough = `enough for ${counted(replicas, "pod")} on an ordinary day`;
-  const following = (atTarget: number): { use: string; scale: number | string } => {
-    const scale = (atTarget * USUAL_SHARE_OF_TARGET) / load.usual;
-    return { use: load.name, scale: name === "memory" && scale >= 1024 ? bytes(scale) : significant(scale) };
-  };
-  const labels = labelsFor(metric);
-  if (type === "Object" || type === "External") {
-    const perPod = target.averageMilliValue !== null;
-    const atTarget = (perPod ? (target.averageMilliValue ?? 0) * replicas : (target.milliValue ?? 0)) / 1000;
-    const level = perPod ? enough : "just under its target on an ordinary day";
-    const note = `EDIT: ${name}, ${level}. More pods do not lower it; if it is a backlog, use queue instead of value.`;
-    return { key: JSON.stringify([name, labels]), note, fields: { name, labels, value: following(atTarget) } };
-  }
+  const atTarget = (averageMilliValue === null ? (milliValue ?? 0) : averageMilliValue * replicas) / 1000;
+  const level = averageMilliValue === null ? "just under its target on an ordinary day" : enoughFor(replicas);
+  const note = `EDIT: ${metric.name}, ${level}. More pods do not lower it; if it is a backlog, use queue instead of value.`;
+  return { metric, usual: atTarget * USUAL_SHARE_OF_TARGET, load, note };
+}
+
+/** A metric reads the sum of the entries that its selector matches, so those share what keeps it under its target. */
+function outsideEntries(wanted: readonly Outside[]): DemandEntry[] {
+  return [...groupedBy(wanted, ({ metric }) => metric.name)].flatMap(([name, readers]) => {
+    const byLabels = groupedBy(readers, ({ metric }) => JSON.stringify([name, labelsFor(metric)]));
+    const entries = [...byLabels].flatMap(([key, [first]]) =>
+      first ? { ...first, key, labels: labelsFor(first.metric) } : [],
+    );
+    for (const { metric, usual } of readers) {
+      const read = entries.filter(({ labels = {} }) => selects(metric.selector, labels));
+      const excess = Math.max(1, read.reduce((sum, entry) => sum + entry.usual, 0) / usual);
+      for (const entry of read) entry.usual /= excess;
+    }
+    return entries.map(({ key, note, labels, usual, load }) => ({
+      key,
+      note,
+      fields: { name, labels, value: following(name, usual, load) },
+    }));
+  });
+}
+
+function podEntry(metric: HpaMetric, hpa: HpaSpec, workload: WorkloadSpec, load: LoadSource): DemandEntry | null {
+  const { name } = metric;
+  const [replicas, labels] = [usualReplicas(hpa, workload), labelsFor(metric)];
   const { perPod, fault } = targetPerPod(metric, workload);
   if (perPod === null) return null;
   const key = podKey(workload, name, metric.container) + JSON.stringify(labels ?? {}).slice(1, -1);
@@ -79,8 +133,8 @@ function guessEntry(metric: HpaMetric, hpa: HpaSpec, workload: WorkloadSpec, loa
     const note = `EDIT: the memory that each pod of ${workload.id} holds, whatever the load.${fault}`;
     return { key, note, fields: { ...subject, perPod: bytes(perPod * STEADY_SHARE_OF_TARGET) } };
   }
-  const note = `EDIT: ${name === "cpu" ? "cores" : name}, summed over the pods of ${workload.id}, ${enough}.${fault}`;
-  return { key, note, fields: { ...subject, total: following(perPod * replicas) } };
+  const note = `EDIT: ${name === "cpu" ? "cores" : name}, summed over the pods of ${workload.id}, ${enoughFor(replicas)}.${fault}`;
+  return { key, note, fields: { ...subject, total: following(name, perPod * replicas * USUAL_SHARE_OF_TARGET, load) } };
 }
 
 /** What one pod uses when the metric is at its target, in cores, bytes or the metric's unit; null if no pod can report it. */

@@ -1,11 +1,11 @@
-import { selectSamples, type Samples } from "../../input/data/samples.js";
-import { readSeriesFile } from "../../input/data/series-file.js";
+import { type Samples, selectSamples } from "../../input/data/samples.js";
 import { InputError } from "../../model/diagnostics.js";
 import { formatDuration } from "../../model/duration.js";
 import { percent, rounded } from "../../wording/numbers.js";
 import { usageError } from "../errors.js";
 import { printWarnings } from "../streams.js";
-import { fitCpu, mean, pairSamples, type CpuFit } from "./cpu-fit.js";
+import { type CpuFit, fitCpu, mean, pairSamples } from "./cpu-fit.js";
+import type { DataFiles } from "./data-files.js";
 import { comment, flow, significant } from "./yaml-lines.js";
 
 export interface MeasurementOptions {
@@ -13,6 +13,7 @@ export interface MeasurementOptions {
   trafficColumn?: string;
   cpu?: string;
   cpuColumn?: string;
+  workload?: string;
 }
 
 /** The one series that every made-up demand follows. */
@@ -24,7 +25,7 @@ export interface LoadSource {
   usual: number;
   fromFile: boolean;
   /** How one workload's measured cpu follows from it. */
-  cpu: { scale?: number; offset?: number; note: string } | null;
+  cpu: { scale?: number; offset?: number; peakCores: number; note: string } | null;
 }
 
 const SERIES_KEY = /with column|timeColumn|dateOrder|countPer|Set decimal/;
@@ -45,41 +46,63 @@ const SPIKE: LoadSource = {
   cpu: null,
 };
 
-export async function chooseLoad({ traffic, trafficColumn, cpu, cpuColumn }: MeasurementOptions): Promise<LoadSource> {
-  if ((trafficColumn && !traffic) || (cpuColumn && !cpu)) {
-    throw usageError("--traffic-column needs --traffic, and --cpu-column needs --cpu.");
-  }
+/** `suffix` tells one workload's series from the others'. */
+export async function readLoad(
+  { traffic, trafficColumn, cpu, cpuColumn }: MeasurementOptions,
+  files: DataFiles,
+  suffix = "",
+): Promise<LoadSource> {
   if (traffic === undefined) {
     if (cpu === undefined) return SPIKE;
-    const { source } = await replay("cpu", cpu, cpuColumn);
-    return { ...source, cpu: { note: "As measured, taken for cores summed over all its pods." } };
+    const samples = await readUsable(files, "cpu", cpu, cpuColumn);
+    return {
+      ...replay(`cpu${suffix}`, files.spell(cpu), cpuColumn, samples),
+      cpu: { peakCores: peak(samples), note: "As measured, taken for cores summed over all its pods." },
+    };
   }
-  const requests = await replay("traffic", traffic, trafficColumn);
-  if (cpu === undefined) return requests.source;
-  const fit = fitBetween(requests.samples, (await replay("cpu", cpu, cpuColumn)).samples);
+  const requests = await readUsable(files, "traffic", traffic, trafficColumn);
+  const source = replay(
+    `traffic${trafficColumn === undefined ? "" : suffix}`,
+    files.spell(traffic),
+    trafficColumn,
+    requests,
+  );
+  if (cpu === undefined) return source;
+  const cores = await readUsable(files, "cpu", cpu, cpuColumn);
+  const fit = fitBetween(requests, cores);
   const note = describeFit(fit, cpu);
   if (fit.explained < FAIR_FIT) printWarnings([{ position: null, message: note }]);
-  return { ...requests.source, cpu: { scale: significant(fit.coresPerUnit), offset: idleOffset(fit), note } };
+  return {
+    ...source,
+    cpu: { scale: significant(fit.coresPerUnit), offset: idleOffset(fit), peakCores: peak(cores), note },
+  };
 }
 
-async function replay(name: string, file: string, column?: string): Promise<{ source: LoadSource; samples: Samples }> {
-  const samples = await readSamples(name, file, column);
+function peak({ values }: Samples): number {
+  return values.reduce((most, value) => (value > most ? value : most), 0);
+}
+
+async function readUsable(files: DataFiles, flag: string, file: string, column?: string): Promise<Samples> {
+  const samples = await readSamples(files, flag, file, column);
   printWarnings(samples.warnings);
-  const usual = mean(samples.values);
-  if (!(usual > 0) || samples.values.length < 2) {
+  if (!(mean(samples.values) > 0) || samples.values.length < 2) {
     throw usageError(`${file} has fewer than two samples, or none above 0, so there is no load to replay.`);
   }
+  return samples;
+}
+
+function replay(name: string, file: string, column: string | undefined, { values }: Samples): LoadSource {
   const lines = [
     ...comment(`To try twice the load: --set series.${name}.scale=2`, "  "),
     `  ${name}: ${flow({ file, column })}`,
   ];
-  return { source: { name, lines, usual, fromFile: true, cpu: null }, samples };
+  return { name, lines, usual: mean(values), fromFile: true, cpu: null };
 }
 
 /** The readers' messages name a scenario's keys, so on the command line they need a word more. */
-async function readSamples(flag: string, file: string, column: string | undefined): Promise<Samples> {
+async function readSamples(files: DataFiles, flag: string, file: string, column: string | undefined): Promise<Samples> {
   try {
-    return selectSamples(await readSeriesFile(file), { column });
+    return selectSamples(await files.table(file), { column });
   } catch (error) {
     if (!(error instanceof InputError) || !SERIES_KEY.test(error.message)) throw error;
     const message = `init takes column as --${flag}-column. For the other keys, run it without --${flag} and name the file under series.`;

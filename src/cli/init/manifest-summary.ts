@@ -1,11 +1,14 @@
+import { groupedBy } from "../../engine/collections.js";
 import type { ManifestObject } from "../../input/manifests/objects.js";
 import { UNSIMULATED_KINDS } from "../../input/manifests/unsimulated-kinds.js";
-import type { Sources } from "../../input/sources.js";
+import type { Override, Sources } from "../../input/sources.js";
 import { InputError } from "../../model/diagnostics.js";
 import type { Scenario } from "../../model/scenario.js";
 import { load } from "../../scenario/load.js";
-import { resolve } from "../../scenario/resolve.js";
+import { remediesFor, resolve } from "../../scenario/resolve.js";
 import { printWarnings } from "../streams.js";
+import type { PathSpeller } from "./data-files.js";
+import { releaseNamespace } from "./namespace.js";
 import { standInLines } from "./stand-ins.js";
 import { comment, flow } from "./yaml-lines.js";
 
@@ -15,6 +18,8 @@ export interface ManifestSummary {
   manifestLines: string[];
   /** An example, where there are no manifests. */
   workloadLines: string[];
+  /** The entries of `metrics` that had to be given a target. */
+  guessedTargets: ReadonlyMap<string, number>;
 }
 
 /** The name of the scenario through which the manifests are read. It is on no disk. */
@@ -34,31 +39,62 @@ const EXAMPLE_WORKLOAD = [
   "          resource: { name: cpu, target: { type: Utilization, averageUtilization: 60 } }",
 ];
 
-export async function summarizeManifests(patterns: readonly string[]): Promise<ManifestSummary> {
+function readProbe(lines: readonly string[]): Promise<Sources> {
+  return load(PROBE, [], ["duration: 1h", ...lines].join("\n"));
+}
+
+/** Drops the positions in a file that is on no disk. */
+export function withoutPositionsIn(file: string, error: unknown): unknown {
+  if (!(error instanceof InputError)) return error;
+  return new InputError(
+    error.diagnostics.map((each) => (each.position?.file === file ? { ...each, position: null } : each)),
+  );
+}
+
+/** A guess for each value that manifests cannot hold, and that a run cannot do without. */
+function guessLines(sources: Sources, overrides: readonly Override[]): string[] {
+  const lists = groupedBy(remediesFor(sources, overrides), ({ list }) => list);
+  return [...lists].map(([list, remedies]) => `${list}: ${flow(remedies.map(({ entry }) => entry))}`);
+}
+
+export async function summarizeManifests(patterns: readonly string[], spell: PathSpeller): Promise<ManifestSummary> {
   const workloadLines = patterns.length === 0 ? EXAMPLE_WORKLOAD : [];
-  const listing = listingLines(patterns);
   try {
-    const probe = (...more: string[]): Promise<Sources> =>
-      load(PROBE, [], ["duration: 1h", ...listing, ...workloadLines, ...more].join("\n"));
-    const asGiven = await probe();
+    const asGiven = await readProbe([...listingLines(patterns), ...workloadLines]);
     const objects = objectsOf(asGiven);
+    const namespace = releaseNamespace(objects);
     const ignored = [...UNSIMULATED_KINDS.keys()].filter((kind) => objects.some((object) => object.kind === kind));
     const standIns = standInLines(objects);
-    const sources = standIns.length === 0 ? asGiven : await probe(...standIns);
-    const { scenario } = resolve(sources, [{ path: "ignore", value: flow(ignored) }]);
-    return { scenario, manifestLines: [...listing, ...ignoreLines(ignored), ...standIns], workloadLines };
+    const isAsGiven = standIns.length === 0 && namespace === undefined;
+    const lines = [...listingLines(patterns, namespace), ...standIns];
+    const sources = isAsGiven ? asGiven : await readProbe(lines);
+    const overrides = [{ path: "ignore", value: flow(ignored) }];
+    const guesses = guessLines(sources, overrides);
+    const { scenario } = resolve(guesses.length === 0 ? sources : await readProbe([...lines, ...guesses]), overrides);
+    return {
+      scenario,
+      manifestLines: [...listingLines(patterns.map(spell), namespace), ...ignoreLines(ignored), ...standIns],
+      workloadLines,
+      guessedTargets: new Map(
+        scenario.metrics.flatMap((spec) => (spec.kind !== "pods" && spec.target ? [[spec.id, spec.target]] : [])),
+      ),
+    };
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    throw new InputError(
-      error.diagnostics.map((each) => (each.position?.file === PROBE ? { ...each, position: null } : each)),
-    );
+    throw withoutPositionsIn(PROBE, error);
   }
 }
 
-function listingLines(patterns: readonly string[]): string[] {
+function listingLines(patterns: readonly string[], namespace?: string): string[] {
   if (patterns.length === 0) return [];
   const piped = patterns.includes("-") ? comment('"-" is standard input: pipe the manifests in on each run.') : [];
-  return [...piped, "manifests:", ...patterns.map((pattern) => `  - ${flow(pattern)}`)];
+  const placed =
+    namespace === undefined ? [] : comment("EDIT: objects that state no namespace are put in that of the others.");
+  return [
+    ...piped,
+    ...placed,
+    "manifests:",
+    ...patterns.map((file) => `  - ${flow(namespace === undefined ? file : { file, namespace })}`),
+  ];
 }
 
 function objectsOf({ manifests }: Sources): ManifestObject[] {

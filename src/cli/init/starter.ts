@@ -1,69 +1,94 @@
-import type { Scenario } from "../../model/scenario.js";
+import { formatDuration } from "../../model/duration.js";
 import { listed } from "../../model/names.js";
-import type { WorkloadSpec } from "../../model/workloads.js";
+import type { Scenario } from "../../model/scenario.js";
 import { usageError } from "../errors.js";
 import { demandLines } from "./demand.js";
 import { jobLines } from "./job-burst.js";
-import type { LoadSource } from "./load-source.js";
-import { nodeGroupLines } from "./node-group.js";
+import { type Loads, scaledWorkloads } from "./loads.js";
 import type { ManifestSummary } from "./manifest-summary.js";
+import { nodeGroupLines } from "./node-groups.js";
+import { BURST_LINES, followsBurst, JOB_SECONDS } from "./trigger-loads.js";
 import { comment, flow } from "./yaml-lines.js";
 
-const INTRODUCTION =
-  "A scenario for autoscale-sim. Save it in the folder where you ran init, since file names are relative to it, and run: simulate scenario.yaml. What is marked EDIT is a guess, and the answer is only as true as those are.";
+export interface StarterOptions {
+  /** A job history, as the scenario must spell its name. */
+  jobs: string | undefined;
+  /** Null when the scenario is printed. */
+  savedAs: string | null;
+}
 
-/** The text of a scenario for what was surveyed. `measuredId` names the workload whose cpu the load describes. */
-export function starterScenario(summary: ManifestSummary, load: LoadSource, measuredId: string | undefined): string {
-  const { scenario } = summary;
-  const measured = load.cpu ? measuredWorkload(scenario, measuredId) : null;
-  const demand = demandLines(scenario, load, measured);
-  if (load.fromFile && demand.length === 0) {
-    throw usageError("the manifests hold no HPA with its workload, so nothing would follow --traffic. Add them.");
-  }
-  const sections = [
-    [
-      ...comment(INTRODUCTION),
-      "version: 1",
-      load.fromFile ? "# It runs to the end of the file below." : "duration: 1h",
-    ],
-    summary.manifestLines,
-    nodeGroupLines(scenario),
-    summary.workloadLines.length > 0 ? summary.workloadLines : startupLines(scenario),
-    demand.length > 0 ? ["series:", ...load.lines, "", "metrics:", ...demand] : [],
-    missingTargetLines(scenario),
-    scenario.hpas.length + scenario.runners.length === 0 ? scalingHintLines(scenario) : [],
-    jobLines(scenario.runners),
-    expectationLines(scenario),
-  ];
+function introduction(savedAs: string | null): string {
+  const run =
+    savedAs === null
+      ? "Save it in the folder where you ran init, since file names are relative to it, and run: simulate scenario.yaml"
+      : "File names are relative to this file";
+  return `A scenario for autoscale-sim. ${run}. What is marked EDIT is a guess, and the answer is only as true as those are.`;
+}
+
+export function joinSections(sections: readonly (readonly string[])[]): string {
   return `${sections.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
 }
 
-function scaledWorkloads({ hpas, workloads }: Scenario): WorkloadSpec[] {
-  const targets = new Set(hpas.map(({ target }) => target));
-  return workloads.filter(({ id }) => targets.has(id));
+/** The sections of a scenario around the manifests, but for its expectations. */
+export function starterSections(summary: ManifestSummary, loads: Loads, { jobs, savedAs }: StarterOptions): string[][] {
+  const { scenario } = summary;
+  const { shared, own } = loads;
+  const demand = demandLines(summary, loads);
+  if (shared.fromFile && demand.length === 0) {
+    throw usageError("the manifests hold no HPA with its workload, so nothing would follow --traffic. Add them.");
+  }
+  const pools = [...scenario.runners, ...scenario.runnerWorkloads];
+  if (jobs !== undefined && pools.length === 0)
+    throw usageError("the manifests hold no runner pool to take --jobs. Add one.");
+  const series = [...new Map([shared, ...own.values()].map(({ name, lines }) => [name, lines]))];
+  const used = series.flatMap(([name, lines]) => (demand.some((line) => line.includes(`use: ${name}`)) ? lines : []));
+  const burst = scenario.scalers.some((spec) => followsBurst(spec, shared)) ? BURST_LINES : [];
+  return [
+    [
+      ...comment(introduction(savedAs)),
+      "version: 1",
+      shared.fromFile || jobs !== undefined ? "# It runs to the end of the file below." : durationLine(scenario),
+    ],
+    summary.manifestLines,
+    nodeGroupLines(scenario),
+    summary.workloadLines.length > 0 ? summary.workloadLines : timingLines(scenario),
+    used.length + burst.length > 0 ? ["series:", ...used, ...burst] : [],
+    demand.length > 0 ? ["metrics:", ...demand] : [],
+    missingTargetLines(scenario),
+    scenario.hpas.length + scenario.scalers.length + pools.length === 0 ? scalingHintLines(scenario) : [],
+    jobs === undefined ? jobLines(pools) : ["jobs:", `  - ${flow({ file: jobs })}`],
+  ];
 }
 
-function measuredWorkload(scenario: Scenario, wanted: string | undefined): WorkloadSpec {
-  const scaled = scaledWorkloads(scenario);
-  const candidates = wanted === undefined && scaled.length > 0 ? scaled : scenario.workloads;
-  const matching = candidates.filter(({ id }) => (wanted ?? id) === id);
-  if (matching[0] && matching.length === 1) return matching[0];
-  const ids = listed(
-    candidates.map(({ id }) => id),
-    20,
-  );
-  if (candidates.length === 0) throw usageError("the manifests hold no workload for --cpu to describe. Add one.");
-  const cause = wanted === undefined ? "--cpu describes one workload" : `there is no workload "${wanted}"`;
-  throw usageError(`${cause}. Give --workload one of: ${ids}.`);
+function durationLine({ workloads, scalers }: Scenario): string {
+  const hasSchedule =
+    workloads.some(({ kind }) => kind === "CronJob") ||
+    scalers.some(({ triggers }) => triggers.some(({ type }) => type === "cron"));
+  return hasSchedule ? "duration: 1d # so that daily schedules come round" : "duration: 1h";
 }
 
-function startupLines(scenario: Scenario): string[] {
-  const entries = scaledWorkloads(scenario).map(({ name, template: { namespace } }) => {
-    return `  - ${flow({ name, namespace: namespace === "default" ? undefined : namespace, startupTime: "30s" })}`;
+function timingLines(scenario: Scenario): string[] {
+  const scaled = new Set(scaledWorkloads(scenario));
+  const runners = new Set(scenario.runnerWorkloads.map(({ id }) => id));
+  const entries = scenario.workloads.flatMap((workload) => {
+    const {
+      id,
+      kind,
+      name,
+      template: { namespace },
+    } = workload;
+    const timings = {
+      startupTime: scaled.has(workload) ? "30s" : undefined,
+      runTime: kind.endsWith("Job") && !runners.has(id) ? formatDuration(JOB_SECONDS * 1000) : undefined,
+      idleTime: kind === "ScaledJob" && !runners.has(id) ? "30s" : undefined,
+    };
+    if (Object.values(timings).every((value) => value === undefined)) return [];
+    return `  - ${flow({ name, namespace: namespace === "default" ? undefined : namespace, ...timings })}`;
   });
   if (entries.length === 0) return [];
+  const ofJobs = scenario.workloads.some(({ kind }) => kind.endsWith("Job")) ? ", and a job to finish" : "";
   return [
-    ...comment("EDIT: how long a new pod takes to turn ready, which no manifest says."),
+    ...comment(`EDIT: how long a new pod takes to turn ready${ofJobs}, which no manifest says.`),
     "workloads:",
     ...entries,
   ];
@@ -83,20 +108,5 @@ function scalingHintLines({ workloads }: Scenario): string[] {
     ...comment("The manifests hold no HPA, so no load is written. To see how the nodes follow a change, uncomment:"),
     "# events:",
     `#   - ${flow({ at: "10m", set: { [`workloads.${deployment.id}.replicas`]: 50 } })}`,
-  ];
-}
-
-function expectationLines(scenario: Scenario): string[] {
-  const [workload] = scaledWorkloads(scenario);
-  const [pool] = scenario.runners;
-  const examples = [
-    ...(workload ? [{ [`summary.workloads.${workload.id}.pendingP95`]: { max: "2m" } }] : []),
-    ...(pool ? [{ [`summary.runners.${pool.id}.waitP95`]: { max: "5m" } }] : []),
-    { "summary.peakNodes": { max: 20 } },
-  ];
-  return [
-    ...comment("To use this as a check in CI, say what must hold. The run then exits with 1 if it does not."),
-    "# expect:",
-    ...examples.map((example) => `#   - ${flow(example)}`),
   ];
 }

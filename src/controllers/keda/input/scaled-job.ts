@@ -27,11 +27,12 @@ export function buildScaledJob(entry: Place, context: ScalerContext): ScaledJobS
       .warn("KEDA uses the default strategy while customScalingRunningJobPercentage is not a number.");
   }
   if (context.workload?.runMs === null && !triggers.some(({ source }) => source.kind === "github")) {
+    const { name, template } = context.workload;
+    const namespace = template.namespace === "default" ? "" : `, namespace: ${template.namespace}`;
+    const message = `missing. Say how long one job works: add \`{ name: ${name}${namespace}, runTime: 1m }\` to workloads.`;
     entry
       .at("runTime")
-      .error(
-        `missing. Say how long one job works: add \`{ name: ${context.workload.name}, runTime: 1m }\` to workloads.`,
-      );
+      .lacks(message, { list: "workloads", entry: { name, namespace: template.namespace, runTime: "1m" } });
   }
   return {
     kind: "ScaledJob",

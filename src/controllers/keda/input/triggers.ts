@@ -5,7 +5,7 @@ import type { QueueMetricSpec, ValueMetricSpec } from "../../../model/metrics.js
 import { nearestName } from "../../../model/names.js";
 import type { WorkloadSpec } from "../../../model/workloads.js";
 import type { TriggerSpec } from "../model/spec.js";
-import { Metadata, NEVER_READY, REFUSED } from "./metadata.js";
+import { Metadata, NEVER_READY, plainNumber, REFUSED } from "./metadata.js";
 import type { TriggerInput } from "./schema.js";
 import { entrySource, ownSource } from "./sources.js";
 import { readThresholds, SCALER_TYPES, type Thresholds } from "./thresholds.js";
@@ -97,7 +97,16 @@ function refuseNoTarget(
     ? "the manifest does not hold this trigger's target"
     : `KEDA 2.20 has no scaler "${type}"`;
   if (meant !== null) metadata.place.error(`${cause}, ${NEVER_READY} Did you mean "${meant}"?`);
-  else if (workload) metadata.place.error(`${cause}. To simulate it, ${entry}.`);
+  else if (workload) {
+    // Most scalers of others follow KEDA's own names.
+    const [target = 10] = ["targetValue", "threshold", "targetPendingRequests"]
+      .map((each) => plainNumber(metadata.text(each)))
+      .filter((value) => value > 0);
+    metadata.place.lacks(`${cause}. To simulate it, ${entry}.`, {
+      list: "metrics",
+      entry: { workload: id, name: key, target, value: 0 },
+    });
+  }
 }
 
 function externalTriggers(

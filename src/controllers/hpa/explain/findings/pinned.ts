@@ -4,8 +4,8 @@ import type { Scenario } from "../../../../model/scenario.js";
 import { subjectName } from "../../../../model/subject.js";
 import { figuresOf } from "../../../../wording/figures.js";
 import { lasting, sentences, unmetDemand } from "../../../../wording/phrases.js";
-import { lengthMs, measuredSpan, spansWhere, totalMs, type Span } from "../../../../wording/spans.js";
-import type { Detector, Setting, Symptom, Words, FindingKinds } from "../../../../wording/symptom.js";
+import { lengthMs, measuredSpan, type Span, spansWhere, totalMs } from "../../../../wording/spans.js";
+import type { Detector, FindingKinds, Setting, Symptom, Words } from "../../../../wording/symptom.js";
 import { trackOf } from "../../../../wording/tracks.js";
 import { decidingReport, type ScalingDecision } from "../../model/decisions.js";
 import { quoted } from "../wording.js";
@@ -19,7 +19,7 @@ export function detectPinnedHpas(scenario: Scenario): Detector {
   const hungriest = new Map<string, ScalingDecision>();
   const measured = measuredSpan(scenario);
   return {
-    records: (signal) => signal.endsWith(".scalingLimited"),
+    records: (signal) => signal.endsWith(".scalingLimited") || signal.endsWith(".scalingActive"),
     hears: ["hpa"],
     onDecision(decision) {
       if (decision.reason !== "TooManyReplicas") return;
@@ -29,7 +29,11 @@ export function detectPinnedHpas(scenario: Scenario): Detector {
     finish: (run) =>
       [...hungriest].flatMap(([subject, decision]): Symptom | [] => {
         const limited = trackOf(run.signals, `${subject}.scalingLimited`);
-        const spans = spansWhere(limited, measured, (reason) => reason === "TooManyReplicas");
+        const active = trackOf(run.signals, `${subject}.scalingActive`);
+        // At zero the HPA leaves its other conditions as they were.
+        const spans = spansWhere(limited, measured, (reason) => reason === "TooManyReplicas").flatMap((span) =>
+          spansWhere(active, span, (reason) => reason !== "ScalingDisabled"),
+        );
         const lastedMs = totalMs(spans);
         const unmetMs = (figuresOf(run, "workloads", subject).secondsUnmet ?? 0) * 1000;
         const enoughMs = unmetMs >= HARMFULLY_PINNED_MS ? 0 : Math.min(PINNED_MS, 0.9 * lengthMs(measured));

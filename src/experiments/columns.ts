@@ -1,5 +1,5 @@
-import { InputError } from "../model/diagnostics.js";
 import { hasOwnBound } from "../model/demand-bounds.js";
+import { InputError } from "../model/diagnostics.js";
 import { nearestName } from "../model/names.js";
 import { hasUnlimitedCapacity, type Scenario } from "../model/scenario.js";
 import { partsOf } from "../model/subject.js";
@@ -82,10 +82,16 @@ function defaultColumns(scenario: Scenario, axes: readonly Axis[]): { cost: stri
       : nodes.every(({ pricePerHour }) => pricePerHour);
   const ofMachines = arePriced ? "summary.cost" : "summary.nodeHours";
   const ofPods = aboutRunners ? ofRunners("runnerHours") : ofWorkloads("podHours");
-  const waiting =
+  const queues = metrics.flatMap(({ id, kind }) => (kind === "queue" ? id : []));
+  const hasBounds = metrics.some((metric) => metric.kind === "pods" && hasOwnBound(metric, scenario));
+  const ofPodWaits =
     hasNodes && !metrics.some((metric) => hasOwnBound(metric, scenario))
       ? "summary.pendingPodMinutes"
       : ofWorkloads("secondsUnmet");
+  const waiting =
+    scenario.scalers.length > 0 && queues.length > 0 && !hasBounds
+      ? figureOf("metrics", queues, "waitP95", axes)
+      : ofPodWaits;
   return {
     cost: hasNodes ? ofMachines : ofPods,
     service: ofEveryone(

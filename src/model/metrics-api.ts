@@ -1,4 +1,4 @@
-import { selects, type Selector } from "./labels.js";
+import { type Selector, selects } from "./labels.js";
 import type { MetricSpec } from "./metrics.js";
 
 /** As the API server stores it: which field is set decides, not always `type`. Values are whole thousandths. */
@@ -76,6 +76,8 @@ export interface ValueReading {
   readyPods: number;
   /** Whether the selector finds any pod at all. */
   hasPods: boolean;
+  /** An External metric's sum is negative, which the HPA takes for an overflow. */
+  overflowed?: boolean;
 }
 
 export type MetricReading = PodsReading | ValueReading | MetricFailure;

@@ -47,7 +47,8 @@ class ValueProbe implements MetricProbe {
   constructor(
     /** Those that feed the metric. */
     private readonly sources: readonly Omit<ValueSource, "spec">[],
-    private readonly selection: Selection,
+    /** Null for an AverageValue target, whose rule does not look at the pods. */
+    private readonly selection: Selection | null,
     private readonly delayMs: number,
   ) {
     this.foreseeableUntilMs = Math.min(...sources.map(({ foreseeableUntilMs = 0 }) => foreseeableUntilMs));
@@ -58,6 +59,7 @@ class ValueProbe implements MetricProbe {
     const reading = { milliValue: 0, readyPods: 0, hasPods: false };
     for (const source of this.sources) reading.milliValue += toMilli(source.valueAt(nowMs - this.delayMs));
     if (Number.isNaN(reading.milliValue)) return OUTAGE;
+    if (!this.selection) return reading.milliValue < 0 ? { ...reading, overflowed: true } : reading;
     for (const { cohorts } of this.selection.owners) {
       for (const { template, phase, ready, count } of cohorts.all) {
         if (phase === "gone" || !this.selection.includes(template)) continue;
@@ -84,7 +86,7 @@ export class MetricsApi {
     const sources = adapter
       ? [{ valueAt: () => adapter(metric.name) }]
       : [...values.values()].filter(({ spec }) => feeds(spec, metric));
-    return new ValueProbe(sources, selection, delayMs);
+    return new ValueProbe(sources, metric.target.milliValue === null ? null : selection, delayMs);
   }
 
   onPodChange(listener: () => void): void {

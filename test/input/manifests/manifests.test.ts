@@ -141,7 +141,7 @@ test.each([
   ],
   [[workload("Deployment", "web", { replica: 3 })], 'Did you mean "replicas"?'],
   [[{ ...WEB, kind: "Deploymnet" }], 'Did you mean "Deployment"?'],
-  [[object("keda.sh/v1alpha1", "ScaledObject", "web")], "add `ignore: [ScaledObject]`"],
+  [[object("karpenter.sh/v1alpha5", "Provisioner", "web")], "add `ignore: [Provisioner]`"],
   [[{ replicaCount: 2 }], "holds no Kubernetes object"],
 ])("bad manifests %#", async (manifests, words) => {
   expect((await tried(manifests)).errors).toEqual([expect.stringContaining(words)]);

@@ -7,11 +7,11 @@ import type { ConditionReasons } from "./conditions.js";
 import {
   highestProposal,
   isFailure,
-  propose,
-  targetOf,
   type MetricOutcome,
+  propose,
   type Scale,
   type Target,
+  targetOf,
 } from "./evaluator.js";
 import { desiredCount, type Plan } from "./plan.js";
 import { RateLimits } from "./rate-limits.js";
@@ -40,6 +40,8 @@ export interface MetricsPass {
 export class HpaController {
   readonly conditions: ConditionReasons = { ableToScale: null, scalingActive: null, scalingLimited: null };
   metrics: { probe: MetricProbe; target: Target | null }[] = [];
+  /** The last pass found the target at zero. Until that is resized, further passes would do the same. */
+  isDisabled = false;
   private hasSeenScale = false;
   readonly recommendations: Recommendations;
   readonly reports: HpaReports;
@@ -69,6 +71,7 @@ export class HpaController {
   reconcile(): MetricsPass | null {
     const { conditions, reports, spec } = this;
     const scale = this.context.scaleApi.get();
+    this.isDisabled = false;
     if (typeof scale === "string") {
       conditions.ableToScale = "FailedGetScale";
       reports.noScale(scale);
@@ -83,6 +86,7 @@ export class HpaController {
     const bounded = Math.min(spec.maxReplicas, Math.max(spec.minReplicas, current));
     if (current === 0 && spec.minReplicas > 0) {
       conditions.scalingActive = "ScalingDisabled";
+      this.isDisabled = true;
       reports.disabled(spec);
     } else if (bounded !== current) {
       if (this.rescale(current, bounded, [])) reports.bounded(current, bounded, spec);

@@ -166,8 +166,7 @@ function proposeFromValue(reading: ValueReading, target: Target, scale: Scale, t
   }
   const pods = scale.activePods;
 
-  // Upstream takes a negative sum for one that has overflowed.
-  const usage = milliValue < 0 ? Number.MAX_SAFE_INTEGER : milliValue;
+  const usage = reading.overflowed ? Number.MAX_SAFE_INTEGER : milliValue;
   // With no pods the ratio has no value, and so is outside any tolerance.
   const ratio = usage / (target.amount * Math.max(1, pods));
   const rule = pods > 0 ? ruleFor(ratio, tolerance) : sideOf(usage);

@@ -24,14 +24,17 @@ export class Forecast {
     controller.context.metricsApi?.onPodChange(() => this.invalidate());
   }
 
-  /** Returns whether the controller ran, and so whether its conditions may have changed. */
-  pass(nowMs: number): boolean {
-    if (nowMs < this.fullPassAtMs) return false;
+  skips(nowMs: number): boolean {
+    return nowMs < this.fullPassAtMs;
+  }
+
+  pass(nowMs: number): void {
+    const { controller } = this;
     this.catchUp();
-    const pass = this.controller.reconcile();
+    const pass = controller.reconcile();
     if (pass && !pass.plan.window && plainProposal(pass.outcomes)?.replicas === pass.current)
       this.lookAhead(pass, nowMs);
-    return true;
+    else if (controller.isDisabled) this.fullPassAtMs = Infinity;
   }
 
   /** Call when the target's count, its pods or the scale API have changed. */
@@ -48,7 +51,7 @@ export class Forecast {
       else this.reach = FIRST_REACH;
       passMs += context.settings.syncPeriodMs;
     }
-    this.recommendations.length = 0;
+    if (this.recommendations.length > 0) this.recommendations.length = 0;
     this.invalidate();
   }
 
@@ -56,7 +59,11 @@ export class Forecast {
   private lookAhead({ scale, current, plan }: MetricsPass, nowMs: number): void {
     const { controller, recommendations } = this;
     const { syncPeriodMs, tolerance } = controller.context.settings;
-    const untilMs = Math.min(...controller.metrics.map(({ probe }) => probe.foreseeableUntilMs));
+    const untilMs = controller.metrics.reduce(
+      (least, { probe }) => Math.min(least, probe.foreseeableUntilMs),
+      Infinity,
+    );
+    if (untilMs <= nowMs) return;
     const only = controller.metrics.length === 1 ? controller.metrics[0] : undefined;
     const quietDipMs = this.quietDipMs(current);
     let confirmedAtMs = nowMs;

@@ -1,13 +1,13 @@
 import { Phase } from "../../../engine/clock.js";
 import type { SignalSource } from "../../../engine/signal-recorder.js";
-import { hasScale } from "../../../model/workloads.js";
 import type { MetricsAdapter } from "../../../model/metrics-api.js";
+import { hasScale } from "../../../model/workloads.js";
 import type { Workload } from "../../../world/workloads/workload.js";
 import type { World } from "../../../world/world.js";
 import type { OwnedHpa } from "../model/api.js";
 import type { HpaSpec } from "../model/spec.js";
 import { listConditions } from "./conditions.js";
-import { HpaController, type HpaContext } from "./controller.js";
+import { type HpaContext, HpaController } from "./controller.js";
 import { Forecast } from "./forecast.js";
 import { HEALTH_RULES } from "./health.js";
 import { ScaleApi } from "./scale-api.js";
@@ -74,9 +74,18 @@ export class HpaObject implements OwnedHpa {
   }
 
   pass(nowMs: number): void {
-    if (!this.forecast) this.controller?.reconcile();
-    else if (!this.forecast.pass(nowMs)) return;
-    this.touchSignals();
+    const { controller, forecast } = this;
+    if (!controller || forecast?.skips(nowMs)) return;
+    const { conditions } = controller;
+    const { ableToScale, scalingActive, scalingLimited } = conditions;
+    if (forecast) forecast.pass(nowMs);
+    else controller.reconcile();
+    if (
+      conditions.ableToScale !== ableToScale ||
+      conditions.scalingActive !== scalingActive ||
+      conditions.scalingLimited !== scalingLimited
+    )
+      this.touchSignals();
   }
 
   failScaleApi(verb: "get" | "update", forMs: number): void {

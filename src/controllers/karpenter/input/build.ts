@@ -1,4 +1,4 @@
-import { entriesOf, refersTo, type ClusterContext, type Entry } from "../../../input/build/context.js";
+import { type ClusterContext, entriesOf, type Entry, refersTo } from "../../../input/build/context.js";
 import type { Place } from "../../../input/place.js";
 import type { ControllerSpec } from "../../../model/controllers.js";
 import { HOUR_MS } from "../../../model/duration.js";
@@ -12,7 +12,7 @@ import type {
 import { catalogueTypes } from "./catalogue.js";
 import { checkNodePool } from "./checks.js";
 import { buildInstanceTypes, offeredIn } from "./instance-types.js";
-import { nodePool, settings, type NodePoolInput } from "./schema.js";
+import { nodePool, type NodePoolInput, settings } from "./schema.js";
 
 const DEFAULT_EXPIRE_AFTER_MS = 720 * HOUR_MS;
 
@@ -101,7 +101,7 @@ export function buildKarpenter(context: ClusterContext): ControllerSpec<"karpent
       const fix = "Set karpenter.featureGates.StaticCapacity to true.";
       place.at("replicas").warn(`the feature gate for static pools is off, so this pool makes no nodes. ${fix}`);
     }
-    return buildNodePool(entry, listed ? listedTypesOf(entry, listed) : catalogueTypes(entry, context));
+    return buildNodePool(entry, listed ? listedTypesOf(entry, listed) : catalogueTypes(entry));
   });
   return { nodePools, karpenter };
 }

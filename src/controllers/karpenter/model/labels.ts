@@ -32,10 +32,6 @@ export const LABEL_ALIASES: ReadonlyMap<string, string> = new Map([
   ["topology.gke.io/zone", ZONE_LABEL],
 ]);
 
-export function normalizedKey(key: string): string {
-  return LABEL_ALIASES.get(key) ?? key;
-}
-
 /** Under Karpenter's own domain, and not one of the keys that users may name. */
 export function isReservedLabel(key: string): boolean {
   return /^([^/]*\.)?karpenter\.sh\//.test(key) && !WELL_KNOWN_LABELS.includes(key);

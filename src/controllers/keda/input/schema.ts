@@ -140,4 +140,3 @@ export const kedaFields = once(() => ({
 
 export type TriggerInput = Parsed<typeof trigger>;
 export type ScaledObjectInput = Parsed<typeof scaledObject>;
-export type ScaledJobInput = Parsed<typeof scaledJob>;

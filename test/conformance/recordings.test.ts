@@ -5,7 +5,15 @@ import { play } from "../support/play.js";
 
 const RECORDINGS = join(import.meta.dirname, "recordings");
 const SUFFIX = ".observed.json";
-const COUNTS = { hpa: 142, "scale-up": 71, "scale-down": 76, registry: 38, "cluster-1.34": 118, workloads: 66, keda: 96 };
+const COUNTS = {
+  hpa: 142,
+  "scale-up": 71,
+  "scale-down": 76,
+  registry: 38,
+  "cluster-1.34": 118,
+  workloads: 66,
+  keda: 96,
+};
 /** The recorder printed utilization to six places. */
 const TOLERANCE = 1e-6;
 

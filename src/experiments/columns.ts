@@ -83,11 +83,8 @@ function defaultColumns(scenario: Scenario, axes: readonly Axis[]): { cost: stri
   const ofMachines = arePriced ? "summary.cost" : "summary.nodeHours";
   const ofPods = aboutRunners ? ofRunners("runnerHours") : ofWorkloads("podHours");
   const queues = metrics.flatMap(({ id, kind }) => (kind === "queue" ? id : []));
-  const hasBounds = metrics.some((metric) => metric.kind === "pods" && hasOwnBound(metric, scenario));
-  const ofPodWaits =
-    hasNodes && !metrics.some((metric) => hasOwnBound(metric, scenario))
-      ? "summary.pendingPodMinutes"
-      : ofWorkloads("secondsUnmet");
+  const hasBounds = metrics.some((metric) => hasOwnBound(metric, scenario));
+  const ofPodWaits = hasNodes && !hasBounds ? "summary.pendingPodMinutes" : ofWorkloads("secondsUnmet");
   const waiting =
     scenario.scalers.length > 0 && queues.length > 0 && !hasBounds
       ? figureOf("metrics", queues, "waitP95", axes)

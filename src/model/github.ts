@@ -66,6 +66,11 @@ export function offeredLabels({ labels, defaultLabels, scaleSet }: RunnerRegistr
   return scaleSet ? [scaleSet.name, ...scaleSet.labels] : [...defaultLabels, ...labels];
 }
 
+/** What a workflow writes to ask for a pool outside a scale set. */
+export function usualRunsOn({ labels, defaultLabels }: RunnerRegistration): string[] {
+  return [...new Set([...defaultLabels.filter((label) => label === SELF_HOSTED), ...labels])];
+}
+
 /** Whether GitHub would hand such a job to one of the pool's runners. Its autoscaler may still overlook the job. */
 export function poolCanRun(pool: RunnerRegistration, route: JobRoute): boolean {
   return scopeCovers(pool.scope, route.repository) && labelsLacking(offeredLabels(pool), route.runsOn).length === 0;

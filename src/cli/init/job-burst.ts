@@ -1,5 +1,5 @@
 import type { RunnerPoolSpec } from "../../controllers/runners/model/spec.js";
-import { type JobRoute, type RunnerRegistration, SELF_HOSTED } from "../../model/github.js";
+import { type JobRoute, type RunnerRegistration, usualRunsOn } from "../../model/github.js";
 import { comment, flow } from "./yaml-lines.js";
 
 type Pool = RunnerRegistration & Partial<Pick<RunnerPoolSpec, "autoscaler">>;
@@ -18,10 +18,9 @@ export function jobLines(pools: readonly Pool[]): string[] {
   ];
 }
 
-function routeTo({ scope, scaleSet, labels, defaultLabels, autoscaler }: Pool): JobRoute {
-  const runsOn = scaleSet
-    ? [scaleSet.labels[0] ?? scaleSet.name]
-    : [...new Set([...defaultLabels.filter((label) => label === SELF_HOSTED), ...labels])];
+function routeTo(pool: Pool): JobRoute {
+  const { scope, scaleSet, autoscaler } = pool;
+  const runsOn = scaleSet ? [scaleSet.labels[0] ?? scaleSet.name] : usualRunsOn(pool);
   const watched = autoscaler?.metrics.flatMap(({ repositoryNames }) => repositoryNames)[0];
   if (scope?.kind === "organization") return { repository: `${scope.name}/${watched ?? "app"}`, runsOn };
   return { repository: scope?.kind === "repository" ? scope.name : null, runsOn };

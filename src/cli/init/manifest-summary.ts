@@ -51,10 +51,20 @@ export function withoutPositionsIn(file: string, error: unknown): unknown {
   );
 }
 
-/** A guess for each value that manifests cannot hold, and that a run cannot do without. */
-function guessLines(sources: Sources, overrides: readonly Override[]): string[] {
-  const lists = groupedBy(remediesFor(sources, overrides), ({ list }) => list);
-  return [...lists].map(([list, remedies]) => `${list}: ${flow(remedies.map(({ entry }) => entry))}`);
+/** Guesses each value that manifests cannot hold and that a run cannot do without. `lines` are what gave `sources`. */
+async function resolveWithGuesses(
+  sources: Sources,
+  lines: readonly string[],
+  overrides: readonly Override[],
+): Promise<Scenario> {
+  try {
+    return resolve(sources, overrides).scenario;
+  } catch (error) {
+    const lists = groupedBy(remediesFor(sources, overrides), ({ list }) => list);
+    if (lists.size === 0) throw error;
+    const guesses = [...lists].map(([list, remedies]) => `${list}: ${flow(remedies.map(({ entry }) => entry))}`);
+    return resolve(await readProbe([...lines, ...guesses]), overrides).scenario;
+  }
 }
 
 export async function summarizeManifests(patterns: readonly string[], spell: PathSpeller): Promise<ManifestSummary> {
@@ -69,8 +79,7 @@ export async function summarizeManifests(patterns: readonly string[], spell: Pat
     const lines = [...listingLines(patterns, namespace), ...standIns];
     const sources = isAsGiven ? asGiven : await readProbe(lines);
     const overrides = [{ path: "ignore", value: flow(ignored) }];
-    const guesses = guessLines(sources, overrides);
-    const { scenario } = resolve(guesses.length === 0 ? sources : await readProbe([...lines, ...guesses]), overrides);
+    const scenario = await resolveWithGuesses(sources, lines, overrides);
     return {
       scenario,
       manifestLines: [...listingLines(patterns.map(spell), namespace), ...ignoreLines(ignored), ...standIns],

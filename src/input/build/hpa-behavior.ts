@@ -2,12 +2,12 @@ import * as z from "zod";
 import type { HpaBehavior, ScalingRules } from "../../model/hpa-behavior.js";
 import type { Place } from "../place.js";
 import { list, object, optional, required } from "../schema/structures.js";
-import { integer, once, oneOf, type Parsed } from "../schema/values.js";
+import { aboveZero, integer, once, oneOf, type Parsed } from "../schema/values.js";
 
 const scalingRules = once(() => {
   const policy = object({
     type: required(oneOf("Pods", "Percent"), "The unit of `value`."),
-    value: required(integer(1, undefined, " (it must be greater than 0)"), "The most change in one period."),
+    value: required(aboveZero(), "The most change in one period."),
     periodSeconds: required(integer(1, 1800), "The period."),
   });
   return object({

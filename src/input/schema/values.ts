@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { isRecord } from "../../engine/collections.js";
 import { parseDuration } from "../../model/duration.js";
-import { parseQuantity } from "../../model/quantity.js";
 import { nearestName } from "../../model/names.js";
+import { parseQuantity } from "../../model/quantity.js";
 
 /** Schemas are built on first use, so that a command pays only for those that its input needs. */
 export function once<Value>(make: () => Value): () => Value {
@@ -107,6 +107,7 @@ export function integer(least = -(2 ** 31), most = 2 ** 31 - 1, why = ""): z.Zod
 }
 
 export const count = once(() => integer(0));
+export const aboveZero = once(() => integer(1, undefined, " (it must be greater than 0)"));
 
 export const amount = once(() =>
   scalar("a number, 0 or more", { type: "number", minimum: 0 }, (value) => atLeast(0, readNumber(value))),

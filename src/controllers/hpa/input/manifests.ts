@@ -1,11 +1,11 @@
 import type { ManifestContext } from "../../../input/controller-input.js";
 import { type Attachments, isOnlyScaler, specOf } from "../../../input/manifests/imported.js";
 import type { KubeObject } from "../../../input/manifests/objects.js";
+import { ScaleTargets } from "../../../input/manifests/scale-targets.js";
 import type { Place } from "../../../input/place.js";
 import { name } from "../../../input/schema/values.js";
 import { qualifiedName } from "../../../input/tree/layout.js";
 import { textAt } from "../../../input/tree/tree.js";
-import { suggestion } from "../../../model/names.js";
 import { specAsV2 } from "./versions.js";
 
 function targetOf({ namespace, isLive }: KubeObject, place: Place): { kind: string; id: string } | null {
@@ -19,12 +19,9 @@ function targetOf({ namespace, isLive }: KubeObject, place: Place): { kind: stri
   return { kind, id: qualifiedName(targetName, namespace) };
 }
 
-export function importHpas({ objects, workloads, owned, writtenIds: idsIn }: ManifestContext): Attachments {
-  // An HPA may scale a workload that only the scenario lists.
-  const writtenIds = idsIn("workloads");
+export function importHpas({ objects, workloads, owned, writtenIds }: ManifestContext): Attachments {
   const result: Attachments = { attached: new Map(), loose: [] };
-  const byReference = new Map(workloads.map(({ reference, id }) => [reference, id]));
-  const ids = new Set(byReference.values());
+  const targets = new ScaleTargets(workloads, writtenIds("workloads"));
   const scalers = new Map<string, KubeObject>();
   for (const object of objects.ofKind("HorizontalPodAutoscaler")) {
     if (owned.has(object)) continue;
@@ -32,11 +29,9 @@ export function importHpas({ objects, workloads, owned, writtenIds: idsIn }: Man
     const written = specOf(place);
     const target = written && targetOf(object, place);
     if (!written || !target) continue;
-    const found =
-      byReference.get(`${target.kind} ${target.id}`) ??
-      (writtenIds.has(target.id) && !ids.has(target.id) ? target.id : null);
+    const found = targets.find(target.kind, target.id);
     // A workload of another kind may have the missing target's name, and must not be scaled in its stead.
-    const id = found ?? (ids.has(target.id) ? `${target.id}.${target.kind.toLowerCase()}` : target.id);
+    const id = found ?? (targets.isImported(target.id) ? `${target.id}.${target.kind.toLowerCase()}` : target.id);
     if (!isOnlyScaler(id, object, place, scalers)) continue;
     const hpa = { id, namespace: object.namespace, label: place.at("spec").path, spec: specAsV2(place, written) };
     if (found !== null) {
@@ -44,11 +39,7 @@ export function importHpas({ objects, workloads, owned, writtenIds: idsIn }: Man
       continue;
     }
     result.loose.push(hpa);
-    const fix = ids.has(target.id)
-      ? "Check its kind."
-      : ids.size === 0
-        ? "Add it to manifests."
-        : suggestion(target.id, ids);
+    const fix = targets.fixForMissing(target.id);
     const message = `there is no ${target.kind} ${target.id}, so this HPA only reports FailedGetScale. ${fix}`;
     place.at("spec", "scaleTargetRef").warn(message, "HPAs whose target is missing");
   }

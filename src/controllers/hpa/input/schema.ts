@@ -2,11 +2,11 @@ import { hpaBehavior } from "../../../input/build/hpa-behavior.js";
 import { labelSelector } from "../../../input/schema/selectors.js";
 import { defaulted, inert, list, object, optional, required } from "../../../input/schema/structures.js";
 import {
+  aboveZero,
   amount,
   boolean,
   count,
   duration,
-  integer,
   name,
   once,
   oneOf,
@@ -23,8 +23,6 @@ const milliValue = once(() =>
     return milli !== null && milli > 0 ? Math.ceil(milli) : null;
   }),
 );
-
-const aboveZero = once(() => integer(1, undefined, " (it must be greater than 0)"));
 
 const target = once(() =>
   required(

@@ -51,7 +51,7 @@ export class Forecast {
       else this.reach = FIRST_REACH;
       passMs += context.settings.syncPeriodMs;
     }
-    if (this.recommendations.length > 0) this.recommendations.length = 0;
+    this.recommendations.length = 0;
     this.invalidate();
   }
 

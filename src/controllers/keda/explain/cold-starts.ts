@@ -1,4 +1,4 @@
-import { addTo } from "../../../engine/collections.js";
+import { addTo, highest } from "../../../engine/collections.js";
 import { lastIndexAtOrBefore } from "../../../engine/track.js";
 import type { Decision } from "../../../model/decision.js";
 import { formatDuration, MINUTE_MS } from "../../../model/duration.js";
@@ -33,7 +33,7 @@ declare module "../../../wording/symptom.js" {
   }
 }
 
-function slowestStart(subject: string, wakes: readonly Wake[], startupMs: number, run: Run): Symptom<"ColdStart">[] {
+function slowestStart(subject: string, wakes: readonly Wake[], startupMs: number, run: Run): Symptom | undefined {
   const { timesMs, values } = trackOf(run.signals, `${subject}.ready`);
   const starts = wakes.flatMap(
     ({ atMs, noticedAfterMs: poll, climbedAtMs, climbedTo }, order): Symptom<"ColdStart">[] => {
@@ -60,7 +60,7 @@ function slowestStart(subject: string, wakes: readonly Wake[], startupMs: number
       ];
     },
   );
-  return starts.sort((a, b) => b.lastedMs - a.lastedMs).slice(0, 1);
+  return highest(starts, ({ lastedMs }) => lastedMs);
 }
 
 export function detectColdStarts(scenario: Scenario): Detector {
@@ -93,7 +93,7 @@ export function detectColdStarts(scenario: Scenario): Detector {
       ...restored.values(),
       ...scenario.workloads.flatMap(({ id, startupMs }) => {
         const own = wakes.get(`workloads.${id}`);
-        return own ? slowestStart(`workloads.${id}`, own, startupMs, run) : [];
+        return (own && slowestStart(`workloads.${id}`, own, startupMs, run)) ?? [];
       }),
     ],
   };

@@ -28,9 +28,7 @@ function queuesOf({ metrics }: Scenario, subject: string): QueueMetricSpec[] {
 }
 
 export function messageWaits(scenario: Scenario, run: Run, subject: string): string | false {
-  const [longest = 0] = queuesOf(scenario, subject)
-    .map(({ id }) => run.summary.metrics[id]?.waitMax ?? 0)
-    .sort((a, b) => b - a);
+  const longest = Math.max(0, ...queuesOf(scenario, subject).map(({ id }) => run.summary.metrics[id]?.waitMax ?? 0));
   return longest > 0 && `A message waited up to ${lasting(longest * 1000)}.`;
 }
 

@@ -3,14 +3,12 @@ import { formatDuration } from "../../../model/duration.js";
 import { countOf, present, quote } from "../../../wording/explanation.js";
 import type { CountExplanation, SubjectHistory } from "../../../wording/history.js";
 import { rounded } from "../../../wording/numbers.js";
+import { scalerVersions } from "../model/index.js";
 import type { ScalerSpec } from "../model/spec.js";
 import { describeTrigger } from "./wording.js";
 
 function specAt({ scenario, subject, atMs }: SubjectHistory): ScalerSpec | undefined {
-  const changes = scenario.events.flatMap((event) =>
-    event.kind === "setScaler" && event.atMs <= atMs ? event.scaler : [],
-  );
-  return [...scenario.scalers, ...changes].findLast(({ target }) => target === subject.id);
+  return scalerVersions(scenario, atMs).findLast(({ target }) => target === subject.id);
 }
 
 /** Null where the count is the HPA's. */

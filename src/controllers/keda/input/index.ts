@@ -11,6 +11,7 @@ import {
   SCALED_OBJECT_SIGNALS,
   SCALER_FIGURES,
   SCALER_SIGNALS,
+  scalerVersions,
 } from "../model/index.js";
 import { metricIdsOf, type ScalerSpec } from "../model/spec.js";
 import { importScalers, ownedHpas } from "./manifests.js";
@@ -36,7 +37,7 @@ function contextMaker({
     id,
     workload,
     entryFor: (key) => entries.get(`${id} ${key}`) ?? entries.get(` ${key}`),
-    hasDefault: () => admission.limitRanges.some(({ namespace }) => namespace === workload?.template.namespace),
+    hasLimitRange: admission.limitRanges.some(({ namespace }) => namespace === workload?.template.namespace),
     downscaleStabilizationMs: hpaController?.downscaleStabilizationMs ?? 0,
   });
 }
@@ -76,9 +77,9 @@ function build({ root, imported, earlier, workloads, wantsPods }: BuildContext):
 }
 
 /** An entry that names a workload and that none of its triggers reads is most likely misnamed. */
-function warnOfUnreadEntries({ metrics, scalers, events }: Scenario, { root }: BuildContext): void {
-  const later = events.flatMap((event) => (event.kind === "setScaler" ? event.scaler : []));
-  const read = new Set([...scalers, ...later].flatMap(metricIdsOf));
+function warnOfUnreadEntries(scenario: Scenario, { root }: BuildContext): void {
+  const { metrics, scalers } = scenario;
+  const read = new Set(scalerVersions(scenario).flatMap(metricIdsOf));
   const places = once(
     () =>
       new Map(

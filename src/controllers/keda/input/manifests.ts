@@ -3,11 +3,11 @@ import { type Attachment, type Attachments, isOnlyScaler, specOf } from "../../.
 import type { KubeObject, KubeObjects } from "../../../input/manifests/objects.js";
 import { textIn } from "../../../input/manifests/plain.js";
 import type { Fields } from "../../../input/manifests/pod-fields.js";
+import { ScaleTargets } from "../../../input/manifests/scale-targets.js";
 import type { Place } from "../../../input/place.js";
 import { name } from "../../../input/schema/values.js";
 import { qualifiedName } from "../../../input/tree/layout.js";
 import { child, scalarTree, textAt, withEntries } from "../../../input/tree/tree.js";
-import { suggestion } from "../../../model/names.js";
 import { NEVER_READY, REFUSED } from "./metadata.js";
 
 const ANNOTATIONS = {
@@ -92,8 +92,7 @@ function attachmentOf(object: KubeObject, place: Place, id: string): Attachment 
 
 export function importScalers({ objects, workloads, writtenIds }: ManifestContext): Attachments {
   const result: Attachments = { attached: new Map(), loose: [] };
-  const byReference = new Map(workloads.map(({ reference, id }) => [reference, id]));
-  const [ids, written] = [new Set(byReference.values()), writtenIds("workloads")];
+  const targets = new ScaleTargets(workloads, writtenIds("workloads"));
   const scalers = new Map<string, KubeObject>();
   for (const object of objects.ofKind("ScaledObject", "ScaledJob")) {
     const place = objects.placeOf(object);
@@ -105,7 +104,7 @@ export function importScalers({ objects, workloads, writtenIds }: ManifestContex
       isJob ? object.kind : (textAt(reference.tree, "kind") ?? "Deployment"),
       qualifiedName(targetName, object.namespace),
     ];
-    const found = byReference.get(`${kind} ${target}`) ?? (written.has(target) && !ids.has(target) ? target : null);
+    const found = targets.find(kind, target);
     if (!isJob && hpaNameOf(object).length > LONGEST_HPA_NAME) {
       place.error(
         `its HPA's name would be longer than ${LONGEST_HPA_NAME} characters, ${REFUSED} Give a shorter one in advanced.horizontalPodAutoscalerConfig.name.`,
@@ -120,7 +119,7 @@ export function importScalers({ objects, workloads, writtenIds }: ManifestContex
       continue;
     }
     result.loose.push(attachment);
-    const fix = ids.has(target) ? "Check its kind." : ids.size === 0 ? "Add it to manifests." : suggestion(target, ids);
+    const fix = targets.fixForMissing(target);
     reference.warn(
       `there is no ${kind} ${target}, so this ScaledObject scales nothing. ${fix}`,
       "ScaledObjects whose target is missing",

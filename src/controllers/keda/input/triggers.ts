@@ -17,8 +17,8 @@ export interface ScalerContext {
   workload: WorkloadSpec | undefined;
   /** The entry that a trigger with this key reads. */
   entryFor(key: string): ValueMetricSpec | QueueMetricSpec | undefined;
-  /** Whether a LimitRange gives the workload's containers this resource. */
-  hasDefault(resource: string): boolean;
+  /** Its namespace has one, which may give its containers the requests that they lack. */
+  hasLimitRange: boolean;
   downscaleStabilizationMs: number;
 }
 
@@ -42,7 +42,7 @@ function checkRequests(resource: string, container: string | null, place: Place,
     context.workload.template.containers.find(
       ({ name, requests }) => (container ?? name) === name && !requests[resource],
     );
-  if (!lacking || context.hasDefault(resource)) return;
+  if (!lacking || context.hasLimitRange) return;
   place.error(`container ${lacking.name} doesn't have the ${resource} request defined, ${REFUSED} Add the request.`);
 }
 

@@ -57,3 +57,11 @@ declare module "../../../model/events.js" {
 export function allHpas({ hpas, scalers }: Scenario): HpaSpec[] {
   return [...hpas, ...scalers.flatMap((spec) => (spec.kind === "ScaledObject" ? spec.hpa : []))];
 }
+
+/** Every spec that is in force at some time up to `untilMs`: those of 0s, then those that events set. */
+export function scalerVersions({ scalers, events }: Scenario, untilMs = Infinity): ScalerSpec[] {
+  return [
+    ...scalers,
+    ...events.flatMap((event) => (event.kind === "setScaler" && event.atMs <= untilMs ? event.scaler : [])),
+  ];
+}

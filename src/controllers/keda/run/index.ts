@@ -3,6 +3,7 @@ import { settingChanged } from "../../../model/recorder.js";
 import { StepTimer } from "../../../world/demand/step-timer.js";
 import { ScaledJobs } from "../../../world/workloads/scaled-jobs.js";
 import type { ControllerRun, World } from "../../../world/world.js";
+import { scalerVersions } from "../model/index.js";
 import { PodCensus } from "./pod-census.js";
 import { ScaledJob } from "./scaled-job.js";
 import { ScaledObject } from "./scaled-object.js";
@@ -10,11 +11,9 @@ import { ScaledObject } from "./scaled-object.js";
 function start(world: World): undefined {
   const { scenario, clock, cluster, workloads, recorder, apis } = world;
   if (scenario.scalers.length === 0 || !apis.hpas) return;
-  const everySpec = [
-    ...scenario.scalers,
-    ...scenario.events.flatMap((event) => (event.kind === "setScaler" ? event.scaler : [])),
-  ];
-  const countsPods = everySpec.some(({ triggers }) => triggers.some(({ source }) => source.kind === "pods"));
+  const countsPods = scalerVersions(scenario).some(({ triggers }) =>
+    triggers.some(({ source }) => source.kind === "pods"),
+  );
   const context = {
     world,
     hpas: apis.hpas,

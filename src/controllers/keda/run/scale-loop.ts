@@ -4,7 +4,6 @@ import { Phase } from "../../../engine/clock.js";
 import { Gauge } from "../../../engine/gauge.js";
 import type { SignalSource } from "../../../engine/signal-recorder.js";
 import { type CountAction, countAction } from "../../../model/decision-shape.js";
-import { HOUR_MS } from "../../../model/duration.js";
 import type { Workload } from "../../../world/workloads/workload.js";
 import type { ScalerSpec } from "../model/spec.js";
 import type { KedaContext, Trigger } from "./trigger.js";
@@ -81,14 +80,9 @@ export abstract class ScaleLoop<Spec extends ScalerSpec, Target extends Workload
   }
 
   protected figures(): Record<string, number> {
-    return { secondsAtZero: secondsOf(this.atZero), activations: this.activations, secondsInFallback: 0 };
+    return { secondsAtZero: this.atZero.seconds(), activations: this.activations, secondsInFallback: 0 };
   }
 
   protected abstract isPaused(): boolean;
   protected abstract poll(nowMs: number): void;
-}
-
-/** The time for which a gauge of 0 or 1 was at 1. */
-export function secondsOf(gauge: Gauge): number {
-  return Math.round(gauge.hours() * HOUR_MS) / 1000;
 }

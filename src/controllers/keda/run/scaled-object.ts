@@ -8,7 +8,7 @@ import type { KedaDecision, ObjectPoll } from "../model/decisions.js";
 import { mayReachZero, type ScaledObjectSpec } from "../model/spec.js";
 import { FailureCounts } from "./failure-counts.js";
 import { ObjectMetrics } from "./object-metrics.js";
-import { ScaleLoop, secondsOf } from "./scale-loop.js";
+import { ScaleLoop } from "./scale-loop.js";
 import type { KedaContext } from "./trigger.js";
 
 function isStopped({ paused, pausedReplicas }: ScaledObjectSpec): boolean {
@@ -141,6 +141,6 @@ export class ScaledObject extends ScaleLoop<ScaledObjectSpec, Workload> {
   }
 
   protected override figures(): Record<string, number> {
-    return { ...super.figures(), secondsInFallback: secondsOf(this.failures.time) };
+    return { ...super.figures(), secondsInFallback: this.failures.time.seconds() };
   }
 }

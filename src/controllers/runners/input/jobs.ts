@@ -8,7 +8,7 @@ import {
   type JobSourceSpec,
   poolCanRun,
   type RunnerRegistration,
-  SELF_HOSTED,
+  usualRunsOn,
 } from "../../../model/github.js";
 import { expectedJobs, type Horizon } from "../../../model/job-counts.js";
 import { LIMITS } from "../../../model/limits.js";
@@ -20,9 +20,7 @@ function routeTo(pool: RunnerRegistration | undefined): JobRoute {
   if (!pool?.scaleSet)
     return {
       repository,
-      runsOn: pool
-        ? [...new Set([...pool.defaultLabels.filter((label) => label === SELF_HOSTED), ...pool.labels])]
-        : [],
+      runsOn: pool ? usualRunsOn(pool) : [],
     };
   const { name, labels } = pool.scaleSet;
   return { repository, runsOn: labels.length > 0 ? labels : [name] };

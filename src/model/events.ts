@@ -42,6 +42,8 @@ export interface EventPayloads {
 
 export type EventKind = keyof EventPayloads;
 
+export type NodeEventKind = "nodeFailure" | "nodeLoss" | "drain" | "spotInterruption";
+
 /** One firing: an event with `every` becomes many. `path` is its place in the scenario, such as `events.2`. */
 export type ScenarioEvent<Kind extends EventKind = EventKind> = {
   [Each in Kind]: { kind: Each; atMs: number; path: string } & EventPayloads[Each];

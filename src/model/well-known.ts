@@ -14,7 +14,7 @@ export const TO_BE_DELETED = "ToBeDeletedByClusterAutoscaler";
 export const DELETION_CANDIDATE = "DeletionCandidateOfClusterAutoscaler";
 
 /** Karpenter's mark on a node that it is about to drain, or is draining. */
-const DISRUPTED = "karpenter.sh/disrupted";
+export const DISRUPTED = "karpenter.sh/disrupted";
 
 /** An autoscaler is removing a node that has one of these. */
 export const DRAINING_TAINTS = [TO_BE_DELETED, DISRUPTED];

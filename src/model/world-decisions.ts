@@ -1,5 +1,5 @@
 import type { DecisionOf } from "./decision-shape.js";
-import type { EventPayloads, ProvisioningFailureMode } from "./events.js";
+import type { EventPayloads, NodeEventKind, ProvisioningFailureMode } from "./events.js";
 import type { DrainDecision, WorkloadDecision } from "./workload-decisions.js";
 
 /** Reasons given by the scheduler, the workload controllers, the cloud and the scenario's events. */
@@ -71,11 +71,7 @@ export type WorldDecision =
   | EventDecision<"fault", "NodeFailed", Lasting & { pods: number }>
   | EventDecision<"recover", "NodeRecovered", { pods: number }>
   | EventDecision<"fault", "NodeLost", { pods: number; replaced: boolean }>
-  | EventDecision<
-      "none",
-      "NoNodeMatched",
-      { event: "nodeFailure" | "nodeLoss" | "drain"; wanted: number; found: number }
-    >
+  | EventDecision<"none", "NoNodeMatched", { event: NodeEventKind; wanted: number; found: number }>
   | EventDecision<"fault", "ProvisioningFailure", Lasting & { mode: ProvisioningFailureMode }>
   | EventDecision<"fault", "ScaleApiFailure", Lasting & { verb: EventPayloads["scaleApiFailure"]["verb"] }>
   | EventDecision<"fault", "GithubApiFailure", Lasting & { call: EventPayloads["githubApiFailure"]["call"] }>

@@ -1,7 +1,6 @@
-import type { ScenarioEvent } from "../model/events.js";
 import { settingChanged } from "../model/recorder.js";
 import type { Node } from "../state/node.js";
-import { chooseNodes } from "../world/cloud/node-choice.js";
+import { struckNodes } from "../world/cloud/node-choice.js";
 import { DrainEvents } from "../world/eviction/drain-event.js";
 import { BatchWorkload } from "../world/workloads/batch-workload.js";
 import { Deployment } from "../world/workloads/deployment.js";
@@ -11,21 +10,13 @@ function endOf({ atMs, forMs }: { atMs: number; forMs: number }): number | null 
   return forMs === Infinity ? null : atMs + forMs;
 }
 
-function struckNodes({ cluster, recorder }: World, event: ScenarioEvent<"nodeFailure" | "nodeLoss" | "drain">): Node[] {
-  const nodes = chooseNodes(cluster.nodes, event.nodes);
-  const wanted = event.nodes.count ?? event.nodes.names?.length ?? 1;
-  if (nodes.length < wanted) {
-    const details = { event: event.kind, wanted, found: nodes.length };
-    recorder.record({ controller: "event", subject: "cluster", action: "none", reason: "NoNodeMatched", details });
-  }
-  return nodes;
-}
-
 function wireFaults(world: World): void {
-  const { onEvent, recorder, cloud } = world;
+  const { onEvent, recorder, cloud, cluster } = world;
   const fault = { controller: "event", action: "fault" } as const;
-  onEvent("nodeFailure", (event) => struckNodes(world, event).forEach((node) => world.nodes.fail(node, event.forMs)));
-  onEvent("nodeLoss", (event) => struckNodes(world, event).forEach((node) => cloud.lose(node)));
+  onEvent("nodeFailure", (event) =>
+    struckNodes(cluster.nodes, event, recorder).forEach((node) => world.nodes.fail(node, event.forMs)),
+  );
+  onEvent("nodeLoss", (event) => struckNodes(cluster.nodes, event, recorder).forEach((node) => cloud.lose(node)));
   onEvent("provisioningFailure", (event) => {
     cloud.groups.get(event.group)?.failProvisioning(event.mode, event.forMs);
     const details = { mode: event.mode, untilMs: endOf(event) };
@@ -53,7 +44,7 @@ function wireDrains(world: World): void {
   world.onEvent("drain", (event) => {
     const turns = new Map(event.nodes.names?.map((name, index) => [name, index]));
     const asListed = (a: Node, b: Node): number => (turns.get(a.name) ?? 0) - (turns.get(b.name) ?? 0);
-    drains.start(struckNodes(world, event).sort(asListed), event.forMs);
+    drains.start(struckNodes(world.cluster.nodes, event, world.recorder).sort(asListed), event.forMs);
   });
 }
 

@@ -1,7 +1,7 @@
 // Upstream: kubernetes/pkg/scheduler/framework/plugins/ (Filter)
-import { HOSTNAME_LABEL, selectorOf, selects, type Labels } from "../../model/labels.js";
+import { HOSTNAME_LABEL, type Labels, selectorOf, selects } from "../../model/labels.js";
 import type { HostPort, NodeSelectorTerm, PodTemplate } from "../../model/pod-template.js";
-import { tolerates, type Taint } from "../../model/taints.js";
+import { type Taint, tolerates } from "../../model/taints.js";
 import { CORDON_TAINT, type Host, type HostKind } from "./host.js";
 import type { PodShape } from "./pod-shape.js";
 import { Refusal } from "./refusal.js";
@@ -45,8 +45,11 @@ function clashes(a: HostPort, b: HostPort): boolean {
   return a.port === b.port && a.protocol === b.protocol && (a.ip === b.ip || a.ip === ANY_IP || b.ip === ANY_IP);
 }
 
-export function hasPortClash({ template }: PodShape, host: Host): boolean {
-  return host.pods.some((pod) =>
-    pod.template.hostPorts.some((used) => template.hostPorts.some((wanted) => clashes(used, wanted))),
-  );
+/** One of the pod's host ports that the other has taken. */
+export function clashingPort({ template }: PodShape, other: PodShape): HostPort | undefined {
+  return template.hostPorts.find((wanted) => other.template.hostPorts.some((used) => clashes(used, wanted)));
+}
+
+export function hasPortClash(shape: PodShape, host: Host): boolean {
+  return host.pods.some((pod) => clashingPort(shape, pod.shape));
 }

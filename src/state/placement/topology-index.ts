@@ -1,5 +1,5 @@
 import { remembered } from "../../engine/collections.js";
-import { labelValue, selects, type Selector } from "../../model/labels.js";
+import { labelValue, type Selector, selects } from "../../model/labels.js";
 import type { PodAffinityTerm, PodTemplate, SpreadConstraint } from "../../model/pod-template.js";
 import type { Host } from "./host.js";
 import { matchesNodeAffinity, untoleratedTaint } from "./node-filters.js";
@@ -18,14 +18,17 @@ interface HeldTerm {
   holders: Tally;
 }
 
-function termMatches(term: PodAffinityTerm, { namespace, labels }: PodTemplate): boolean {
+export function termMatches(term: PodAffinityTerm, { namespace, labels }: PodTemplate): boolean {
   const inNamespace =
     term.namespaces.includes(namespace) ||
     selects(term.namespaceSelector, { "kubernetes.io/metadata.name": namespace });
   return inNamespace && selects(term.selector, labels);
 }
 
-function spreadSelector({ selector, matchLabelKeys }: SpreadConstraint, { labels }: PodTemplate): Selector | null {
+export function spreadSelector(
+  { selector, matchLabelKeys }: SpreadConstraint,
+  { labels }: PodTemplate,
+): Selector | null {
   const own = matchLabelKeys.flatMap((key): Selector => {
     const value = labelValue(labels, key);
     return value === undefined ? [] : [{ key, operator: "In", values: [value] }];

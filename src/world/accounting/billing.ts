@@ -1,8 +1,8 @@
 import type { Clock } from "../../engine/clock.js";
 import { Gauge } from "../../engine/gauge.js";
 import type { Scenario } from "../../model/scenario.js";
-import type { Series } from "../../model/series.js";
 import { readSeries } from "../../model/series-reader.js";
+import type { Series } from "../../model/series.js";
 import { followSeries } from "../follow-series.js";
 
 /** Machines that have one price. */
@@ -66,6 +66,11 @@ export class Billing {
 
   costPerHour(): number | null {
     return this.total(({ unpricedMachines, rate }) => (unpricedMachines.value > 0 ? NaN : rate.value));
+  }
+
+  poolCostPerHour(pool: string | null): number | null {
+    const { unpricedMachines, rate } = this.accountOf(pool);
+    return unpricedMachines.value > 0 ? null : rate.value;
   }
 
   cost(): number | null {

@@ -93,6 +93,10 @@ export class NodeAccounts {
     const nodes = new Gauge(clock, measureFromMs);
     if (pool instanceof NodeGroup)
       pool.onTargetChange(signals.offer(pool.subject ?? "", { target: () => pool.target }).touch);
+    else
+      this.billing.onChange(
+        signals.offer(pool.subject ?? "", { costPerHour: () => this.billing.poolCostPerHour(pool.subject) }).touch,
+      );
     this.pools.set(pool.subject, {
       nodes,
       added: 0,

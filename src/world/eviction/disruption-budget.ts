@@ -5,7 +5,7 @@ import type { Pod, PodChange, PodOwner } from "../../state/pod.js";
 /** The controllers whose wanted count a budget can read. */
 const SCALABLE_KINDS: readonly (string | null)[] = ["ReplicaSet", "ReplicationController", "StatefulSet"];
 
-function roundedUp(amount: CountOrPercent, total: number): number {
+export function roundedUp(amount: CountOrPercent, total: number): number {
   return "count" in amount ? amount.count : Math.ceil((amount.percent * total) / 100);
 }
 

@@ -1,26 +1,15 @@
-import { refersTo, type Context, type Entry } from "../../../input/build/context.js";
+import { type Context, type Entry, refersTo } from "../../../input/build/context.js";
 import type { ListedNode } from "../../../input/controller-input.js";
-import { HOSTNAME_LABEL, ZONE_LABEL, type Labels } from "../../../model/labels.js";
+import { HOSTNAME_LABEL, type Labels, ZONE_LABEL } from "../../../model/labels.js";
 import { DEFAULT_AGE_MS, type Machine, type NodeSpec } from "../../../model/nodes.js";
 import type { Scenario } from "../../../model/scenario.js";
 import { constantSeries } from "../../../model/series.js";
 import { poolSubject } from "../model/index.js";
-import { CAPACITY_TYPE_LABEL, INSTANCE_TYPE_LABEL, NODE_POOL_LABEL, WELL_KNOWN_LABELS } from "../model/labels.js";
+import { CAPACITY_TYPE_LABEL, INSTANCE_TYPE_LABEL, NODE_POOL_LABEL } from "../model/labels.js";
 import { nodeLabels } from "../model/machine.js";
+import { poolRequirements } from "../model/requirements.js";
 import type { InstanceTypeSpec, NodePoolSpec, Offering } from "../model/spec.js";
-
-/** A claim takes one of the allowed values of each custom requirement as a label. */
-function chosenLabels({ template, instanceTypes }: NodePoolSpec): Labels {
-  const isCustom = (key: string): boolean =>
-    !WELL_KNOWN_LABELS.includes(key) && !instanceTypes.some(({ labels }) => Object.hasOwn(labels, key));
-  return Object.fromEntries(
-    template.requirements.flatMap(({ key, operator, values: [value] }) =>
-      operator === "In" && value !== undefined && !Object.hasOwn(template.labels, key) && isCustom(key)
-        ? [[key, value]]
-        : [],
-    ),
-  );
-}
+import { TypeList } from "../model/type-list.js";
 
 function offeringOf({ input }: Entry<ListedNode>, type: InstanceTypeSpec | undefined): Offering | undefined {
   const { zone, capacityType = "on-demand" } = input;
@@ -58,7 +47,10 @@ export function buildPoolNode(entry: Entry<ListedNode>, scenario: Scenario, cont
   const offering = offeringOf(entry, type);
   if (!offering && input.allocatable?.cpu === undefined) return void reportMissingOffering(entry, pool);
   const allocatable = { pods: 110, ...type?.allocatable, ...input.allocatable };
-  const made = type && offering ? nodeLabels(pool, type, offering, chosenLabels(pool)) : statedLabels(entry, pool);
+  const made =
+    type && offering
+      ? nodeLabels(pool, type, offering, TypeList.of(pool).chosenLabels(poolRequirements(pool)))
+      : statedLabels(entry, pool);
   // A Node from a dump is complete as it is.
   const isDumped = context.imported.nodes.has(id);
   const machine: Machine = {

@@ -84,9 +84,7 @@ export interface Funnel {
 }
 
 /** The dearest type that is cheaper than the one launched and suits its labels, with what it lacks. */
-export interface NextSizeDown {
-  instanceType: string;
-  pricePerHour: number;
+export interface NextSizeDown extends PricedType {
   resource: string;
   needed: number;
   allocatable: number;
@@ -123,7 +121,6 @@ export interface LaunchDetails extends NodeFacts {
 
 /** The one thing that left a pool with no type for a pod. Requirements are spelt as `In [a, b]` or `> 4`. */
 export type Obstacle =
-  | { cause: "static" }
   | { cause: "no-types"; key: string | null; allowed: string }
   | { cause: "taint"; key: string; value: string; effect: string }
   | { cause: "undefined-label"; key: string; wanted: string }
@@ -152,12 +149,9 @@ export interface BudgetNumbers {
   disrupting: number;
 }
 
-/** The pods of a node that fit on no other, and so decide the size of a replacement. */
-export interface Remainder {
-  /** The DaemonSets' included. */
-  needs: Resources;
-  /** The numbers are lower bounds, which were enough to rule the node out. */
-  atLeast: boolean;
+export interface PricedType {
+  instanceType: string;
+  pricePerHour: number;
 }
 
 interface BlockingPod {
@@ -177,27 +171,31 @@ export type Gate =
   /** `uninitialized` is the node that the pod would land on; otherwise `pools` says why no new node takes it. */
   | { reason: "PodsWouldNotSchedule"; owner: string; pods: number; uninitialized: string | null; pools: PoolRefusal[] }
   | { reason: "NeedsSeveralNodes"; claims: number; preference: CostlyPreference | null }
-  /** Prices are Karpenter's. `cheapest` is the best type that holds the remainder, at its dearest zone's price. */
-  | ({
+  /**
+   * `needs` is what its `leftOver` pods, which fit on no other node, request with the DaemonSets. `cheapest` is the best
+   * type that holds that, at its dearest zone's price. Prices are Karpenter's.
+   */
+  | {
       reason: "NoCheaperNode";
       priceToBeat: number;
-      cheapest: { instanceType: string; pricePerHour: number } | null;
+      leftOver: number;
+      needs: Resources;
+      cheapest: PricedType | null;
       preference: CostlyPreference | null;
-    } & Remainder)
+    }
   | { reason: "ReplacementLosesMinValues"; key: string; needed: number; found: number }
-  /** `cheapest` is the spot type that would otherwise replace it; null if none is cheaper. */
+  /** `cheapest` is the spot type that would otherwise replace it. */
   | {
       reason: "SpotToSpotDisabled" | "TooFewSpotTypes";
       priceToBeat: number;
       cheaperTypes: number;
-      cheapest: { instanceType: string; pricePerHour: number } | null;
+      cheapest: PricedType;
     };
 
 export interface KeptNode extends NodeFacts {
   /** The requested share of its fullest resource. */
   utilization: number;
-  /** Those that would have to move. */
-  pods: number;
+  movablePods: number;
   drifted: boolean;
 }
 

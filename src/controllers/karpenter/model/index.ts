@@ -1,6 +1,6 @@
 import type { Scope } from "../../../model/scope.js";
 import { signal, SUMMARY_FIGURES } from "../../../model/signals.js";
-import type { KarpenterDecision } from "./decisions.js";
+import type { Gate, KarpenterDecision } from "./decisions.js";
 import type { KarpenterSettings, NodePoolSpec } from "./spec.js";
 
 const FIGURES = {
@@ -45,6 +45,12 @@ declare module "../../../model/controllers.js" {
       spec: { nodePools: readonly NodePoolSpec[]; karpenter: KarpenterSettings };
       decision: KarpenterDecision;
     };
+  }
+}
+
+declare module "../../../model/node-blockers.js" {
+  interface NodeBlockers {
+    karpenter: Gate;
   }
 }
 

@@ -6,7 +6,8 @@ export const CAPACITY_TYPE_LABEL = "karpenter.sh/capacity-type";
 export const INSTANCE_TYPE_LABEL = "node.kubernetes.io/instance-type";
 export const ARCH_LABEL = "kubernetes.io/arch";
 export const OS_LABEL = "kubernetes.io/os";
-const REGION_LABEL = "topology.kubernetes.io/region";
+export const REGION_LABEL = "topology.kubernetes.io/region";
+export const WINDOWS_BUILD_LABEL = "node.kubernetes.io/windows-build";
 
 /** A claim may leave these open. Any label that an instance type has is well known too. */
 export const WELL_KNOWN_LABELS: readonly string[] = [
@@ -17,7 +18,7 @@ export const WELL_KNOWN_LABELS: readonly string[] = [
   ARCH_LABEL,
   OS_LABEL,
   CAPACITY_TYPE_LABEL,
-  "node.kubernetes.io/windows-build",
+  WINDOWS_BUILD_LABEL,
 ];
 
 /** Keys that Karpenter reads as another. A real node carries both. */
@@ -31,6 +32,10 @@ export const LABEL_ALIASES: ReadonlyMap<string, string> = new Map([
   ["topology.disk.csi.azure.com/zone", ZONE_LABEL],
   ["topology.gke.io/zone", ZONE_LABEL],
 ]);
+
+export function normalizedKey(key: string): string {
+  return LABEL_ALIASES.get(key) ?? key;
+}
 
 /** Under Karpenter's own domain, and not one of the keys that users may name. */
 export function isReservedLabel(key: string): boolean {

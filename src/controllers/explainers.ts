@@ -5,7 +5,7 @@ import type { Explainer } from "../wording/explainer.js";
 import { WORLD_EXPLAINER } from "../wording/world.js";
 import { CLUSTER_AUTOSCALER_EXPLAINER, CLUSTER_AUTOSCALER_FINDINGS } from "./cluster-autoscaler/explain/index.js";
 import { HPA_EXPLAINER, HPA_FINDINGS } from "./hpa/explain/index.js";
-import { KARPENTER_EXPLAINER } from "./karpenter/explain/index.js";
+import { KARPENTER_EXPLAINER, KARPENTER_FINDINGS } from "./karpenter/explain/index.js";
 import { KEDA_EXPLAINER, KEDA_FINDINGS } from "./keda/explain/index.js";
 import { RUNNER_FINDINGS } from "./runners/explain/findings.js";
 import { RUNNERS_EXPLAINER } from "./runners/explain/index.js";
@@ -25,6 +25,7 @@ export const ALL_EXPLAINERS: readonly Explainer[] = Object.values(EXPLAINERS);
 export const CONTROLLER_FINDINGS = {
   ...CLUSTER_AUTOSCALER_FINDINGS,
   ...HPA_FINDINGS,
+  ...KARPENTER_FINDINGS,
   ...KEDA_FINDINGS,
   ...RUNNER_FINDINGS,
 };

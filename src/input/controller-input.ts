@@ -12,7 +12,7 @@ import type { KubeObject, KubeObjects, Owner } from "./manifests/objects.js";
 import type { Fields } from "./manifests/pod-fields.js";
 import type { Place } from "./place.js";
 import type { SeriesInput } from "./schema/series.js";
-import type { Tree } from "./tree/tree.js";
+import type { MapTree, Tree } from "./tree/tree.js";
 
 type Declarations = Record<string, SignalDeclaration>;
 
@@ -23,6 +23,8 @@ export interface KindRule {
   isClusterWide?: true;
   /** Where only some objects of the kind bear on scaling. */
   matters?(object: unknown): boolean;
+  /** Cuts an object down to what is read of it, where that is more than its `spec`. */
+  reduce?(object: unknown): unknown;
 }
 
 export interface ManifestContext {
@@ -30,6 +32,8 @@ export interface ManifestContext {
   /** The scenario without its manifests. */
   written: Place;
   workloads: readonly ImportedWorkload[];
+  /** The entries of a dump's nodes, by name. */
+  nodes: ReadonlyMap<string, MapTree>;
   /** Objects that another controller writes, and that are therefore not read. */
   owned: ReadonlySet<KubeObject>;
   /** The ids in one of the scenario's own lists. */
@@ -44,6 +48,8 @@ export interface ManifestImport {
   attachments?: Record<string, Attachments>;
   /** By subject, where its pods' controller is not of the usual kind. */
   controllerKinds?: [string, string][];
+  /** Entries of `nodes` that it adds or replaces, by name. */
+  nodes?: ReadonlyMap<string, MapTree>;
   /** By node group. */
   groupBounds?: Map<string, Record<"minSize" | "maxSize", Tree>>;
   priorityOf?: Imported["priorityOf"];

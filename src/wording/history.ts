@@ -21,6 +21,8 @@ export interface DecisionHistory {
   lastResize: Decision | null;
   /** For a node: the verdict of its autoscaler, and since when it has been the same. */
   verdict: { decision: Decision; sinceMs: number } | null;
+  /** By reason, how long the verdicts before that one stood. */
+  earlierVerdictsMs: Map<string, number>;
 }
 
 /** A clause for the answer, and notes on why no node takes a subject's pods. */

@@ -1,7 +1,7 @@
 import { formatDuration } from "../model/duration.js";
 import type { ProvisioningFailureMode } from "../model/events.js";
 import { listed } from "../model/names.js";
-import { subjectName, type Subject } from "../model/subject.js";
+import { type Subject, subjectName } from "../model/subject.js";
 import type { OwnerPods, RefusalCount, WorldDecision } from "../model/world-decisions.js";
 import { type DecisionHistory, isPoolOfNode } from "./history.js";
 import { counted } from "./numbers.js";
@@ -57,7 +57,7 @@ export function describePods(owners: readonly OwnerPods[]): string {
   return `${pods} (${listed(owners.map((owner) => `${owner.pods} of ${subjectName(owner.subject)}`))})`;
 }
 
-function until(untilMs: number | null): string {
+export function until(untilMs: number | null): string {
   return untilMs === null ? "from now on" : `until ${formatDuration(untilMs)}`;
 }
 
@@ -103,6 +103,7 @@ export function describeWorldDecision(decision: WorldDecision): string {
     case "GithubApiFailure":
       return `GitHub's ${details.call} fails ${until(details.untilMs)}`;
     case "SettingChanged":
+      if (details.min === null && details.max === null) return `${details.setting} changed`;
       return `${details.setting} changed; its limits are ${details.min ?? "unset"} to ${details.max ?? "unset"}`;
     case "NodeCordoned": {
       const turn = details.nodes > 1 ? `, as number ${details.position} of ${details.nodes}` : "";

@@ -24,7 +24,7 @@ function dedupeKey({ reason, details }: Decision): string {
 }
 
 function take(history: DecisionHistory, decision: Decision): void {
-  const { subject, verdict } = history;
+  const { subject, verdict, earlierVerdictsMs } = history;
   const explainer = explainerOf(decision);
   if (explainer.mentions?.(decision, subject)) history.mentioning.add(decision);
   if (decision.subject !== subject.name) {
@@ -36,6 +36,10 @@ function take(history: DecisionHistory, decision: Decision): void {
   if (decision.from !== decision.to) history.lastResize = decision;
   if (!NODE_VERDICTS.has(decision.action)) return;
   const same = verdict && dedupeKey(verdict.decision) === dedupeKey(decision);
+  if (verdict && !same) {
+    const { reason } = verdict.decision;
+    earlierVerdictsMs.set(reason, (earlierVerdictsMs.get(reason) ?? 0) + decision.atMs - verdict.sinceMs);
+  }
   history.verdict = { decision, sinceMs: same ? verdict.sinceMs : decision.atMs };
 }
 
@@ -104,6 +108,7 @@ export function compileHistory(
     related: new LatestDecisions(),
     lastResize: null,
     verdict: null,
+    earlierVerdictsMs: new Map(),
   };
 
   const { advanceTo, signals, world } = startSimulation(scenario, {

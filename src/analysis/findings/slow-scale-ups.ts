@@ -109,7 +109,7 @@ const STAGES: Record<ScaleUpStage, { name: string; fix: string }> = {
     fix: "Lower the HPA's target or raise minReplicas for more headroom, and let behavior.scaleUp take bigger steps.",
   },
   autoscaler: {
-    name: "for Cluster Autoscaler to ask for a node",
+    name: "for the autoscaler to ask for a node",
     fix: "Lower scan-interval and new-pod-scale-up-delay, or keep spare room: a pod waits another round when others take the node that was meant for it.",
   },
   nodeBoot: {
@@ -123,17 +123,28 @@ const STAGES: Record<ScaleUpStage, { name: string; fix: string }> = {
   },
 };
 
-function describeSlowScaleUp({ subject, atMs, lastedMs, stagesMs }: Symptom<"SlowScaleUp">, { run }: Setting): Words {
+const SPARE_ROOM = "Keep spare room with low-priority placeholder pods";
+const FIXES_WITHOUT_GROUPS: Partial<Record<ScaleUpStage, string>> = {
+  autoscaler: `${SPARE_ROOM}: a pod waits for another batch when others take the node that was meant for it.`,
+  nodeBoot: `${SPARE_ROOM}, or shorten the pool's provisionTime and startupTime.`,
+  room: `${SPARE_ROOM}.`,
+};
+
+function describeSlowScaleUp(
+  { subject, atMs, lastedMs, stagesMs }: Symptom<"SlowScaleUp">,
+  { run, scenario }: Setting,
+): Words {
   const stages = (["hpa", "autoscaler", "nodeBoot", "room", "podStart"] as const).filter(
     (stage) => stagesMs[stage] > 0,
   );
   const parts = stages.map((stage) => `${lasting(stagesMs[stage])} ${STAGES[stage].name}`);
+  const longest = highest(stages, (stage) => stagesMs[stage]) ?? "podStart";
   return {
     title: `${subjectName(subject)} took ${lasting(lastedMs)} to scale up`,
     evidence: `From ${formatDuration(atMs)} until its slowest new pod was ready: ${parts.join(", ")}.`,
     cost:
       unmetDemand(run, subject) || jobWaits(run, subject) || `The workload ran short of pods for ${lasting(lastedMs)}.`,
-    suggestion: STAGES[highest(stages, (stage) => stagesMs[stage]) ?? "podStart"].fix,
+    suggestion: (scenario.nodeGroups.length === 0 && FIXES_WITHOUT_GROUPS[longest]) || STAGES[longest].fix,
   };
 }
 

@@ -1,7 +1,6 @@
 /** Kinds that change scaling and are not simulated, each with what it does. */
 export const UNSIMULATED_KINDS = new Map([
-  ["NodePool", "lets Karpenter add and remove nodes"],
-  ["Provisioner", "lets Karpenter add and remove nodes"],
+  ["Provisioner", "lets a Karpenter older than 0.32 add and remove nodes"],
   ["VerticalPodAutoscaler", "changes pods' requests"],
 ]);
 

@@ -44,6 +44,7 @@ export const LISTS: ReadonlyMap<string, ListLayout> = new Map(
     },
     nodeGroups: { id: plainId, series: ["pricePerHour"] },
     nodePools: { id: plainId },
+    nodeClasses: { id: (entry) => textAt(entry, "id") ?? plainId(entry) },
     instanceTypes: { id: plainId },
     nodes: { id: plainId, series: ["pricePerHour"] },
     metrics: { id: metricId, series: ["total", "perPod", "missingPods", "servingPods", "value", "queue.arrivals"] },

@@ -26,8 +26,9 @@ export function importManifests(written: Place, sources: Sources): Imported {
   const workloads = importWorkloads(objects, priorityClasses);
   const writtenIds = (listKey: string): Set<string> => new Set(entriesById(written, listKey).keys());
   const owned = new Set(ALL_INPUTS.flatMap((input) => input.ownedObjects?.(objects) ?? []));
+  const nodes = importNodes(objects, written.at("nodeGroups"));
   const parts = ALL_INPUTS.map(
-    (input) => input.importManifests?.({ objects, written, workloads, owned, writtenIds }) ?? {},
+    (input) => input.importManifests?.({ objects, written, workloads, nodes, owned, writtenIds }) ?? {},
   );
   const pdbs = importPdbs(objects, workloads);
   const attachments = [...parts.flatMap((part) => Object.entries(part.attachments ?? {})), ["pdb", pdbs] as const];
@@ -41,7 +42,7 @@ export function importManifests(written: Place, sources: Sources): Imported {
       mapTree(own.at, { name: child(own, "name"), namespace: child(own, "namespace"), ...attachedTo(id) }),
     );
 
-  const nodes = importNodes(objects, written.at("nodeGroups"));
+  for (const [name, entry] of parts.flatMap((part) => [...(part.nodes ?? [])])) nodes.set(name, entry);
   const writtenGroups = entriesById(written, "nodeGroups");
   const declared = importEksctlGroups(objects, writtenGroups);
   const bounds = new Map(parts.flatMap((part) => [...(part.groupBounds ?? [])]));

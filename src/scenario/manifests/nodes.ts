@@ -1,9 +1,10 @@
+import { NODE_POOL_LABEL } from "../../controllers/karpenter/model/labels.js";
 import { valueIn } from "../../engine/collections.js";
+import { amountsOf } from "../../input/manifests/amounts.js";
 import type { KubeObject, KubeObjects } from "../../input/manifests/objects.js";
 import { textIn } from "../../input/manifests/plain.js";
 import type { Place } from "../../input/place.js";
 import { anySelector } from "../../input/schema/selectors.js";
-import { isResourceName } from "../../input/schema/structures.js";
 import {
   assumedTree,
   child,
@@ -11,12 +12,12 @@ import {
   itemsAt,
   listTree,
   mapTree,
+  type MapTree,
   scalarTree,
   textAt,
-  type MapTree,
   type Tree,
 } from "../../input/tree/tree.js";
-import { selects, type Selector } from "../../model/labels.js";
+import { type Selector, selects } from "../../model/labels.js";
 import { NODE_GROUP_LABELS, NOT_READY, UNREACHABLE, UNSCHEDULABLE } from "../../model/well-known.js";
 
 const CONTROL_PLANE_LABELS = ["node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"];
@@ -31,16 +32,12 @@ function labelOf({ body }: KubeObject, key: string): string | undefined {
 /** The label by which a provider says which pool a node is in. No autoscaler manages the control plane's. */
 export function poolLabelOf(node: KubeObject): { key: string; value: string } | undefined {
   if (CONTROL_PLANE_LABELS.some((key) => valueIn(node.body, "metadata", "labels", key) !== undefined)) return undefined;
+  // AKS gives the nodes of Karpenter's pools an agent pool label too.
+  if (labelOf(node, NODE_POOL_LABEL) !== undefined) return undefined;
   return NODE_GROUP_LABELS.flatMap((key) => {
     const value = labelOf(node, key);
     return value === undefined ? [] : { key, value };
   })[0];
-}
-
-function amountsOf(tree: Tree | undefined): Tree | undefined {
-  if (tree?.kind !== "map") return tree;
-  const entries = new Map(entriesAt(tree).filter(([name]) => isResourceName(name)));
-  return entries.size > 0 ? { ...tree, entries } : undefined;
 }
 
 function allocatableOf(node: Place & { tree: Tree }): Tree {
@@ -89,12 +86,6 @@ function claimsOf(groups: Place): Claim[] {
   });
 }
 
-function warnOfUnsimulated(node: KubeObject, place: Place): void {
-  if (labelOf(node, "karpenter.sh/nodepool") ?? labelOf(node, "karpenter.sh/provisioner-name")) {
-    place.warn("Karpenter manages this node, and Karpenter is not simulated.", "nodes that Karpenter manages");
-  }
-}
-
 /** The entries of a dump's nodes by name, each in the group whose selector it matches, or else in its provider's pool. */
 export function importNodes(objects: KubeObjects, writtenGroups: Place): Map<string, MapTree> {
   const claims = claimsOf(writtenGroups);
@@ -112,7 +103,7 @@ export function importNodes(objects: KubeObjects, writtenGroups: Place): Map<str
       );
     if (claim) unused.delete(claim);
     const group = claim?.group ?? poolLabelOf(node)?.value;
-    warnOfUnsimulated(node, place);
+
     return [node.name, nodeEntry(node, place, group, objects.ageMs(node))] as const;
   });
   for (const { place } of unused) place.warn("takes no Node from manifests.");

@@ -71,6 +71,8 @@ function reduceNode(node: unknown): unknown {
 
 function reduceBody(kind: string, value: Record<string, unknown>, isLive: boolean): unknown {
   if (kind === "Node") return reduceNode(value);
+  const reduced = KINDS.get(kind)?.reduce?.(value);
+  if (reduced) return reduced;
   if (UNSIMULATED_KINDS.has(kind) || DOUBTFUL_KINDS.has(kind)) return null;
   const annotations = keeping(valueIn(value, "metadata", "annotations"), (key) =>
     /^autoscaling\.alpha\.kubernetes\.io\/(metrics|behavior)$|\/is-default-class$|\.keda\.sh\//.test(key),

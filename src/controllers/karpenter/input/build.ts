@@ -9,12 +9,13 @@ import type {
   KarpenterSettings,
   NodePoolSpec,
 } from "../model/spec.js";
-import { catalogueTypes } from "./catalogue.js";
-import { checkNodePool } from "./checks.js";
+import { PoolCatalogue } from "./catalogue/pool-catalogue.js";
+import { checkNodePool, warnIfNoType } from "./checks.js";
 import { buildInstanceTypes, offeredIn } from "./instance-types.js";
 import { nodePool, type NodePoolInput, settings } from "./schema.js";
 
-const DEFAULT_EXPIRE_AFTER_MS = 720 * HOUR_MS;
+const OPEN_SOURCE_LIFE = { expireAfterMs: 720 * HOUR_MS, terminationGraceMs: null };
+const AUTO_MODE_LIFE = { expireAfterMs: 336 * HOUR_MS, terminationGraceMs: 24 * HOUR_MS };
 
 const UNSIMULATED_GATES = {
   NodeRepair: "node repair is not simulated, so an unready node leaves only by consolidation, drift or expiry.",
@@ -22,7 +23,8 @@ const UNSIMULATED_GATES = {
 };
 
 function buildTemplate({ template: { metadata = {}, spec = {} } = {} }: NodePoolInput): ClaimTemplate {
-  const { requirements = [], taints = [], startupTaints = [], expireAfter = DEFAULT_EXPIRE_AFTER_MS } = spec;
+  const defaults = spec.nodeClassRef?.kind === "NodeClass" ? AUTO_MODE_LIFE : OPEN_SOURCE_LIFE;
+  const { requirements = [], taints = [], startupTaints = [], expireAfter = defaults.expireAfterMs } = spec;
   return {
     labels: metadata.labels ?? {},
     annotations: metadata.annotations ?? {},
@@ -30,7 +32,7 @@ function buildTemplate({ template: { metadata = {}, spec = {} } = {} }: NodePool
     taints,
     startupTaints,
     expireAfterMs: expireAfter === "Never" ? null : expireAfter,
-    terminationGraceMs: spec.terminationGracePeriod ?? null,
+    terminationGraceMs: spec.terminationGracePeriod ?? defaults.terminationGraceMs,
     nodeClassRef: spec.nodeClassRef ?? null,
   };
 }
@@ -93,6 +95,7 @@ export function buildKarpenter(context: ClusterContext): ControllerSpec<"karpent
   const { root, ids } = context;
   const karpenter = buildSettings(root.at("karpenter"));
   const listed = buildInstanceTypes(context);
+  const catalogue = new PoolCatalogue(context);
   const nodePools = entriesOf(root.at("nodePools"), nodePool).map((entry) => {
     const { id, input, place } = entry;
     if (ids("nodeGroups").has(id))
@@ -101,7 +104,9 @@ export function buildKarpenter(context: ClusterContext): ControllerSpec<"karpent
       const fix = "Set karpenter.featureGates.StaticCapacity to true.";
       place.at("replicas").warn(`the feature gate for static pools is off, so this pool makes no nodes. ${fix}`);
     }
-    return buildNodePool(entry, listed ? listedTypesOf(entry, listed) : catalogueTypes(entry));
+    const pool = buildNodePool(entry, listed ? listedTypesOf(entry, listed) : catalogue.typesFor(entry));
+    warnIfNoType(pool, place);
+    return pool;
   });
   return { nodePools, karpenter };
 }

@@ -4,8 +4,10 @@ import type { Place } from "../../../input/place.js";
 import { parseCron } from "../../../model/cron.js";
 import { HOSTNAME_LABEL } from "../../../model/labels.js";
 import { suggestion } from "../../../model/names.js";
-import { CAPACITY_TYPE_LABEL, isReservedLabel, NODE_POOL_LABEL } from "../model/labels.js";
+import { CAPACITY_TYPE_LABEL, isReservedLabel, NODE_POOL_LABEL, normalizedKey } from "../model/labels.js";
+import { poolRequirements } from "../model/requirements.js";
 import type { NodePoolSpec, PoolRequirement } from "../model/spec.js";
+import { TypeList, valuesOfType } from "../model/type-list.js";
 import type { NodePoolInput } from "./schema.js";
 
 const MOST_REQUIREMENTS = 100;
@@ -27,6 +29,8 @@ function checkRequirement({ key, operator, values, minValues }: PoolRequirement,
     place.at("minValues").error(`${minValues} is more than the ${values.length} values. Lower it, or add values.`);
   if (key !== CAPACITY_TYPE_LABEL) return;
   values.forEach((value, index) => {
+    if (value === "reserved")
+      place.at("values", index).warn("reserved capacity is not simulated, so none is ever launched.");
     if (CAPACITY_TYPES.includes(value)) return;
     const message = `"${value}" is no capacity type. ${suggestion(value, CAPACITY_TYPES)}`;
     // Karpenter refuses the pool only if none of the values is one.
@@ -78,4 +82,19 @@ export function checkNodePool(entry: Entry<NodePoolInput>, pool: NodePoolSpec): 
   checkTemplate(pool, entry.place.at("template"));
   checkBudgets(entry.input, entry.place.at("disruption", "budgets"));
   checkStatic(entry);
+}
+
+export function warnIfNoType(pool: NodePoolSpec, place: Place): void {
+  const requirements = poolRequirements(pool);
+  const { types, emptiedBy: key } = TypeList.of(pool).meeting(requirements);
+  if (types.length > 0 || key === null) return;
+  const index = pool.template.requirements.findIndex((each) => normalizedKey(each.key) === key);
+  const where =
+    index < 0 ? place.at("template", "metadata", "labels") : place.at("template", "spec", "requirements", index);
+  const known = new Set(pool.instanceTypes.flatMap((type) => valuesOfType(type, key)));
+  const [unknown] = [...requirements.get(key)!.values].filter((value) => !known.has(value));
+  const fix = unknown === undefined ? "Loosen it, or a requirement before it." : suggestion(unknown, known);
+  where.warn(
+    `pool ${pool.name} allows no instance type, so it makes no nodes: none is left after ${key} ${requirements.get(key)}. ${fix}`,
+  );
 }

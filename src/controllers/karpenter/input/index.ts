@@ -7,6 +7,10 @@ import type { ControllerSpec } from "../../../model/controllers.js";
 import type { Scenario } from "../../../model/scenario.js";
 import { NODE_POOLS_SCOPE, poolSubject } from "../model/index.js";
 import { buildKarpenter, buildNodePool } from "./build.js";
+import { buildInstanceTypes } from "./instance-types.js";
+import { importKarpenter, KARPENTER_KINDS } from "./manifests/import.js";
+import { isKarpenter } from "./manifests/settings.js";
+import { nodeClass } from "./node-class-schema.js";
 import { buildPoolNode } from "./nodes.js";
 import { instanceType, nodePool, settingFields, settings } from "./schema.js";
 
@@ -35,13 +39,13 @@ const SETTABLE: Settable = {
 };
 
 /** A filter that names nothing would make a failure that never happens. */
-function checkFailureFilters({ events, nodePools }: Scenario, { root }: BuildContext): void {
+function checkFailureFilters({ events, nodePools }: Scenario, context: BuildContext): void {
   const failures = new Map(events.flatMap((event) => (event.kind === "launchFailure" ? [[event.path, event]] : [])));
   if (failures.size === 0) return;
-  const types = nodePools.flatMap(({ instanceTypes }) => instanceTypes);
+  const types = buildInstanceTypes(context) ?? nodePools.flatMap(({ instanceTypes }) => instanceTypes);
   const names = new Set(types.map(({ name }) => name));
   const zones = new Set(types.flatMap(({ offerings }) => offerings.map(({ zone }) => zone)));
-  for (const place of root.at("events").items()) {
+  for (const place of context.root.at("events").items()) {
     const failure = failures.get(place.path);
     const filters = place.at("provisioningFailure");
     for (const name of failure?.instanceTypes ?? []) refersTo("instance type", name, names, filters.at("instanceType"));
@@ -53,8 +57,16 @@ export const KARPENTER_INPUT: ControllerInput<ControllerSpec<"karpenter">> = {
   fields: () => ({
     nodePools: entries(nodePool, "Karpenter's pools, or overrides for the NodePools in `manifests`."),
     instanceTypes: entries(instanceType, "The machines that pools choose from, instead of the built-in catalogue."),
+    nodeClasses: entries(
+      nodeClass,
+      "What decides the size of a pool's nodes, or overrides for the node classes in `manifests`.",
+    ),
     karpenter: optional(settings(), "Karpenter's settings."),
   }),
+  kinds: KARPENTER_KINDS,
+  // A NodePool's template is no pod's, and Karpenter's own environment holds its settings.
+  keepsWhole: (kind, object) => kind === "NodePool" || isKarpenter(object),
+  importManifests: importKarpenter,
   build: buildKarpenter,
   poolNode: buildPoolNode,
   check: checkFailureFilters,

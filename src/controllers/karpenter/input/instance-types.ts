@@ -1,10 +1,14 @@
-import { entriesOf, type Context, type Entry } from "../../../input/build/context.js";
-import { amountOf } from "../../../model/resources.js";
+import { type Context, entriesOf, type Entry } from "../../../input/build/context.js";
+import { amountOf, type Resources } from "../../../model/resources.js";
 import { ARCH_LABEL, OS_LABEL } from "../model/labels.js";
 import type { InstanceTypeSpec } from "../model/spec.js";
 import { instanceType, type InstanceTypeInput } from "./schema.js";
 
 const ACCELERATOR = /\/(gpu|neuron|neuroncore|gaudi)$/;
+
+export function hasAccelerator(resources: Resources): boolean {
+  return Object.entries(resources).some(([resource, amount]) => amount > 0 && ACCELERATOR.test(resource));
+}
 
 function buildType({ id, input, place }: Entry<InstanceTypeInput>): InstanceTypeSpec {
   const capacity = { pods: 110, ...input.capacity };
@@ -25,7 +29,7 @@ function buildType({ id, input, place }: Entry<InstanceTypeInput>): InstanceType
     allocatable: { ...capacity, ...input.allocatable },
     labels: { [ARCH_LABEL]: "amd64", [OS_LABEL]: "linux", ...input.labels },
     offerings,
-    exotic: Object.entries(capacity).some(([resource, amount]) => amount > 0 && ACCELERATOR.test(resource)),
+    exotic: hasAccelerator(capacity),
   };
 }
 

@@ -1,3 +1,4 @@
+import * as z from "zod";
 import { machineTimeFields } from "../../../input/schema/machine-times.js";
 import { taint } from "../../../input/schema/pod.js";
 import {
@@ -14,9 +15,9 @@ import {
   resources,
 } from "../../../input/schema/structures.js";
 import {
-  amount,
   A_DURATION,
   A_QUANTITY,
+  amount,
   boolean,
   count,
   duration,
@@ -24,16 +25,16 @@ import {
   name,
   once,
   oneOf,
+  type Parsed,
   period,
   QUANTITY,
   readDurationMs,
   readQuantity,
   scalar,
   text,
-  type Parsed,
 } from "../../../input/schema/values.js";
-import * as z from "zod";
 import type { CountOrPercent } from "../../../model/workloads.js";
+import { kubelet } from "./node-class-schema.js";
 
 const durationOrNever = once(() =>
   scalar<number | "Never">(`${A_DURATION}, or Never`, { type: ["string", "number"] }, (value) =>
@@ -91,6 +92,7 @@ const template = once(() =>
         startupTaints: optional(list(taint()), "Taints that its nodes have until they are ready."),
         expireAfter: optional(durationOrNever(), "A claim is deleted at this age. Default: 720h."),
         terminationGracePeriod: optional(duration(), "The longest that a drain may take. Default: no limit."),
+        kubelet: optional(kubelet(), "As in a v1beta1 NodePool. It replaces the node class's."),
         nodeClassRef: optional(
           object({
             name: required(name(), "A node class from `manifests`."),
@@ -174,21 +176,20 @@ export const instanceType = once(() =>
   }),
 );
 
+export const featureGateFields = once(() => ({
+  SpotToSpotConsolidation: optional(boolean(), "Lets spot nodes be replaced by cheaper spot. Default: false."),
+  StaticCapacity: optional(boolean(), "Lets pools with replicas make nodes. Default: false."),
+  ReservedCapacity: optional(boolean(), "Reservations are not simulated."),
+  NodeRepair: optional(boolean(), "Not simulated: true gives a warning."),
+  NodeOverlay: optional(boolean(), "Not simulated: true gives a warning."),
+}));
+
 export const settingFields = once(() => ({
   batchIdleDuration: defaulted(period(), "1s", "A batch closes when no new pod has come for this long."),
   batchMaxDuration: defaulted(period(), "10s", "A batch closes at the latest this long after it opened."),
   preferencePolicy: defaulted(oneOf("Respect", "Ignore"), "Respect", "Whether pods' preferences can cause a node."),
   minValuesPolicy: defaulted(oneOf("Strict", "BestEffort"), "Strict", "Whether minValues gives way when it is unmet."),
-  featureGates: optional(
-    object({
-      SpotToSpotConsolidation: optional(boolean(), "Lets spot nodes be replaced by cheaper spot. Default: false."),
-      StaticCapacity: optional(boolean(), "Lets pools with replicas make nodes. Default: false."),
-      ReservedCapacity: optional(boolean(), "Reservations are not simulated."),
-      NodeRepair: optional(boolean(), "Not simulated: true gives a warning."),
-      NodeOverlay: optional(boolean(), "Not simulated: true gives a warning."),
-    }),
-    "Karpenter's feature gates.",
-  ),
+  featureGates: optional(object(featureGateFields()), "Karpenter's feature gates."),
 }));
 
 export const settings = once(() => object(settingFields()));

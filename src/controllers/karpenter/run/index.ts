@@ -8,6 +8,7 @@ import { ClaimLifecycle } from "./lifecycle/claim-lifecycle.js";
 import { keepStaticPools } from "./lifecycle/static-pools.js";
 import { Termination } from "./lifecycle/termination.js";
 import { Provisioner } from "./provisioning/provisioner.js";
+import { warnOfUnservedWorkloads } from "./provisioning/unserved.js";
 
 function start(world: World): () => Partial<FiguresByScope> {
   if (world.scenario.nodePools.length === 0) return () => ({ nodePools: {} });
@@ -18,6 +19,7 @@ function start(world: World): () => Partial<FiguresByScope> {
   const candidates = new Candidates(context);
   // A dump may catch a node in a command, which does not outlive Karpenter's start.
   for (const claim of new ClaimLifecycle(context, termination).adoptInitialNodes()) provisioner.untaint(claim);
+  warnOfUnservedWorkloads(context);
   keepStaticPools(context, launcher, termination, candidates);
   const { verdicts } = new DisruptionLoop(context, candidates, { launcher, provisioner, termination });
   world.blockerFinders.push((node) => {

@@ -6,11 +6,11 @@ import type { Scenario } from "../../../../model/scenario.js";
 import { subjectName } from "../../../../model/subject.js";
 import { Episodes, headingOf } from "../../../../wording/episodes.js";
 import { lasting } from "../../../../wording/phrases.js";
+import { isPendingSignal, pendingFor, pendingTrack } from "../../../../wording/pod-waits.js";
 import { isPositive, lengthMs, measuredSpan, spansWhere, totalMs } from "../../../../wording/spans.js";
-import type { Detector, Symptom, FindingKinds } from "../../../../wording/symptom.js";
+import type { Detector, FindingKinds, Symptom } from "../../../../wording/symptom.js";
 import type { ClusterDecision } from "../../model/decisions.js";
 import { quoted } from "../wording.js";
-import { isPendingSignal, pendingFor, pendingTrack } from "./pending-track.js";
 
 /** A failure that another group makes good sooner than this is a fallback that works. */
 const WAIT_MS = 5 * MINUTE_MS;

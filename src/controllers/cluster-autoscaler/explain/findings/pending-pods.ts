@@ -1,28 +1,26 @@
 import { highest } from "../../../../engine/collections.js";
-import type { Track } from "../../../../engine/track.js";
 import type { Decision, DecisionFor } from "../../../../model/decision.js";
 import { formatDuration, MINUTE_MS } from "../../../../model/duration.js";
 import { listed } from "../../../../model/names.js";
 import type { Run } from "../../../../model/run.js";
 import { hasUnlimitedCapacity, type Scenario } from "../../../../model/scenario.js";
 import { subjectName } from "../../../../model/subject.js";
-import { jobWaits, lasting, sentences, unmetDemand, usedTime, quoting } from "../../../../wording/phrases.js";
+import { lasting, quoting, sentences } from "../../../../wording/phrases.js";
 import {
-  isPositive,
-  lengthMs,
-  measuredSpan,
-  overlap,
-  spansWhere,
-  stepsOf,
-  totalMs,
-  type Span,
-} from "../../../../wording/spans.js";
-import type { Detector, Symptom, FindingKinds } from "../../../../wording/symptom.js";
+  isCountedExactly,
+  isPendingSignal,
+  pendingFor,
+  pendingTrack,
+  type PodWait,
+  podWait,
+  waitOf,
+} from "../../../../wording/pod-waits.js";
+import { isPositive, lengthMs, measuredSpan, overlap, type Span, spansWhere } from "../../../../wording/spans.js";
+import type { Detector, FindingKinds, Symptom } from "../../../../wording/symptom.js";
 import { hasPoolState } from "../../../runners/model/decisions.js";
 import type { GroupRefusal } from "../../model/decisions.js";
 import { describeGroupRefusals } from "../wording-scale-up.js";
 import { quoted } from "../wording.js";
-import { isCountedExactly, isPendingSignal, pendingFor, pendingTrack } from "./pending-track.js";
 
 /** A refusal that lasts this long is more than a passing one. A shorter run needs only half of its length. */
 const REFUSED_MS = 2 * MINUTE_MS;
@@ -63,13 +61,6 @@ function kindOf(decision: Refusal): RefusedKind | null {
 function fullyServed({ details: { pods, unschedulable } }: DecisionFor<"ScaledUpGroup">): string[] {
   const served = pods.reduce((sum, owner) => sum + owner.pods, 0);
   return served < unschedulable ? [] : pods.map(({ subject }) => subject);
-}
-
-function waitOf(owner: string, spans: readonly Span[], track: Track, scenario: Scenario): PodWait {
-  const steps = spans.flatMap((span) => [...stepsOf(track, span)]);
-  const podMs = steps.reduce((sumMs, step) => sumMs + Number(step.value) * lengthMs(step), 0);
-  const unresolved = spans.at(-1)?.toMs === scenario.durationMs;
-  return { owner, spans, waitMs: totalMs(spans), podMs: isCountedExactly(owner) ? podMs : null, unresolved };
 }
 
 function refusedSymptom(kind: RefusedKind, decision: Refusal, atMs: number, wait: PodWait): Symptom {
@@ -152,25 +143,6 @@ export function detectPendingPods(scenario: Scenario): Detector {
   };
 }
 
-export interface PodWait {
-  owner: string;
-  spans: readonly Span[];
-  /** How long any pod was waiting, and all pods' waits added up. For runner pods, only a bound on the first. */
-  waitMs: number;
-  podMs: number | null;
-  unresolved: boolean;
-}
-
-function podWait({ owner, waitMs, podMs, unresolved }: PodWait, run: Run): string {
-  const wait =
-    podMs === null ? `Runner pods waited for up to ${lasting(waitMs)}` : `${usedTime(podMs, "pod")} spent pending`;
-  return sentences(
-    `${wait}${unresolved ? ", and they still wait at the end" : ""}.`,
-    unmetDemand(run, owner),
-    jobWaits(run, owner),
-  );
-}
-
 declare module "../../../../wording/symptom.js" {
   interface Facts {
     PodsFitNoGroup: PodWait & { refused: GroupRefusal[] };
@@ -227,7 +199,7 @@ export const PENDING_FINDINGS: FindingKinds<
       evidence: sentences(...symptom.decisions.map(quoting(describe))),
       cost: podWait(symptom, run),
       suggestion:
-        scenario.clusterAutoscaler === null || scenario.nodeGroups.length === 0
+        scenario.machinePools.length === (scenario.clusterAutoscaler === null ? scenario.nodeGroups.length : 0)
           ? "Nothing adds nodes here. Add nodes, or a node group and Cluster Autoscaler, or lower the pods' requests."
           : `Ask why no node is added: simulate explain FILE ${symptom.owner} --at ${formatDuration(symptom.atMs + Math.floor(symptom.lastedMs / 2000) * 1000)}`,
     }),

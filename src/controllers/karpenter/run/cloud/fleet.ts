@@ -51,8 +51,8 @@ export class Fleet {
     world.onEvent("launchFailure", (event) => {
       this.faults.push(event);
       const details = { mode: event.mode, untilMs: event.forMs === Infinity ? null : event.atMs + event.forMs };
-      for (const { name, subject } of context.state.pools.values()) {
-        if (event.pools?.includes(name) ?? true)
+      for (const { subject } of context.state.pools.values()) {
+        if (event.pools?.includes(subject) ?? true)
           world.recorder.record({
             controller: "event",
             action: "fault",
@@ -112,7 +112,7 @@ export class Fleet {
       capacityTypes,
     }: ScenarioEvent<"launchFailure">): boolean =>
       nowMs < atMs + forMs &&
-      (pools?.includes(pool.name) ?? true) &&
+      (pools?.includes(pool.subject) ?? true) &&
       (instanceTypes?.includes(type.name) ?? true) &&
       (zones?.includes(offering.zone) ?? true) &&
       (capacityTypes?.includes(offering.capacityType) ?? true);

@@ -5,7 +5,7 @@ import type { Run } from "../model/run.js";
 export type Locate = (path: string) => Position | null;
 
 /** What a run noticed about its input, with the places to look. */
-export function locateWarnings({ warnings }: Run, locate: Locate): Diagnostic[] {
+export function locateWarnings({ warnings }: Pick<Run, "warnings">, locate: Locate): Diagnostic[] {
   return warnings.map(({ path, message }) => ({ position: locate(path), message }));
 }
 

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { locateError } from "../../analysis/located.js";
+import { locateError, locateWarnings } from "../../analysis/located.js";
 import type { Override } from "../../input/sources.js";
 import { formatDiagnostic, InputError } from "../../model/diagnostics.js";
 import { terminalText } from "../../output/escape.js";
@@ -25,8 +25,9 @@ async function check(file: string, overrides: readonly Override[]): Promise<Insp
   try {
     inspection = inspect(await load(file, overrides), overrides);
     // Whether a placement fits shows only once the pods are put on their nodes.
-    startSimulation(inspection.scenario).advanceTo(0);
-    return inspection;
+    const { advanceTo, world } = startSimulation(inspection.scenario);
+    advanceTo(0);
+    return { ...inspection, warnings: [...inspection.warnings, ...locateWarnings(world, inspection.locate)] };
   } catch (error) {
     const located = locateError(error, (path) => inspection?.locate(path) ?? { file });
     if (located instanceof InputError) return located;

@@ -12,7 +12,7 @@ import type {
   TerminationCause,
 } from "../model/decisions.js";
 import { describeAmount, describePoolRefusals } from "../model/obstacle-text.js";
-import type { DisruptionReason } from "../model/spec.js";
+import { type DisruptionReason, MAX_INSTANCE_TYPES } from "../model/spec.js";
 import { describeGate, describePreference, describeRequests, gateOf, perHour } from "./gates.js";
 
 export const TERMINATION_CAUSES: Record<TerminationCause, string> = {
@@ -49,7 +49,7 @@ export function describeFunnel({ funnel, instanceType, nextSizeDown: smaller }: 
     `${allowed} allowed`,
     compatible < allowed && `${compatible} that suit the pods`,
     `${largeEnough} large enough`,
-    launchable < largeEnough && `${launchable} on the claim's list`,
+    launchable < Math.min(largeEnough, MAX_INSTANCE_TYPES) && `${launchable} left by price, stock and limits`,
     `${instanceType} the cheapest`,
   ];
   const lack =

@@ -4,6 +4,9 @@ import type { Resources } from "../../../model/resources.js";
 import type { Taint } from "../../../model/taints.js";
 import type { CountOrPercent } from "../../../model/workloads.js";
 
+/** A claim lists no more than this many types, the cheapest. */
+export const MAX_INSTANCE_TYPES = 600;
+
 export interface Offering {
   zone: string;
   capacityType: CapacityType;

@@ -22,12 +22,11 @@ function priced({ type, offering: { zone, capacityType, pricePerHour } }: Choice
 
 /** Each step by which the pool's types came down to those that the claim lists. */
 function funnelOf({ claim: { template, options, requests }, types }: ClaimPlan): Funnel {
-  const { resources } = template.context;
   return {
     offered: template.spec.instanceTypes.length,
     allowed: template.options.types.length,
     compatible: options.types.length,
-    largeEnough: options.types.filter(({ allocatable }) => holds(resources.amounts(allocatable), requests)).length,
+    largeEnough: options.sizes.filter((allocatable) => holds(allocatable, requests)).length,
     launchable: types.length,
   };
 }

@@ -1,7 +1,6 @@
 import type { Pod } from "../../../../state/pod.js";
 import type { KarpenterContext } from "../context.js";
 import { addAmounts, type Amounts, holds, holdsBoth } from "../state/amounts.js";
-import { isHeldForGood } from "../state/pod-traits.js";
 import type { NodeClaim } from "../state/state-node.js";
 import type { Candidates } from "./candidates.js";
 import { priceOf } from "./consolidation.js";
@@ -59,20 +58,22 @@ export class Bounds {
   }
 
   private sizesOf(nodes: readonly NodeClaim[]): Sizes {
-    const movable =
-      nodes.length === 1
-        ? this.candidates.movablePods(nodes[0]!)
-        : nodes.flatMap((node) => this.candidates.movablePods(node));
-    let sizes = this.sizes.get(movable);
+    if (nodes.length === 1) return this.sizesOn(nodes[0]!);
+    const all: Sizes = new Map();
+    for (const node of nodes)
+      for (const [requests, pods] of this.sizesOn(node)) all.set(requests, (all.get(requests) ?? 0) + pods);
+    return all;
+  }
+
+  private sizesOn(node: NodeClaim): Sizes {
+    const pods = this.candidates.leavingPods(node);
+    let sizes = this.sizes.get(pods);
     if (sizes) return sizes;
-    sizes = new Map();
-    for (const pod of movable) {
-      // Whether a budget holds a pod back can change with its readiness, so one that may be held is not counted.
-      if (isHeldForGood(pod, this.context.world.evictions)) continue;
-      const { requests } = this.context.catalog.dataOf(pod.shape);
+    this.sizes.set(pods, (sizes = new Map()));
+    for (const { shape } of pods) {
+      const { requests } = this.context.catalog.dataOf(shape);
       sizes.set(requests, (sizes.get(requests) ?? 0) + 1);
     }
-    if (nodes.length === 1) this.sizes.set(movable, sizes);
     return sizes;
   }
 

@@ -13,24 +13,23 @@ interface Opening {
   atEpochMs: number;
 }
 
+type PoolCount = Pick<BudgetNumbers, "poolNodes" | "disrupting"> & { revision: number };
+
 export function allowedBy({ limit, disrupting }: BudgetNumbers): number {
   return Math.max(0, (limit ?? Infinity) - disrupting);
 }
 
 /** How many of each pool's nodes may be disrupted now. */
 export class Budgets {
+  private readonly counts = new Map<NodePool, PoolCount>();
   private readonly openings = new WeakMap<object, Opening>();
 
   constructor(private readonly context: KarpenterContext) {}
 
-  numbersOf({ spec, claims }: NodePool, disruptionReason: DisruptionReason): BudgetNumbers {
-    const numbers: BudgetNumbers = { disruptionReason, budget: null, limit: null, poolNodes: 0, disrupting: 0 };
-    for (const { initialized, origin, deleting, node } of claims) {
-      if (!initialized || origin.instance.deleting) continue;
-      numbers.poolNodes++;
-      if (deleting || node?.condition !== "ready") numbers.disrupting++;
-    }
-    spec.disruption.budgets.forEach(({ nodes, reasons, window }, budget) => {
+  numbersOf(pool: NodePool, disruptionReason: DisruptionReason): BudgetNumbers {
+    const { poolNodes, disrupting } = this.countsOf(pool);
+    const numbers: BudgetNumbers = { disruptionReason, budget: null, limit: null, poolNodes, disrupting };
+    pool.spec.disruption.budgets.forEach(({ nodes, reasons, window }, budget) => {
       if ((reasons && !reasons.includes(disruptionReason)) || (window && !this.isOpen(window))) return;
       const limit = roundedUp(nodes, numbers.poolNodes);
       if (limit < (numbers.limit ?? Infinity)) Object.assign(numbers, { budget, limit });
@@ -48,6 +47,20 @@ export class Budgets {
   within(claims: readonly NodeClaim[], reason: DisruptionReason): NodeClaim[] {
     const left = this.allowances(reason);
     return claims.filter(({ pool }) => left.set(pool, left.get(pool)! - 1).get(pool)! >= 0);
+  }
+
+  private countsOf(pool: NodePool): PoolCount {
+    const { revision } = this.context.state;
+    const known = this.counts.get(pool);
+    if (known?.revision === revision) return known;
+    const count = { revision, poolNodes: 0, disrupting: 0 };
+    for (const { initialized, origin, deleting, node } of pool.claims) {
+      if (!initialized || origin.instance.deleting) continue;
+      count.poolNodes++;
+      if (deleting || node?.condition !== "ready") count.disrupting++;
+    }
+    this.counts.set(pool, count);
+    return count;
   }
 
   private isOpen(window: NonNullable<BudgetSpec["window"]>): boolean {

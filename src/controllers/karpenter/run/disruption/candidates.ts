@@ -5,16 +5,29 @@ import { type Pod, podId } from "../../../../state/pod.js";
 import type { DisruptionBudget } from "../../../../world/eviction/disruption-budget.js";
 import type { Gate } from "../../model/decisions.js";
 import type { KarpenterContext } from "../context.js";
-import { evictionCost, guardingBudgets, isMovable, protectedUntilMs } from "../state/pod-traits.js";
+import { largestFirst } from "../scheduling/scheduler.js";
+import {
+  evictionCost,
+  guardingBudgets,
+  isHeldForGood,
+  isMovable,
+  protectedUntilMs,
+  willMove,
+} from "../state/pod-traits.js";
 import type { NodeClaim } from "../state/state-node.js";
+import { Simulator } from "./simulation.js";
 
 /** What the loop asks of a node's pods, kept until they change. */
 interface Load {
   revision: number;
   movable: Pod[];
+  /** Whether all of those are sure to be placed anew, if the node goes. */
+  areAllFree: boolean;
   /** Those with `do-not-disrupt`, and those under a budget. */
   annotated: Pod[];
   guarded: { pod: Pod; budgets: readonly DisruptionBudget[] }[];
+  /** The indexes of those budgets; null if a pod has two, which always blocks. */
+  budgetIndexes: number[] | null;
   evictionCost: number;
 }
 
@@ -25,21 +38,32 @@ export interface Survey {
   /** The empty ones are among them. */
   consolidatable: NodeClaim[];
   gates: Map<NodeClaim, Gate>;
+  simulator: Simulator;
 }
 
 /** The gates that a node must pass before anything is simulated. */
 export class Candidates {
-  private readonly loads = new WeakMap<NodeClaim, Load>();
+  private readonly loads: (Load | undefined)[] = [];
 
-  constructor(private readonly context: KarpenterContext) {}
+  constructor(private readonly context: KarpenterContext) {
+    context.state.onClaimChange(({ serial }) => (this.loads[serial] = undefined));
+  }
 
   survey(): Survey {
-    const survey: Survey = { empty: [], drifted: [], consolidatable: [], gates: new Map() };
+    const survey: Survey = {
+      empty: [],
+      drifted: [],
+      consolidatable: [],
+      gates: new Map(),
+      simulator: new Simulator(this.context, this),
+    };
+    const isShut = this.context.world.evictions.budgets.map((budget) => budget.disruptionsAllowed() === 0);
     for (const claim of this.context.state.claims()) {
       if (claim.deleting || !claim.node) continue;
       const load = this.loadOf(claim);
       const ofNode = this.nodeGates(claim)[0];
-      const ofPods = ofNode ?? this.protectionGate(load) ?? this.pdbGate(load);
+      const mayBeShut = load.budgetIndexes?.some((index) => isShut[index]) ?? true;
+      const ofPods = ofNode ?? this.protectionGate(load) ?? (mayBeShut ? this.pdbGate(load) : undefined);
       // With a deadline for its drain, drift does not wait for the pods.
       if (claim.driftedAtMs !== null && !(claim.origin.template.terminationGraceMs === null ? ofPods : ofNode))
         survey.drifted.push(claim);
@@ -63,6 +87,12 @@ export class Candidates {
     return this.loadOf(claim).movable;
   }
 
+  /** Those of its movable pods that a pass would place anew, in the queue's order. */
+  leavingPods(claim: NodeClaim): readonly Pod[] {
+    const { movable, areAllFree } = this.loadOf(claim);
+    return areAllFree ? movable : movable.filter((pod) => willMove(pod, this.context.world));
+  }
+
   /** It falls as the node nears its expiry. */
   costOf(claim: NodeClaim): number {
     const { createdAtMs, template } = claim.origin;
@@ -76,21 +106,27 @@ export class Candidates {
   }
 
   private loadOf(claim: NodeClaim): Load {
-    const known = this.loads.get(claim);
+    const known = this.loads[claim.serial];
     if (known?.revision === claim.revision) return known;
     const { pods, revision } = claim;
     const { evictions } = this.context.world;
+    const movable = pods.filter(isMovable).sort(largestFirst);
+    const annotated = pods.filter((pod) => protectedUntilMs(pod) > -Infinity);
+    const guarded = pods
+      .map((pod) => ({ pod, budgets: guardingBudgets(pod, evictions) }))
+      .filter(({ budgets }) => budgets.length > 0);
     const load = {
       revision,
-      movable: pods.filter(isMovable),
-      annotated: pods.filter((pod) => protectedUntilMs(pod) > -Infinity),
-      guarded: pods
-        .map((pod) => ({ pod, budgets: guardingBudgets(pod, evictions) }))
-        .filter(({ budgets }) => budgets.length > 0),
+      movable,
+      areAllFree: annotated.length === 0 && !movable.some((pod) => isHeldForGood(pod, evictions)),
+      annotated,
+      guarded,
+      budgetIndexes: guarded.some(({ budgets }) => budgets.length > 1)
+        ? null
+        : [...new Set(guarded.map(({ budgets }) => budgets[0]!.index))],
       evictionCost: pods.reduce((sum, pod) => sum + evictionCost(pod), 0),
     };
-    this.loads.set(claim, load);
-    return load;
+    return (this.loads[claim.serial] = load);
   }
 
   private nodeGates({ initialized, nominatedUntilMs, node }: NodeClaim): Gate[] {

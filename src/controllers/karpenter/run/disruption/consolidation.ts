@@ -10,7 +10,7 @@ import type { TypeOption } from "../scheduling/claim-options.js";
 import { firstMeeting, shortfalls } from "../scheduling/min-values.js";
 import type { OpenClaim } from "../scheduling/open-claim.js";
 import type { NodeClaim } from "../state/state-node.js";
-import { type Command, simulateWithout } from "./simulation.js";
+import type { Command, Simulator } from "./simulation.js";
 
 const SPOT_TO_SPOT_TYPES = 15;
 const SPOT_ONLY: Requirements = new Map([[CAPACITY_TYPE_LABEL, new ValueSet(new Set(["spot"]))]]);
@@ -87,8 +87,8 @@ function replacementFor(context: KarpenterContext, nodes: readonly NodeClaim[], 
 }
 
 /** Whether the nodes can be deleted, or replaced by one that is cheaper. */
-export function judge(context: KarpenterContext, nodes: readonly NodeClaim[], explains = false): Command | Gate {
-  const results = simulateWithout(context, nodes, explains);
+export function judge(simulator: Simulator, nodes: readonly NodeClaim[], explains = false): Command | Gate {
+  const results = simulator.without(nodes, { explains, givesUpEarly: !explains });
   if ("reason" in results) return results;
   const { claims, placements } = results;
   if (claims.length > 1)
@@ -97,7 +97,7 @@ export function judge(context: KarpenterContext, nodes: readonly NodeClaim[], ex
       claims: claims.length,
       preference: claims.find((claim) => claim.preference)?.preference ?? null,
     };
-  const replacement = claims[0] && replacementFor(context, nodes, claims[0]);
+  const replacement = claims[0] && replacementFor(simulator.context, nodes, claims[0]);
   if (replacement && "reason" in replacement) return replacement;
   const method = nodes.length > 1 ? "multi-node" : "single-node";
   return {

@@ -59,7 +59,7 @@ export class DisruptionLoop {
 
   private resume(index: number, command: Command): void {
     const survey = this.candidates.survey();
-    const outcome = validate(this.context, this.budgets, command, survey);
+    const outcome = validate(this.budgets, command, survey);
     if (typeof outcome !== "string") return this.start([outcome]);
     const details = { nodes: command.nodes.map(({ name }) => name), cause: outcome };
     this.context.record({

@@ -10,7 +10,7 @@ import { Bounds } from "./bounds.js";
 import type { Budgets } from "./budgets.js";
 import type { Candidates, Survey } from "./candidates.js";
 import { judge } from "./consolidation.js";
-import { type Command, simulateWithout } from "./simulation.js";
+import type { Command } from "./simulation.js";
 import type { Verdicts } from "./verdicts.js";
 
 /** The most nodes after the first that one command merges. */
@@ -23,8 +23,8 @@ export class Methods {
     (survey) => this.emptiness(survey),
     (survey) => this.staticDrift(survey),
     (survey) => this.drift(survey),
-    (survey) => this.consolidate("multi-node", survey, (sorted) => this.multiNode(sorted)),
-    (survey) => this.consolidate("single-node", survey, (sorted) => this.singleNode(sorted)),
+    (survey) => this.consolidate("multi-node", survey, (sorted) => this.multiNode(sorted, survey)),
+    (survey) => this.consolidate("single-node", survey, (sorted) => this.singleNode(sorted, survey)),
   ];
   private readonly fruitlessAt = new Map<DisruptionMethod, number>();
   private readonly sorted = new WeakMap<Survey, NodeClaim[]>();
@@ -65,13 +65,13 @@ export class Methods {
     });
   }
 
-  private drift({ drifted, gates }: Survey): Command[] {
+  private drift({ drifted, gates, simulator }: Survey): Command[] {
     if (drifted.length === 0) return [];
     const allowed = this.budgets.allowances("Drifted");
     const hasPods = (claim: NodeClaim): number => Math.sign(this.candidates.movablePods(claim).length);
     const queue = drifted.filter(({ pool }) => pool.spec.replicas === null && allowed.get(pool)! > 0);
     for (const claim of queue.sort((a, b) => hasPods(a) - hasPods(b) || a.driftedAtMs! - b.driftedAtMs!)) {
-      const results = simulateWithout(this.context, [claim], true);
+      const results = simulator.without([claim], { explains: true });
       if (!("reason" in results)) {
         return [
           {
@@ -105,7 +105,10 @@ export class Methods {
   }
 
   /** A binary search for the longest run of the cheapest nodes that can go together. */
-  private multiNode(sorted: readonly NodeClaim[]): { command: Command | undefined; isHeldBack: boolean } {
+  private multiNode(
+    sorted: readonly NodeClaim[],
+    { simulator }: Survey,
+  ): { command: Command | undefined; isHeldBack: boolean } {
     const left = this.budgets.allowances("Underutilized");
     const nodes: NodeClaim[] = [];
     let isHeldBack = false;
@@ -120,7 +123,7 @@ export class Methods {
     for (let low = 1, high = Math.min(nodes.length - 1, MAX_MERGED); low <= high;) {
       const middle = Math.floor((low + high) / 2);
       const prefix = nodes.slice(0, middle + 1);
-      const outcome = this.bounds.rulesOut(prefix) ? null : judge(this.context, prefix);
+      const outcome = this.bounds.rulesOut(prefix) ? null : judge(simulator, prefix);
       if (outcome && "method" in outcome) [command, low] = [outcome, middle + 1];
       else high = middle - 1;
     }
@@ -128,7 +131,7 @@ export class Methods {
   }
 
   /** The pools take turns. */
-  private singleNode(sorted: readonly NodeClaim[]): { command?: Command; isHeldBack: boolean } {
+  private singleNode(sorted: readonly NodeClaim[], { simulator }: Survey): { command?: Command; isHeldBack: boolean } {
     const allowed = this.budgets.allowances("Underutilized");
     const lines = [...groupedBy(sorted, ({ pool }) => pool)];
     const open = lines.filter(([pool]) => allowed.get(pool)! > 0).map(([, line]) => line);
@@ -139,7 +142,7 @@ export class Methods {
         if (!claim || this.candidates.movablePods(claim).length === 0) continue;
         const explains = this.verdicts.wantsReason(claim);
         if (!explains && this.bounds.rulesOut([claim])) continue;
-        const outcome = judge(this.context, [claim], explains);
+        const outcome = judge(simulator, [claim], explains);
         if ("method" in outcome) return { command: outcome, isHeldBack };
         if (explains) this.verdicts.noteRefusal(claim, outcome);
       }

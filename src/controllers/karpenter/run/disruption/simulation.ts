@@ -6,9 +6,9 @@ import type { DisruptionReason } from "../../model/spec.js";
 import type { ClaimPlan } from "../cloud/fleet.js";
 import type { KarpenterContext } from "../context.js";
 import { podsToPlace } from "../provisioning/pods-to-place.js";
-import { type Results, solve } from "../scheduling/scheduler.js";
-import { willMove } from "../state/pod-traits.js";
+import { largestFirst, type PassOptions, type Results, solve } from "../scheduling/scheduler.js";
 import type { NodeClaim, StateNode } from "../state/state-node.js";
+import type { Candidates } from "./candidates.js";
 
 export interface Command {
   method: DisruptionMethod;
@@ -19,15 +19,44 @@ export interface Command {
   receivers: readonly StateNode[];
 }
 
-/** What a pass would do without these nodes. It fails if a pod that has a node would be left without a ready one. */
-export function simulateWithout(
-  context: KarpenterContext,
-  nodes: readonly NodeClaim[],
-  explains = false,
-): Results | Gate {
-  const pods = podsToPlace(context);
-  for (const node of nodes) for (const pod of node.pods) if (willMove(pod, context.world)) pods.push(pod);
-  const results = solve(context, pods, { without: nodes, explains });
+/** Merges two lists that are each in the queue's order. */
+function merged(first: readonly Pod[], second: readonly Pod[]): Pod[] {
+  const all: Pod[] = [];
+  let next = 0;
+  for (const pod of first) {
+    while (next < second.length && largestFirst(second[next]!, pod) < 0) all.push(second[next++]!);
+    all.push(pod);
+  }
+  while (next < second.length) all.push(second[next++]!);
+  return all;
+}
+
+/** Asks what a pass would do without some nodes. It holds only until the cluster changes or time passes. */
+export class Simulator {
+  private others: Pod[] | undefined;
+
+  constructor(
+    readonly context: KarpenterContext,
+    private readonly candidates: Candidates,
+  ) {}
+
+  /** It fails if a pod that has a node would be left without one that is ready. */
+  without(nodes: readonly NodeClaim[], options: Omit<PassOptions, "without">): Results | Gate {
+    const own = nodes.map((node) => this.candidates.leavingPods(node));
+    const pods = merged(
+      (this.others ??= podsToPlace(this.context)),
+      own.length === 1 ? own[0]! : own.flat().sort(largestFirst),
+    );
+    const results = solve(this.context, pods, {
+      without: nodes,
+      explains: options.explains,
+      givesUpEarly: options.givesUpEarly,
+    });
+    return failureOf(results, nodes) ?? results;
+  }
+}
+
+function failureOf(results: Results, nodes: readonly NodeClaim[]): Gate | null {
   const failure = (lost: Pod[], uninitialized: string | null): Gate => {
     const { owner, shape } = lost[0]!;
     const pools = uninitialized === null ? (results.refusals.get(shape) ?? []) : [];
@@ -45,5 +74,5 @@ export function simulateWithout(
     const early = initialized ? [] : placed.filter((pod) => nodes.some(({ node }) => node === pod.node));
     if (early.length > 0) return failure(early, name);
   }
-  return results;
+  return null;
 }

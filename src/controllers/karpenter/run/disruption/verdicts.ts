@@ -10,6 +10,7 @@ import type { NodeClaim, NodePool } from "../state/state-node.js";
 import { allowedBy, type Budgets } from "./budgets.js";
 import type { Candidates, Survey } from "./candidates.js";
 import { judge } from "./consolidation.js";
+import { Simulator } from "./simulation.js";
 
 /** As often as upstream repeats its `Unconsolidatable` event. */
 const REASON_LIFE_MS = 15 * MINUTE_MS;
@@ -21,13 +22,21 @@ interface Verdict {
   source: SignalSource;
   gate: Gate | null;
   isChosen: boolean;
+  /** Of its claim, when its signals were last read. */
+  revision: number;
   /** The outcome of its last explained simulation. */
   refusal: { gate: Gate; atMs: number; revision: number } | null;
 }
 
+/** A budget that others are using up is not what keeps a node which could not go anyway. */
+function gateOfCandidate({ revision }: NodeClaim, { refusal }: Verdict, budget: Gate | null): Gate {
+  const isShut = budget?.reason === "NodePoolBudgetExhausted" && budget.limit === 0;
+  return (refusal?.revision === revision && !isShut ? refusal.gate : budget) ?? AWAITING;
+}
+
 /** Says why each node stays, as decisions and as signals. Nothing here changes what Karpenter does. */
 export class Verdicts {
-  private readonly verdicts = new WeakMap<NodeClaim, Verdict>();
+  private readonly verdicts: (Verdict | undefined)[] = [];
 
   constructor(
     private readonly context: KarpenterContext,
@@ -35,8 +44,9 @@ export class Verdicts {
     private readonly budgets: Budgets,
   ) {
     context.state.onClaimChange((claim) => {
-      const verdict = this.verdicts.get(claim);
+      const verdict = this.verdicts[claim.serial];
       if (verdict && (claim.deleting || claim.gone)) this.settle(claim, verdict, null, !claim.gone);
+      if (claim.gone) this.verdicts[claim.serial] = undefined;
     });
   }
 
@@ -52,24 +62,21 @@ export class Verdicts {
 
   /** `chosen` are the nodes of a command that waits for its validation. */
   publish(survey: Survey, chosen: readonly NodeClaim[] = []): void {
-    const known = new Map<string, Gate | null>();
-    const budgetGate = (pool: NodePool, reason: DisruptionReason): Gate | null => {
-      const key = `${reason} ${pool.name}`;
-      if (!known.has(key)) known.set(key, this.budgetGate(pool, reason));
-      return known.get(key) ?? null;
-    };
     const drifted = new Set(survey.drifted);
-    for (const claim of this.context.state.claims()) {
-      if (claim.deleting || !claim.node) continue;
-      const verdict = this.verdictOf(claim);
-      const isChosen = chosen.includes(claim);
-      const ofDrift = drifted.has(claim) ? budgetGate(claim.pool, "Drifted") : null;
-      this.settle(
-        claim,
-        verdict,
-        isChosen ? null : (ofDrift ?? survey.gates.get(claim) ?? this.gateOfCandidate(claim, verdict, budgetGate)),
-        isChosen,
-      );
+    for (const pool of this.context.state.pools.values()) {
+      const ifInUse = this.budgetGate(pool, "Underutilized");
+      const ifEmpty = survey.empty.length > 0 ? this.budgetGate(pool, "Empty") : ifInUse;
+      const ifDrifted = drifted.size > 0 ? this.budgetGate(pool, "Drifted") : null;
+      for (const claim of pool.claims) {
+        if (claim.deleting || !claim.node) continue;
+        const verdict = this.verdictOf(claim);
+        if (chosen.includes(claim)) this.settle(claim, verdict, null, true);
+        else {
+          const gate = (ifDrifted && drifted.has(claim) ? ifDrifted : null) ?? survey.gates.get(claim);
+          const budget = ifEmpty === ifInUse || this.candidates.movablePods(claim).length > 0 ? ifInUse : ifEmpty;
+          this.settle(claim, verdict, gate ?? gateOfCandidate(claim, verdict, budget), false);
+        }
+      }
     }
   }
 
@@ -80,7 +87,7 @@ export class Verdicts {
     const isEmpty = this.candidates.movablePods(claim).length === 0;
     const budget = this.budgetGate(claim.pool, isEmpty ? "Empty" : "Underutilized");
     const canJudge = !isEmpty && claim.initialized && claim.origin.offering && claim.pool.spec.replicas === null;
-    const outcome = canJudge ? judge(this.context, [claim], true) : null;
+    const outcome = canJudge ? judge(new Simulator(this.context, this.candidates), [claim], true) : null;
     return [...gates, ...(budget ? [budget] : []), ...(outcome && !("method" in outcome) ? [outcome] : [])];
   }
 
@@ -89,21 +96,14 @@ export class Verdicts {
     return allowedBy(numbers) === 0 ? { reason: "NodePoolBudgetExhausted", ...numbers } : null;
   }
 
-  /** A budget that others are using up is not what keeps a node which could not go anyway. */
-  private gateOfCandidate(claim: NodeClaim, { refusal }: Verdict, budgetGate: Verdicts["budgetGate"]): Gate {
-    const isEmpty = this.candidates.movablePods(claim).length === 0;
-    const budget = budgetGate(claim.pool, isEmpty ? "Empty" : "Underutilized");
-    const isShut = budget?.reason === "NodePoolBudgetExhausted" && budget.limit === 0;
-    const standing = refusal?.revision === claim.revision && !isShut ? refusal.gate : null;
-    return standing ?? budget ?? AWAITING;
-  }
-
   private settle(claim: NodeClaim, verdict: Verdict, gate: Gate | null, isChosen: boolean): void {
     const isNew = verdict.topic.enter(gate?.reason ?? null);
+    if (isNew || isChosen !== verdict.isChosen || verdict.revision !== claim.revision || (gate && "pod" in gate))
+      verdict.source.touch();
     verdict.gate = gate;
     verdict.isChosen = isChosen;
+    verdict.revision = claim.revision;
     if (isChosen) verdict.refusal = null;
-    verdict.source.touch();
     if (!gate || !(isNew || verdict.topic.traced)) return;
     const { reason, ...numbers } = gate;
     const kept = {
@@ -133,7 +133,7 @@ export class Verdicts {
   }
 
   private verdictOf(claim: NodeClaim): Verdict {
-    const known = this.verdicts.get(claim);
+    const known = this.verdicts[claim.serial];
     if (known) return known;
     const { recorder, signals } = this.context.world;
     const blockingPod = (): string | null => (verdict.gate && "pod" in verdict.gate ? verdict.gate.pod : null);
@@ -150,9 +150,9 @@ export class Verdicts {
       source,
       gate: null,
       isChosen: false,
+      revision: -1,
       refusal: null,
     };
-    this.verdicts.set(claim, verdict);
-    return verdict;
+    return (this.verdicts[claim.serial] = verdict);
   }
 }

@@ -73,6 +73,8 @@ export class Termination {
 
   private deleteInstance(claim: NodeClaim): void {
     claim.origin.instance.deleting = true;
+    // From here on it is outside the budgets.
+    this.context.state.update(claim, {});
     const seenGoneMs = Math.ceil(claim.pool.spec.deletionMs / INSTANCE_POLL_MS) * INSTANCE_POLL_MS;
     this.context.world.clock.after(seenGoneMs, Phase.Drain, () => this.finish(claim));
   }

@@ -6,6 +6,7 @@ import type { PodTemplate } from "../../../../model/pod-template.js";
 import type { Pod } from "../../../../state/pod.js";
 import { isReservedLabel, NODE_POOL_LABEL } from "../../model/labels.js";
 import type { KarpenterContext } from "../context.js";
+import { largestFirst } from "../scheduling/scheduler.js";
 import { isProvisionable, willMove } from "../state/pod-traits.js";
 
 type Omission = Omit<DecisionFor<"PodsIgnored">["details"], "pods">;
@@ -34,5 +35,5 @@ export function omissionOf({ shape, template }: Pod): Omission | null {
 export function podsToPlace({ world, state }: KarpenterContext): Pod[] {
   const pods = [...world.cluster.pendingPods].filter((pod) => isProvisionable(pod) && !omissionOf(pod));
   for (const claim of state.deleting) for (const pod of claim.pods) if (willMove(pod, world)) pods.push(pod);
-  return pods;
+  return pods.sort(largestFirst);
 }

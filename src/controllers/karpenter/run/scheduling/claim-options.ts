@@ -44,6 +44,8 @@ export class ClaimOptions {
   /** In stock or not. */
   readonly types: readonly InstanceTypeSpec[];
   readonly emptiedBy: string | null;
+  /** The allocatable of each. */
+  readonly sizes: readonly Amounts[];
   private readonly next = new Map<Requirements, ClaimOptions | string>();
   private stock = { revision: -1, types: [] as TypeOption[], largest: [] as Amounts };
 
@@ -53,6 +55,7 @@ export class ClaimOptions {
     from?: readonly InstanceTypeSpec[],
   ) {
     ({ types: this.types, emptiedBy: this.emptiedBy } = template.typeList.meeting(requirements, from));
+    this.sizes = this.types.map(({ allocatable }) => template.context.resources.amounts(allocatable));
   }
 
   /** Cheapest first. */
@@ -79,14 +82,12 @@ export class ClaimOptions {
   private inStock(): ClaimOptions["stock"] {
     const { unavailable, resources } = this.template.context;
     if (this.stock.revision === unavailable.revision) return this.stock;
-    const types = this.types.flatMap((spec) => {
+    const types = this.types.flatMap((spec, index) => {
       const offerings = spec.offerings.filter(
         (each) => offeringMeets(each, this.requirements) && !unavailable.has(spec.name, each),
       );
       const cheapest = Math.min(...offerings.map(({ pricePerHour }) => pricePerHour));
-      return offerings.length > 0
-        ? { spec, allocatable: resources.amounts(spec.allocatable), offerings, cheapest }
-        : [];
+      return offerings.length > 0 ? { spec, allocatable: this.sizes[index]!, offerings, cheapest } : [];
     });
     types.sort((a, b) => a.cheapest - b.cheapest);
     const largest = resources.names.map((_, index) =>

@@ -9,7 +9,7 @@ import type { PodShape } from "../../../../state/placement/pod-shape.js";
 import type { Pod } from "../../../../state/pod.js";
 import type { CostlyPreference, Obstacle } from "../../model/decisions.js";
 import { type Requirements, ValueSet } from "../../model/requirements.js";
-import type { InstanceTypeSpec } from "../../model/spec.js";
+import { type InstanceTypeSpec, MAX_INSTANCE_TYPES } from "../../model/spec.js";
 import { offeringMeets } from "../../model/type-list.js";
 import { addAmounts, type Amounts, holds, holdsBoth } from "../state/amounts.js";
 import { limitedAmount } from "../state/state-node.js";
@@ -18,8 +18,6 @@ import { type MinValues, shortfalls } from "./min-values.js";
 import { labelObstacle, resourceObstacle, volumeObstacle } from "./obstacles.js";
 import { domainsForClaim, type DomainTest } from "./pass-topology.js";
 import type { Demands, PodData } from "./pod-data.js";
-
-const MAX_INSTANCE_TYPES = 600;
 
 /** One try of one pod, at one step of its relaxation. */
 export interface Attempt {
@@ -151,7 +149,7 @@ export class OpenClaim {
     const { resources } = this.template.context;
     if (options.types.length === 0) return labelObstacle(this.template, demands.requirements);
     const needs = resources.sum([this.requests, requests]);
-    const largeEnough = options.types.filter(({ allocatable }) => holds(resources.amounts(allocatable), needs));
+    const largeEnough = options.types.filter((_, index) => holds(options.sizes[index]!, needs));
     if (largeEnough.length === 0) return resourceObstacle(options, needs);
     const inStock = options.available.filter(({ allocatable }) => holds(allocatable, needs));
     if (inStock.length === 0) {

@@ -39,9 +39,11 @@ export interface PassOptions {
   without?: readonly NodeClaim[];
   /** Also work out the reasons, which decide nothing. */
   explains?: boolean;
+  /** For a consolidation: stop at a second claim, or once a pod of those nodes lands on one that is not initialized. */
+  givesUpEarly?: boolean;
 }
 
-function largestFirst(a: Pod, b: Pod): number {
+export function largestFirst(a: Pod, b: Pod): number {
   return (
     b.shape.cpu - a.shape.cpu || b.shape.memory - a.shape.memory || a.createdAtMs - b.createdAtMs || a.serial - b.serial
   );
@@ -55,15 +57,17 @@ class Pass {
   private readonly unusedSteps: number;
   private readonly without: readonly NodeClaim[];
   private readonly explains: boolean;
+  private readonly givesUpEarly: boolean;
+  private hasGivenUp = false;
 
   constructor(
     private readonly context: PassContext,
     private readonly pods: readonly Pod[],
-    { without = [], explains = false }: PassOptions,
+    { without = [], explains = false, givesUpEarly = false }: PassOptions,
   ) {
     const { snapshot, catalog, topology } = context;
     snapshot.refresh();
-    for (const { shape } of pods) snapshot.nodesWithRoom(catalog.dataOf(shape).requests);
+    for (const { shape } of pods) catalog.dataOf(shape);
     this.topology = new PassTopology(topology, snapshot, pods);
     const softensTaints = snapshot.templates.some(({ spec }) =>
       spec.template.taints.some(({ effect }) => effect === "PreferNoSchedule"),
@@ -71,30 +75,28 @@ class Pass {
     this.unusedSteps = softensTaints ? 0 : 1;
     this.without = without;
     this.explains = explains;
+    this.givesUpEarly = givesUpEarly;
   }
 
   run(): Results {
     for (const node of this.without) node.excluded = true;
-    this.results.unplaced = this.serve(this.pods.toSorted(largestFirst));
+    this.results.unplaced = this.serve(this.pods);
     this.dropClaimsCutTooShort();
     for (const node of this.without) node.excluded = false;
-    for (const [{ room }, pods] of this.results.placements) {
-      for (const { shape } of pods) addAmounts(room, this.context.catalog.dataOf(shape).requests);
-    }
+    for (const node of this.results.placements.keys()) node.room = node.roomBeforePass;
     this.topology.undo();
     return this.results;
   }
 
   /** A pod that failed is tried again as long as others have been placed since. */
   private serve(pods: readonly Pod[]): Pod[] {
-    const failed = new Set<PodShape>();
-    const fails = (pod: Pod): boolean => {
-      if (failed.has(pod.shape)) return true;
-      if (!this.place(pod)) return Boolean(failed.add(pod.shape));
-      if (failed.size > 0) failed.clear();
-      return false;
-    };
-    const left = pods.filter(fails);
+    const left: Pod[] = [];
+    let lastFailed: PodShape | null = null;
+    for (const pod of pods) {
+      if (this.hasGivenUp) return [];
+      lastFailed = pod.shape === lastFailed || !this.place(pod) ? pod.shape : null;
+      if (lastFailed) left.push(pod);
+    }
     return left.length > 0 && left.length < pods.length ? this.serve(left) : left;
   }
 
@@ -141,9 +143,11 @@ class Pass {
   }
 
   private placeOnNode(pod: Pod, { requests }: PodData, node: StateNode): true {
+    if (node.room === node.roomBeforePass) node.room = [...node.room];
     addAmounts(node.room, requests, -1);
     addTo(this.results.placements, node, pod);
     this.topology.placeOnNode(pod.shape, node);
+    if (this.givesUpEarly && !node.initialized) this.hasGivenUp ||= this.without.some((each) => each.node === pod.node);
     return true;
   }
 
@@ -187,6 +191,9 @@ class Pass {
     // Fewest pods first. Among equals the order stays as it was, with a new claim last.
     const place = claims.findIndex(({ pods }) => pods.length >= claim.pods.length + (isNew ? 1 : 0));
     claims.splice(place < 0 ? claims.length : place, 0, claim);
+    // One with minValues may yet be dropped.
+    if (this.givesUpEarly && isNew)
+      this.hasGivenUp ||= claims.filter(({ minValues }) => minValues.size === 0).length > 1;
     return true;
   }
 
@@ -242,7 +249,7 @@ class Pass {
   }
 }
 
-/** Plans a place for each pod. It changes nothing. */
+/** Plans a place for each pod, and changes nothing. The pods come `largestFirst`. */
 export function solve(context: PassContext, pods: readonly Pod[], options: PassOptions = {}): Results {
   return new Pass(context, pods, options).run();
 }

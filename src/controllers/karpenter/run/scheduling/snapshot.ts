@@ -66,10 +66,10 @@ export class Snapshot {
     return template;
   }
 
-  /** Ask before a pass takes any room. */
   nodesWithRoom(requests: Amounts): readonly StateNode[] {
     let nodes = this.withRoom.get(requests);
-    if (!nodes) this.withRoom.set(requests, (nodes = this.nodes.filter(({ room }) => holds(room, requests))));
+    if (!nodes)
+      this.withRoom.set(requests, (nodes = this.nodes.filter(({ roomBeforePass }) => holds(roomBeforePass, requests))));
     return nodes;
   }
 
@@ -103,7 +103,7 @@ export class Snapshot {
     stateNode.kind =
       stateNode instanceof NodeClaim && !stateNode.initialized ? this.futureKind(stateNode) : node!.host.kind;
     const expected = this.daemonRequestsOn(stateNode.kind);
-    stateNode.room = resources.columns.map((column, index) => {
+    stateNode.room = stateNode.roomBeforePass = resources.columns.map((column, index) => {
       const taken = node ? columns.taken(node.host.id, column) : 0;
       const awaited = expected[index]! - (node ? columns.takenByDaemons(node.host.id, column) : 0);
       return amountOf(machine.allocatable, resources.names[index]!) - taken - Math.max(0, awaited);

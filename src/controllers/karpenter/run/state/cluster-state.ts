@@ -25,6 +25,7 @@ export class ClusterState {
   layout = 0;
   /** A claim that failed to launch holds every pass up until then. */
   unsyncedUntilMs = 0;
+  private claimsMade = 0;
   private changes = 0;
   private changedAtMs = 0;
   private readonly claimListeners: ((claim: NodeClaim) => void)[] = [];
@@ -64,6 +65,7 @@ export class ClusterState {
   }
 
   add(claim: NodeClaim): void {
+    claim.serial = this.claimsMade++;
     this.nodes.set(claim.name, claim);
     claim.pool.claims.add(claim);
     this.markUnconsolidated();

@@ -21,6 +21,7 @@ export class StateNode {
   /** These are as of the last snapshot. A pass draws on the room, and gives it back. */
   kind!: HostKind;
   room: Amounts = [];
+  roomBeforePass: Amounts = [];
   snapshotRevision = -1;
   /** The pass under way leaves it out. */
   excluded = false;
@@ -104,6 +105,8 @@ export class NodeClaim extends StateNode {
   readonly pool: NodePool;
   readonly machine: Machine;
   readonly subject: string;
+  /** Counts up from 0, for those who keep something for each claim. */
+  serial = 0;
   initializedAtMs: number | null = null;
   lastPodEvent: { atMs: number; owner: string } | null = null;
   driftedAtMs: number | null = null;

@@ -33,7 +33,9 @@ function describeCounts(counts: ReadonlyMap<string, number>): string {
   return [...counts].map(([kind, count]) => `${count} ${kind}`).join(", ");
 }
 
-function spellMetric(metric: unknown): string {
+/** An entry of a default list: a pool's budget, or an HPA's metric. */
+function spellEntry(metric: unknown): string {
+  if (valueIn(metric, "nodes") !== undefined) return `${valueIn(metric, "nodes")} of the nodes`;
   return `${valueIn(metric, "resource", "name")} at ${valueIn(metric, "resource", "target", "averageUtilization")}%`;
 }
 
@@ -44,7 +46,7 @@ function describeDefaults(defaults: readonly Default[]): string[] {
   const shared = new Map<string, string[]>();
   for (const { keys, owner, value } of defaults) {
     const [first, , ...field] = keys;
-    const spelt = Array.isArray(value) ? value.map(spellMetric).join(", ") : String(value);
+    const spelt = Array.isArray(value) ? value.map(spellEntry).join(", ") : String(value);
     if (owner !== null) addTo(shared, `${first}.*.${field.join(".")} ${spelt}`, owner);
     else if (keys.length === 1) settings.push(`${first} ${spelt}`);
     else addTo(sections, String(first), spelt);

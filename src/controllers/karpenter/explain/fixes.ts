@@ -1,4 +1,5 @@
 import { highest } from "../../../engine/collections.js";
+import { ZONE_LABEL } from "../../../model/labels.js";
 import { subjectName } from "../../../model/subject.js";
 import { ANNOTATIONS } from "../../../model/well-known.js";
 import type { Gate, PoolRefusal } from "../model/decisions.js";
@@ -16,6 +17,8 @@ export function obstacleFix({ pool, ...obstacle }: PoolRefusal): string {
       return `Give ${pool} the label ${obstacle.key} under template.metadata.labels, or drop it from the pods' selector.`;
     case "requirement":
     case "volume":
+      if (obstacle.key === ZONE_LABEL)
+        return `Allow the zone in the requirements of ${pool}, and list it under nodePools.${pool}.zones if it has a subnet there.`;
       return `Allow ${obstacle.key} ${obstacle.wanted} in ${pool}${obstacle.cause === "volume" ? "" : ", or change the pods' selector"}.`;
     case "host-port":
       return "Give the pods another host port.";

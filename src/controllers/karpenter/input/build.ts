@@ -1,4 +1,5 @@
-import { type ClusterContext, entriesOf, type Entry, refersTo } from "../../../input/build/context.js";
+import { entriesOf, type Entry, refersTo } from "../../../input/build/context.js";
+import type { BuildContext } from "../../../input/controller-input.js";
 import type { Place } from "../../../input/place.js";
 import type { ControllerSpec } from "../../../model/controllers.js";
 import { HOUR_MS } from "../../../model/duration.js";
@@ -91,7 +92,7 @@ function listedTypesOf({ input, place }: Entry<NodePoolInput>, listed: InstanceT
   return offeredIn(listed, input.zones);
 }
 
-export function buildKarpenter(context: ClusterContext): ControllerSpec<"karpenter"> {
+export function buildKarpenter(context: BuildContext): ControllerSpec<"karpenter"> {
   const { root, ids } = context;
   const karpenter = buildSettings(root.at("karpenter"));
   const listed = buildInstanceTypes(context);

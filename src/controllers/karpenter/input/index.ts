@@ -20,7 +20,7 @@ const POOL_DEFAULTS = {
   "template.spec.expireAfter": "720h",
   "disruption.consolidationPolicy": "WhenEmptyOrUnderutilized",
   "disruption.consolidateAfter": "0s",
-  "disruption.budgets.0.nodes": "10%",
+  "disruption.budgets": [{ nodes: "10%" }],
 };
 
 const SETTABLE: Settable = {

@@ -51,12 +51,16 @@ export function buildPoolNode(entry: Entry<ListedNode>, scenario: Scenario, cont
     type && offering
       ? nodeLabels(pool, type, offering, TypeList.of(pool).chosenLabels(poolRequirements(pool)))
       : statedLabels(entry, pool);
-  // A Node from a dump is complete as it is.
+  // A dump's node has its own custom labels and taints.
   const isDumped = context.imported.nodes.has(id);
   const machine: Machine = {
     allocatable,
     capacity: { ...allocatable, ...type?.capacity, ...input.capacity },
-    labels: { [HOSTNAME_LABEL]: id, ...(isDumped ? statedLabels(entry, pool) : made), ...input.labels },
+    labels: {
+      [HOSTNAME_LABEL]: id,
+      ...(isDumped ? { ...type?.labels, ...statedLabels(entry, pool) } : made),
+      ...input.labels,
+    },
     taints: input.taints ?? (isDumped ? [] : pool.template.taints),
   };
   const price = offering && constantSeries(offering.billedPerHour ?? offering.pricePerHour);

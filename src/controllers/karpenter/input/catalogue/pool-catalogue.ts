@@ -1,5 +1,6 @@
-import { type Context, entriesOf, type Entry } from "../../../../input/build/context.js";
+import { entriesOf, type Entry } from "../../../../input/build/context.js";
 import { findEntry } from "../../../../input/catalogue/table.js";
+import type { BuildContext } from "../../../../input/controller-input.js";
 import { once } from "../../../../input/schema/values.js";
 import { itemsAt, textAt } from "../../../../input/tree/tree.js";
 import { listed } from "../../../../model/names.js";
@@ -28,10 +29,10 @@ function allowsSpot(pool: Pool): boolean {
 /** The built-in catalogue as each pool sees it. Pools that see the same share one list. */
 export class PoolCatalogue {
   private readonly classes: NodeClassInput[];
-  private readonly zones = once(() => namedZones(this.context.root));
+  private readonly zones = once(() => namedZones(this.context));
   private readonly lists = new Map<string, { types: InstanceTypeSpec[]; labelKeys: Set<string> }>();
 
-  constructor(private readonly context: Context) {
+  constructor(private readonly context: BuildContext) {
     this.classes = entriesOf(context.root.at("nodeClasses"), nodeClass).map(({ input }) => input);
   }
 

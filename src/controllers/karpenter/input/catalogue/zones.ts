@@ -1,6 +1,8 @@
+import type { BuildContext } from "../../../../input/controller-input.js";
 import type { Place } from "../../../../input/place.js";
 import { entriesAt, itemsAt, textAt, type Tree } from "../../../../input/tree/tree.js";
 import { ZONE_LABEL } from "../../../../model/labels.js";
+import { zonesNamed } from "../../../../model/storage.js";
 import { normalizedKey } from "../../model/labels.js";
 
 function texts(trees: readonly (Tree | undefined)[]): string[] {
@@ -21,8 +23,9 @@ export function askedByPools(root: Place, key: string): string[] {
   ]);
 }
 
-/** The zones that the scenario's nodes, groups and pools name. */
-export function namedZones(root: Place): string[] {
+/** The zones that the scenario's nodes, groups, pools and volumes name. */
+export function namedZones({ root, world }: BuildContext): string[] {
+  const ofVolumes = zonesNamed(world.storage.claims.flatMap(({ rules }) => rules ?? []));
   const holders = ["nodes", "nodeGroups", "nodePools"].flatMap((list) => itemsAt(root.tree, list));
   const zones = holders.flatMap((entry) => [
     ...texts(itemsAt(entry, "zones")),
@@ -30,7 +33,7 @@ export function namedZones(root: Place): string[] {
     textAt(entry, "zone") ?? "",
   ]);
   // Azure labels a machine outside any zone "0".
-  return [...new Set([...zones, ...askedByPools(root, ZONE_LABEL)])]
+  return [...new Set([...zones, ...ofVolumes, ...askedByPools(root, ZONE_LABEL)])]
     .filter((zone) => zone !== "" && zone !== "0")
     .sort();
 }

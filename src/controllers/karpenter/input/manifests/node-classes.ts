@@ -19,10 +19,17 @@ import { AMI_FAMILIES, evictionFields, kubeletFields } from "../node-class-schem
 
 const RESERVABLE = ["cpu", "memory", "ephemeral-storage"];
 
+/** Real keys that look like those that are read. */
+const OF_NO_BEARING = /^(evictionSoft|imagefs\.|pid$|pid\.|nodefs\.inodesFree)/;
+
 /** A map with only these keys. A near miss stays too, so that it is refused and not skipped. */
 function only(tree: Tree | undefined, keys: readonly string[], changes: Fields = {}): Tree | undefined {
   if (tree?.kind !== "map") return tree;
-  const entries = new Map(entriesAt(tree).filter(([key]) => keys.includes(key) || nearestName(key, keys) !== null));
+  const entries = new Map(
+    entriesAt(tree).filter(
+      ([key]) => keys.includes(key) || (!OF_NO_BEARING.test(key) && nearestName(key, keys) !== null),
+    ),
+  );
   return withEntries({ ...tree, entries }, changes);
 }
 

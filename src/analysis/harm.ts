@@ -23,10 +23,15 @@ function rise({ before, after }: FigureMove): number {
   return (after ?? 0) - (before ?? 0);
 }
 
+/** What a new pool does to pods shows in the figures of their workloads. */
+function isOfNewPool({ name, before }: FigureMove): boolean {
+  return before === undefined && partsOf(name).scope === "nodePools";
+}
+
 /** The harms that grew, the gravest kind first, and within a kind the subject whose figure grew most. */
 export function worsened<Move extends FigureMove>(moves: readonly Move[]): Move[] {
   const rank = ({ name }: Move): number => HARMS.indexOf(partsOf(name).field);
   return moves
-    .filter((move) => isHarm(move.name) && rise(move) > 0)
+    .filter((move) => isHarm(move.name) && rise(move) > 0 && !isOfNewPool(move))
     .sort((first, second) => rank(first) - rank(second) || rise(second) - rise(first));
 }

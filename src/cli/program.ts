@@ -13,6 +13,7 @@ const COMMANDS = new Map<string, CommandLoader>([
   ["explain", () => import("./commands/explain.js")],
   ["validate", () => import("./commands/validate.js")],
   ["init", () => import("./commands/init.js")],
+  ["migrate", () => import("./commands/migrate.js")],
   ["health", () => import("./commands/health.js")],
   ["schema", () => import("./commands/schema.js")],
   ["test", () => import("./commands/test.js")],

@@ -1,6 +1,6 @@
 import { constants, existsSync } from "node:fs";
 import { access, mkdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { InputError } from "../model/diagnostics.js";
 import { messageOf } from "./errors.js";
 
@@ -47,4 +47,10 @@ export async function writeWholeFile(file: string, content: string | Iterable<st
   } catch (error) {
     throw error instanceof Error && "syscall" in error ? cannotWrite(file, messageOf(error)) : error;
   }
+}
+
+/** A file's name as a scenario that is saved there must spell it. A printed scenario keeps it as it is. */
+export function spelledFrom(savedAs: string | null, file: string): string {
+  if (savedAs === null || file === "-" || isAbsolute(file)) return file;
+  return relative(dirname(savedAs), file).replaceAll(sep, "/") || ".";
 }

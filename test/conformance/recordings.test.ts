@@ -13,7 +13,15 @@ const COUNTS = {
   "cluster-1.34": 118,
   workloads: 66,
   keda: 96,
+  karpenter: 193,
 };
+const CATALOGUES = Object.fromEntries(
+  readdirSync(join(RECORDINGS, "karpenter/types")).map((name) => [
+    `types/${name}`,
+    readFileSync(join(RECORDINGS, "karpenter/types", name)),
+  ]),
+);
+
 /** The recorder printed utilization to six places. */
 const TOLERANCE = 1e-6;
 
@@ -45,7 +53,10 @@ describe.each(Object.entries(COUNTS))("recordings of %s", (folder, count) => {
     const read = (suffix) => readFileSync(join(RECORDINGS, folder, name + suffix), "utf8");
     const { observed } = JSON.parse(read(SUFFIX));
     expect(Object.values(observed).flat()).not.toHaveLength(0);
-    const found = disagreements(await play(read(".yaml")), observed);
+    const found = disagreements(
+      await play(read(".yaml"), { files: folder === "karpenter" ? CATALOGUES : {} }),
+      observed,
+    );
     expect(found.sort((a, b) => a.at - b.at).slice(0, 3)).toEqual([]);
   });
 });

@@ -19,7 +19,7 @@ async function runLines(folder: string, lines: readonly string[]) {
   for (const line of lines) {
     const [command, file] = squeezed(line).replace("simulate ", "").split(/ >>? /);
     result = await simulate(folder, command!);
-    expect(result.stderr).toBe("");
+    expect(result.stderr).toMatch(/^(.*spot prices are typical.*\n)?$/);
     if (file) writeFileSync(join(folder, file), result.stdout);
   }
   return result;

@@ -6,8 +6,8 @@ import { simulate } from "../../src/simulation/simulate.js";
 import { scenarioFrom } from "./scenario.js";
 
 /** Runs a scenario with everything recorded. Times are seconds, or durations such as "10m". */
-export async function play(input, { traced = false } = {}) {
-  const scenario = await scenarioFrom(input);
+export async function play(input, { traced = false, files = {} } = {}) {
+  const scenario = await scenarioFrom(input, { files });
   const decisions: Decision[] = [];
   const run = simulate(scenario, {
     records: () => true,

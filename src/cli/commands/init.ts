@@ -1,4 +1,3 @@
-import { dirname, isAbsolute, relative, sep } from "node:path";
 import type { Command } from "commander";
 import { load } from "../../scenario/load.js";
 import { resolve } from "../../scenario/resolve.js";
@@ -12,7 +11,7 @@ import { summarizeManifests, withoutPositionsIn } from "../init/manifest-summary
 import { joinSections, starterSections } from "../init/starter.js";
 import { helpExample } from "../options.js";
 import { print, printWarnings } from "../streams.js";
-import { checkWritable, writeWholeFile } from "../write-file.js";
+import { checkWritable, spelledFrom, writeWholeFile } from "../write-file.js";
 
 interface InitOptions extends MeasurementOptions {
   jobs?: string;
@@ -40,10 +39,7 @@ async function init(manifests: string[], options: InitOptions): Promise<void> {
   const { output: savedAs = null, jobs } = options;
   checkFlags(options);
   if (savedAs !== null) await checkWritable(savedAs);
-  const spell = (file: string): string =>
-    savedAs === null || file === "-" || isAbsolute(file)
-      ? file
-      : relative(dirname(savedAs), file).replaceAll(sep, "/") || ".";
+  const spell = (file: string): string => spelledFrom(savedAs, file);
   const summary = await summarizeManifests(manifests, spell);
   if ([summary.scenario.workloads, summary.scenario.runners, summary.scenario.machinePools].flat().length === 0) {
     printWarnings([

@@ -7,6 +7,7 @@ import { jobLines } from "./job-burst.js";
 import { type Loads, scaledWorkloads } from "./loads.js";
 import type { ManifestSummary } from "./manifest-summary.js";
 import { nodeGroupLines } from "./node-groups.js";
+import { nodePoolLines } from "./node-pools.js";
 import { BURST_LINES, followsBurst, JOB_SECONDS } from "./trigger-loads.js";
 import { comment, flow } from "./yaml-lines.js";
 
@@ -51,6 +52,7 @@ export function starterSections(summary: ManifestSummary, loads: Loads, { jobs, 
     ],
     summary.manifestLines,
     nodeGroupLines(scenario),
+    nodePoolLines(scenario),
     summary.workloadLines.length > 0 ? summary.workloadLines : timingLines(scenario),
     used.length + burst.length > 0 ? ["series:", ...used, ...burst] : [],
     demand.length > 0 ? ["metrics:", ...demand] : [],

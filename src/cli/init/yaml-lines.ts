@@ -1,7 +1,7 @@
 import { printable } from "../../output/escape.js";
 import { wrap } from "../../output/terminal/columns.js";
 
-type Value = string | number | undefined | readonly Value[] | { readonly [key: string]: Value };
+export type Value = string | number | boolean | null | undefined | readonly Value[] | { readonly [key: string]: Value };
 
 const COMMENT_COLUMNS = 100;
 const NEEDS_NO_QUOTES = /^(?!(?:null|true|false)$)(?:\.{0,2}\/|[a-z_])[\w./-]*$|^\d[\d.]*(?:[smh]|[KMGT]i)$/i;
@@ -9,7 +9,7 @@ const NEEDS_NO_QUOTES = /^(?!(?:null|true|false)$)(?:\.{0,2}\/|[a-z_])[\w./-]*$|
 /** A value on one line, in YAML's flow style. Keys whose value is undefined are left out. */
 export function flow(value: Value): string {
   if (typeof value === "string") return NEEDS_NO_QUOTES.test(value) ? value : printable(JSON.stringify(value));
-  if (typeof value !== "object") return String(value);
+  if (typeof value !== "object" || value === null) return String(value);
   if (Array.isArray(value)) return `[${value.map(flow).join(", ")}]`;
   const entries = Object.entries(value).filter(([, entry]) => entry !== undefined);
   return `{ ${entries.map(([key, entry]) => `${flow(key)}: ${flow(entry)}`).join(", ")} }`;

@@ -6,9 +6,9 @@ import { describeLeftover } from "../pasted-text.js";
 import { holdsText } from "../tree/text-keys.js";
 import { countLineEnds } from "./chunks.js";
 import { errorAt } from "./file-error.js";
-import { positionWithin, type ItemSource } from "./locate.js";
+import { type ItemSource, positionWithin } from "./locate.js";
 import { overriddenKeys } from "./repeated-keys.js";
-import { Respelt, SCHEMAS, type Dialect } from "./yaml-scalars.js";
+import { type Dialect, Respelt, SCHEMAS } from "./yaml-scalars.js";
 
 /** What the pieces of one file share. */
 export interface ParseScope {
@@ -90,6 +90,8 @@ export function parseYamlPiece(source: ItemSource, scope: ParseScope, onValue?: 
   return settle(load(false), source, scope);
 }
 
+const DESCRIBED = /^\s*Name: {2,}\S+\r?\n(Namespace|Roles|Labels):/;
+
 function explain(error: yaml.YAMLException, source: ItemSource): Error {
   const { line, column } = error.mark ?? { line: 0, column: 0 };
   const lines = source.text.split("\n", line + 1);
@@ -97,6 +99,11 @@ function explain(error: yaml.YAMLException, source: ItemSource): Error {
   // The parser may stumble many lines after a bare action.
   const isTemplate = nearby.slice(-2).some((text) => text.includes("{{")) || TEMPLATE_ACTION.test(lines.join("\n"));
   if (isTemplate) return unrendered(source);
+  if (DESCRIBED.test(source.text))
+    return errorAt(
+      positionWithin(source, 0, 0),
+      "this is the output of kubectl describe, which is not YAML. Use kubectl get -o yaml.",
+    );
   const known = EXPLANATIONS.find(([pattern]) => pattern.test(error.reason))?.[1];
   const general = `this is not valid YAML or JSON: ${error.reason}. Check the indentation, quotes and commas here`;
   return errorAt(

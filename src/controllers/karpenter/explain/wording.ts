@@ -156,7 +156,7 @@ export function describeKarpenterDecision(decision: KarpenterDecision): string {
       const tried =
         outOfStock.length > 0
           ? `${describeOutOfStock(outOfStock)} out of stock, and not tried again ${until(untilMs)}`
-          : "no offering is left";
+          : "none of its types is on offer in the capacity type that it asks for";
       return `claim ${node}${pods.length > 0 ? ` for ${describePods(pods)}` : ""} failed: ${tried}`;
     }
     case "Empty":

@@ -11,7 +11,7 @@ import type {
   NodePoolSpec,
 } from "../model/spec.js";
 import { PoolCatalogue } from "./catalogue/pool-catalogue.js";
-import { checkNodePool, warnIfNoType } from "./checks.js";
+import { checkNodePool, checkOffer } from "./checks.js";
 import { buildInstanceTypes, offeredIn } from "./instance-types.js";
 import { nodePool, type NodePoolInput, settings } from "./schema.js";
 
@@ -106,7 +106,7 @@ export function buildKarpenter(context: BuildContext): ControllerSpec<"karpenter
       place.at("replicas").warn(`the feature gate for static pools is off, so this pool makes no nodes. ${fix}`);
     }
     const pool = buildNodePool(entry, listed ? listedTypesOf(entry, listed) : catalogue.typesFor(entry));
-    warnIfNoType(pool, place);
+    checkOffer(pool, place);
     return pool;
   });
   return { nodePools, karpenter };

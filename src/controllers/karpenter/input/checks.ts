@@ -84,9 +84,20 @@ export function checkNodePool(entry: Entry<NodePoolInput>, pool: NodePoolSpec): 
   checkStatic(entry);
 }
 
-export function warnIfNoType(pool: NodePoolSpec, place: Place): void {
+export function checkOffer(pool: NodePoolSpec, place: Place): void {
   const requirements = poolRequirements(pool);
   const { types, emptiedBy: key } = TypeList.of(pool).meeting(requirements);
+  const allowsSpot = requirements.get(CAPACITY_TYPE_LABEL)?.has("spot") ?? true;
+  if (
+    types.length > 0 &&
+    allowsSpot &&
+    !types.some((type) => valuesOfType(type, CAPACITY_TYPE_LABEL).includes("spot"))
+  ) {
+    const fix = `Require ${CAPACITY_TYPE_LABEL} In [on-demand].`;
+    place.warn(
+      `allows spot, and none is on offer. Consolidation asks for spot where it is allowed, so every replacement will fail. ${fix}`,
+    );
+  }
   if (types.length > 0 || key === null) return;
   const index = pool.template.requirements.findIndex((each) => normalizedKey(each.key) === key);
   const where =

@@ -1,5 +1,6 @@
 // Upstream: karpenter/pkg/apis/v1/labels.go
 import { ZONE_LABEL } from "../../../model/labels.js";
+import type { PodTemplate } from "../../../model/pod-template.js";
 
 export const NODE_POOL_LABEL = "karpenter.sh/nodepool";
 export const CAPACITY_TYPE_LABEL = "karpenter.sh/capacity-type";
@@ -40,4 +41,10 @@ export function normalizedKey(key: string): string {
 /** Under Karpenter's own domain, and not one of the keys that users may name. */
 export function isReservedLabel(key: string): boolean {
   return /^([^/]*\.)?karpenter\.sh\//.test(key) && !WELL_KNOWN_LABELS.includes(key);
+}
+
+export function optsOutOfPools({ nodeAffinity: { required } }: PodTemplate): boolean {
+  return required.some(({ labels }) =>
+    labels.some(({ key, operator }) => key === NODE_POOL_LABEL && operator === "DoesNotExist"),
+  );
 }

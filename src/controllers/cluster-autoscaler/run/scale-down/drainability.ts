@@ -1,11 +1,12 @@
 // Upstream: cluster-autoscaler/simulator/drainability/rules/
 import { remembered } from "../../../../engine/collections.js";
 import { labelValue } from "../../../../model/labels.js";
+import type { PodTemplate } from "../../../../model/pod-template.js";
 import { ANNOTATIONS } from "../../../../model/well-known.js";
 import type { PodShape } from "../../../../state/placement/pod-shape.js";
-import { podId, type Pod } from "../../../../state/pod.js";
+import { type Pod, podId } from "../../../../state/pod.js";
 import type { DisruptionBudget } from "../../../../world/eviction/disruption-budget.js";
-import type { Blocker } from "../../model/decisions.js";
+import type { Blocker, BlockingReason } from "../../model/decisions.js";
 import type { ClusterFlags } from "../../model/flags.js";
 import type { Context } from "../context.js";
 import { isLongTerminating } from "./utilization.js";
@@ -29,8 +30,7 @@ interface Traits {
   pinned: Objection[];
 }
 
-function traitsOf({ template, owner }: PodShape, flags: ClusterFlags): Traits {
-  const { controllerKind } = owner;
+function traitsOf(template: PodTemplate, controllerKind: string | null, flags: ClusterFlags): Traits {
   const knownKindsOnly = flags["skip-nodes-with-custom-controller-pods"];
   const replicated = knownKindsOnly ? KNOWN_KINDS.includes(controllerKind) : controllerKind !== null;
   const mark = labelValue(template.annotations, ANNOTATIONS.safeToEvict);
@@ -47,6 +47,17 @@ function traitsOf({ template, owner }: PodShape, flags: ClusterFlags): Traits {
     inKubeSystem: flags["skip-nodes-with-system-pods"] && template.namespace === "kube-system",
     pinned,
   };
+}
+
+/** Why such pods keep their node whatever the state of the cluster. One in kube-system does unless it has a budget. */
+export function standingReasons(
+  template: PodTemplate,
+  controllerKind: string | null,
+  flags: ClusterFlags,
+): BlockingReason[] {
+  const { markedSafe, unreplicated, inKubeSystem, pinned } = traitsOf(template, controllerKind, flags);
+  const reasons = [...pinned, ...(unreplicated ? [unreplicated] : [])].map(({ blockingReason }) => blockingReason);
+  return markedSafe ? [] : [...reasons, ...(inKubeSystem ? (["UnmovableKubeSystemPod"] as const) : [])];
 }
 
 /** The rules for which pods a drain would have to move, and which forbid it. */
@@ -71,7 +82,7 @@ export class Drainability {
 
   /** Most shapes have the same traits, and one object for them all stays in the processor's cache. */
   private sharedTraits(shape: PodShape): Traits {
-    const traits = traitsOf(shape, this.context.flags);
+    const traits = traitsOf(shape.template, shape.owner.controllerKind, this.context.flags);
     return remembered(this.distinctTraits, traits, () => traits);
   }
 

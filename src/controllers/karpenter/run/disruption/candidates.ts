@@ -55,7 +55,7 @@ export class Candidates {
       drifted: [],
       consolidatable: [],
       gates: new Map(),
-      simulator: new Simulator(this.context, this),
+      simulator: new Simulator(this.context, (claim) => this.leavingPods(claim)),
     };
     const isShut = this.context.world.evictions.budgets.map((budget) => budget.disruptionsAllowed() === 0);
     for (const claim of this.context.state.claims()) {

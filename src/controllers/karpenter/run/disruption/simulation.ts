@@ -8,7 +8,6 @@ import type { KarpenterContext } from "../context.js";
 import { podsToPlace } from "../provisioning/pods-to-place.js";
 import { largestFirst, type PassOptions, type Results, solve } from "../scheduling/scheduler.js";
 import type { NodeClaim, StateNode } from "../state/state-node.js";
-import type { Candidates } from "./candidates.js";
 
 export interface Command {
   method: DisruptionMethod;
@@ -37,12 +36,13 @@ export class Simulator {
 
   constructor(
     readonly context: KarpenterContext,
-    private readonly candidates: Candidates,
+    /** A node's pods that need a new place, in the queue's order. */
+    private readonly podsOf: (node: NodeClaim) => readonly Pod[],
   ) {}
 
   /** It fails if a pod that has a node would be left without one that is ready. */
   without(nodes: readonly NodeClaim[], options: Omit<PassOptions, "without">): Results | Gate {
-    const own = nodes.map((node) => this.candidates.leavingPods(node));
+    const own = nodes.map(this.podsOf);
     const pods = merged(
       (this.others ??= podsToPlace(this.context)),
       own.length === 1 ? own[0]! : own.flat().sort(largestFirst),

@@ -80,14 +80,16 @@ export class Verdicts {
     }
   }
 
-  /** All that keeps the node now, as if its turn had come. */
+  /** All that keeps the node now, as if its turn had come and its pods were free to move. */
   blockersOf(claim: NodeClaim): Gate[] {
     if (claim.deleting) return [];
     const gates = this.candidates.gatesOf(claim);
     const isEmpty = this.candidates.movablePods(claim).length === 0;
     const budget = this.budgetGate(claim.pool, isEmpty ? "Empty" : "Underutilized");
     const canJudge = !isEmpty && claim.initialized && claim.origin.offering && claim.pool.spec.replicas === null;
-    const outcome = canJudge ? judge(new Simulator(this.context, this.candidates), [claim], true) : null;
+    const outcome = canJudge
+      ? judge(new Simulator(this.context, (each) => this.candidates.movablePods(each)), [claim], true)
+      : null;
     return [...gates, ...(budget ? [budget] : []), ...(outcome && !("method" in outcome) ? [outcome] : [])];
   }
 

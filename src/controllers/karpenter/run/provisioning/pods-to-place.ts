@@ -1,10 +1,10 @@
 // Upstream: karpenter/pkg/controllers/provisioning/provisioner.go
 
 import type { DecisionFor } from "../../../../model/decision.js";
-import { HOSTNAME_LABEL, type Requirement, selectorOf } from "../../../../model/labels.js";
+import { HOSTNAME_LABEL, selectorOf } from "../../../../model/labels.js";
 import type { PodTemplate } from "../../../../model/pod-template.js";
 import type { Pod } from "../../../../state/pod.js";
-import { isReservedLabel, NODE_POOL_LABEL } from "../../model/labels.js";
+import { isReservedLabel, NODE_POOL_LABEL, optsOutOfPools } from "../../model/labels.js";
 import type { KarpenterContext } from "../context.js";
 import { largestFirst } from "../scheduling/scheduler.js";
 import { isProvisionable, willMove } from "../state/pod-traits.js";
@@ -13,12 +13,11 @@ type Omission = Omit<DecisionFor<"PodsIgnored">["details"], "pods">;
 
 const OMISSIONS = new WeakMap<PodTemplate, Omission | null>();
 
-function omissionByTemplate({ nodeSelector, nodeAffinity }: PodTemplate): Omission | null {
+function omissionByTemplate(template: PodTemplate): Omission | null {
+  const { nodeSelector, nodeAffinity } = template;
   const terms = [...nodeAffinity.required, ...nodeAffinity.preferred.map(({ term }) => term)];
   const requirements = [...selectorOf(nodeSelector), ...terms.flatMap(({ labels }) => labels)];
-  const optsOut = ({ key, operator }: Requirement): boolean => key === NODE_POOL_LABEL && operator === "DoesNotExist";
-  if (nodeAffinity.required.some(({ labels }) => labels.some(optsOut)))
-    return { cause: "opted-out", key: NODE_POOL_LABEL };
+  if (optsOutOfPools(template)) return { cause: "opted-out", key: NODE_POOL_LABEL };
   if (terms.some(({ fields }) => fields.length > 0)) return { cause: "match-fields", key: "metadata.name" };
   const reserved = requirements.find(({ key }) => key === HOSTNAME_LABEL || isReservedLabel(key));
   return reserved ? { cause: "label", key: reserved.key } : null;

@@ -99,7 +99,12 @@ export default tseslint.config(
   CONTROLLERS.flatMap(keepApart),
   {
     // Dense ids index these typed arrays, and a check on each read would cost more than the read.
-    files: ["src/state/placement/**", "src/world/scheduler/score-sheet.ts", "test/**"],
+    files: [
+      "src/state/placement/**",
+      "src/world/scheduler/score-sheet.ts",
+      "src/controllers/karpenter/run/**",
+      "test/**",
+    ],
     rules: { "@typescript-eslint/no-non-null-assertion": "off" },
   },
 );

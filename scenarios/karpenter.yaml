@@ -1,6 +1,7 @@
-description: >-
-  Karpenter buys one large node for a rush. Afterwards a report that may not be disrupted keeps it, until that has finished
-  and a smaller node takes over. Try: simulate explain scenarios/karpenter.yaml nodes.general-2 --at 45m
+# Karpenter buys one large node for a rush. Afterwards a report that may not be disrupted keeps it, until that has finished
+# and the pods fit on a smaller node.
+#
+#   simulate explain scenarios/karpenter.yaml nodes.general-2 --at 45m
 duration: 2h
 
 nodePools:
@@ -27,12 +28,12 @@ workloads:
     pdb: { maxUnavailable: 1 }
   - name: report
     kind: CronJob
-    schedule: "15 0 * * *"
+    schedule: "12 0 * * *"
     runTime: 80m
     requests: { cpu: 1, memory: 2Gi }
     annotations: { karpenter.sh/do-not-disrupt: "true" }
 
 expect:
-  - { at: 15m, nodes.general-2.instanceType: c6a.4xlarge }
+  - { at: 12m, nodes.general-2.instanceType: c6a.4xlarge }
   - { at: 45m, nodes.general-2.unremovable: PodDoNotDisrupt }
   - { at: 2h, nodePools.general.mix: "c6a.xlarge/on-demand:1", workloads.report.succeeded: 1 }

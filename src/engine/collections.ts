@@ -5,6 +5,8 @@ export function highest<Item>(items: Iterable<Item>, score: (item: Item) => numb
   return best;
 }
 
+export type NonEmpty<Item> = [Item, ...Item[]];
+
 export function addTo<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): void {
   const values = map.get(key);
   if (values) values.push(value);
@@ -37,8 +39,8 @@ export function valueIn(value: unknown, ...path: string[]): unknown {
   );
 }
 
-export function groupedBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
+export function groupedBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, NonEmpty<Item>> {
+  const groups = new Map<Key, NonEmpty<Item>>();
   for (const item of items) addTo(groups, keyOf(item), item);
   return groups;
 }

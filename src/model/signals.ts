@@ -75,6 +75,7 @@ export const SIGNALS = {
     replicas: signal("count", "Pods wanted"),
     ready: signal("count", "Ready pods"),
     pending: signal("count", "Pods that have no node"),
+    refused: signal("count", "Pods that a quota or a limit range kept from being made"),
     pendingReason: signal("text", "The scheduler's message for its pending pods, or null"),
     cpuUtilization: signal("fraction", "Cpu usage divided by the requests of its ready pods"),
     unmetFraction: signal("fraction", "Share of demand that its ready pods cannot serve, for its worst metric"),
@@ -132,3 +133,10 @@ export const ABSENT_NODE = {
   blockingReason: null,
   blockingPod: null,
 } as const;
+
+export const JOB_SIGNALS = {
+  succeeded: signal("count", "Pods that have run to their end"),
+  failedRuns: signal("count", "Jobs that have failed"),
+};
+
+export const CRON_JOB_SIGNALS = { runs: signal("count", "Jobs that it has made") };

@@ -2,7 +2,7 @@ import type { Closeness, ExpectationResult } from "../analysis/expectations/resu
 import type { SignalValue } from "../engine/track.js";
 import { formatDuration } from "../model/duration.js";
 import type { Expectation, ExpectationTime, Matcher } from "../model/expectations.js";
-import { counted, formatValue, percent } from "../wording/numbers.js";
+import { counted, formatValue, percent } from "../model/numbers.js";
 import { lengthMs, totalMs } from "../wording/spans.js";
 
 type Show = (value: SignalValue) => string;

@@ -4,10 +4,10 @@ import { addTo, valueIn } from "../engine/collections.js";
 import { formatDiagnostic } from "../model/diagnostics.js";
 import { formatDuration } from "../model/duration.js";
 import { listed } from "../model/names.js";
+import { counted } from "../model/numbers.js";
 import { hasUnlimitedCapacity, type Scenario } from "../model/scenario.js";
 import type { Default } from "../scenario/defaults.js";
 import type { Inspection } from "../scenario/inspect.js";
-import { counted } from "../wording/numbers.js";
 import { terminalText } from "./escape.js";
 import { hanging } from "./terminal/columns.js";
 

@@ -3,7 +3,8 @@ import type { AddedSignals } from "../input/controller-input.js";
 import { QUEUE_FIGURES, QUEUE_SIGNALS } from "../model/metrics.js";
 import { isPossibleNode, type Scenario } from "../model/scenario.js";
 import type { Scope } from "../model/scope.js";
-import { SIGNALS, SUMMARY_FIGURES, type SignalDeclaration } from "../model/signals.js";
+import { CRON_JOB_SIGNALS, JOB_SIGNALS, type SignalDeclaration, SIGNALS, SUMMARY_FIGURES } from "../model/signals.js";
+import type { WorkloadKind } from "../model/workloads.js";
 
 const WORLD_SCOPES: Record<string, Scope> = {
   cluster: {
@@ -69,9 +70,15 @@ const METRICS_SCOPE: Scope = {
   },
 };
 
+function workloadsOfKind(...kinds: WorkloadKind[]): (scenario: Scenario) => string[] {
+  return ({ workloads }) => workloads.flatMap(({ id, kind }) => (kinds.includes(kind) ? id : []));
+}
+
 /** What only some subjects of a scope have, such as an HPA's conditions on its workload. */
 export const ADDED_SIGNALS: readonly AddedSignals[] = [
   ...ALL_INPUTS.flatMap(({ addedSignals = [] }) => addedSignals),
+  { scope: "workloads", signals: JOB_SIGNALS, needs: "a Job or a CronJob", ids: workloadsOfKind("Job", "CronJob") },
+  { scope: "workloads", signals: CRON_JOB_SIGNALS, needs: "a CronJob", ids: workloadsOfKind("CronJob") },
   {
     scope: "metrics",
     signals: QUEUE_SIGNALS,

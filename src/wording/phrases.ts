@@ -1,10 +1,10 @@
 import type { Decision } from "../model/decision.js";
 import { formatDuration, HOUR_MS } from "../model/duration.js";
+import { counted, formatValue } from "../model/numbers.js";
 import type { Run } from "../model/run.js";
 import { subjectName } from "../model/subject.js";
 import { figuresOf } from "./figures.js";
-import { counted, formatValue } from "./numbers.js";
-import { totalMs, type Span } from "./spans.js";
+import { type Span, totalMs } from "./spans.js";
 
 /** To the second below an hour, and to the minute above. */
 export function lasting(durationMs: number): string {

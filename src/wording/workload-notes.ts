@@ -2,9 +2,9 @@ import type { BatchSpec } from "../model/batch.js";
 import { cronSchedule } from "../model/cron.js";
 import { formatDuration } from "../model/duration.js";
 import { listed } from "../model/names.js";
-import { countOf, present, quote, type Explanation } from "./explanation.js";
+import { counted } from "../model/numbers.js";
+import { countOf, type Explanation, present, quote } from "./explanation.js";
 import type { Note, SubjectHistory } from "./history.js";
-import { counted } from "./numbers.js";
 import { describeRefusal, refusalFix } from "./workloads.js";
 
 const JOB_ENDS = ["JobCompleted", "BackoffLimitExceeded", "DeadlineExceeded", "PodFailurePolicy"] as const;

@@ -1,6 +1,6 @@
 import { formatDuration } from "../model/duration.js";
+import { bytes, counted, rounded } from "../model/numbers.js";
 import type { AdmissionRefusal, CronHold, LimitRangeBreach, WorkloadDecision } from "../model/workload-decisions.js";
-import { bytes, counted, rounded } from "./numbers.js";
 
 const HOLDS: Record<CronHold, string> = {
   Forbid: "concurrencyPolicy is Forbid and a Job is unfinished",

@@ -1,10 +1,10 @@
 import { formatDuration } from "../model/duration.js";
 import type { ProvisioningFailureMode } from "../model/events.js";
 import { listed } from "../model/names.js";
+import { counted } from "../model/numbers.js";
 import { type Subject, subjectName } from "../model/subject.js";
 import type { OwnerPods, RefusalCount, WorldDecision } from "../model/world-decisions.js";
 import { type DecisionHistory, isPoolOfNode } from "./history.js";
-import { counted } from "./numbers.js";
 import { describeWorkloadDecision } from "./workloads.js";
 
 const PROVISIONING_FAILURES: Record<ProvisioningFailureMode, string> = {

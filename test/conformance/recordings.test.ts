@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { signalFinder } from "../../src/scenario/scopes.js";
 import { play } from "../support/play.js";
 
 const RECORDINGS = join(import.meta.dirname, "recordings");
@@ -53,10 +54,11 @@ describe.each(Object.entries(COUNTS))("recordings of %s", (folder, count) => {
     const read = (suffix) => readFileSync(join(RECORDINGS, folder, name + suffix), "utf8");
     const { observed } = JSON.parse(read(SUFFIX));
     expect(Object.values(observed).flat()).not.toHaveLength(0);
-    const found = disagreements(
-      await play(read(".yaml"), { files: folder === "karpenter" ? CATALOGUES : {} }),
-      observed,
-    );
+    const run = await play(read(".yaml"), { files: folder === "karpenter" ? CATALOGUES : {} });
+    // What is not declared cannot be named in `expect` or `--signals`.
+    const isDeclared = signalFinder(run.scenario);
+    expect([...run.signals.keys()].filter((signal) => !isDeclared(signal))).toEqual([]);
+    const found = disagreements(run, observed);
     expect(found.sort((a, b) => a.at - b.at).slice(0, 3)).toEqual([]);
   });
 });

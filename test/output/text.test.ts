@@ -3,7 +3,7 @@ import { csvRow, markdownText, terminalLines, terminalText, xmlText } from "../.
 import { detailsJson } from "../../src/output/json/decision.js";
 import { drawTable, wrap } from "../../src/output/terminal/columns.js";
 import { sparkline } from "../../src/output/terminal/sparkline.js";
-import { formatValue } from "../../src/wording/numbers.js";
+import { formatValue } from "../../src/model/numbers.js";
 
 describe("users' text", () => {
   it("cannot steer a terminal or a CI log", () => {

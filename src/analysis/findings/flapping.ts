@@ -1,11 +1,11 @@
 import type { Decision } from "../../model/decision.js";
 import { formatDuration, MINUTE_MS } from "../../model/duration.js";
+import { counted } from "../../model/numbers.js";
 import type { Scenario } from "../../model/scenario.js";
 import { subjectName } from "../../model/subject.js";
 import { figuresOf } from "../../wording/figures.js";
-import { counted } from "../../wording/numbers.js";
 import { lasting, sentences, unmetDemand } from "../../wording/phrases.js";
-import type { Detector, Setting, Symptom, Words, FindingKinds } from "../../wording/symptom.js";
+import type { Detector, FindingKinds, Setting, Symptom, Words } from "../../wording/symptom.js";
 
 /** A swing sheds at least this share of the count, and has half of it back within `REGRET_MS` of its last step down. */
 const SWING_SHARE = 0.25;

@@ -1,9 +1,9 @@
 import type { Slot } from "../../experiments/study.js";
 import { countRuns, type SweepRun } from "../../experiments/sweep/plan.js";
 import { RowTally } from "../../experiments/sweep/rows.js";
+import { counted } from "../../model/numbers.js";
 import { csvPrinter, jsonPrinter, type SweepPrinter, tablePrinter } from "../../output/experiments/sweep-printers.js";
 import { reportedSweep, type SweepHeading } from "../../output/experiments/sweep-table.js";
-import { counted } from "../../wording/numbers.js";
 import { writeSweepReport } from "../report-file.js";
 import { print, printAll, printError } from "../streams.js";
 import { styleFor } from "./options.js";

@@ -4,13 +4,13 @@ import { isLabelledSpot } from "../../input/catalogue/prices.js";
 import type { Provider } from "../../input/catalogue/table.js";
 import { type Labels, labelValue, type Selector, selects, ZONE_LABEL } from "../../model/labels.js";
 import { naturalOrder } from "../../model/names.js";
+import { bytes } from "../../model/numbers.js";
 import type { PodTemplate } from "../../model/pod-template.js";
 import type { Resources } from "../../model/resources.js";
 import { hasUnlimitedCapacity, type Scenario } from "../../model/scenario.js";
 import { readSeries } from "../../model/series-reader.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
 import { effectiveRequest } from "../../state/placement/pod-requests.js";
-import { bytes } from "../../wording/numbers.js";
 import { printWarnings } from "../streams.js";
 import {
   chooseType,

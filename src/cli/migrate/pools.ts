@@ -19,12 +19,12 @@ import { findEntry } from "../../input/catalogue/table.js";
 import { formatDuration } from "../../model/duration.js";
 import { labelValue, ZONE_LABEL } from "../../model/labels.js";
 import { type Machine, type NodeGroupSpec, nodeName } from "../../model/nodes.js";
+import { counted } from "../../model/numbers.js";
 import { amountOf, inUnits, type Resources } from "../../model/resources.js";
 import type { Scenario } from "../../model/scenario.js";
 import { readSeries } from "../../model/series-reader.js";
 import type { Taint } from "../../model/taints.js";
 import { PER_MACHINE_LABELS } from "../../model/well-known.js";
-import { counted } from "../../wording/numbers.js";
 import { flow, type Value } from "../init/yaml-lines.js";
 
 export interface Freedom {
@@ -158,7 +158,7 @@ function spelledResources(resources: Resources): Value {
 /** For groups that state their own size or price. Groups of one type share the first one's. */
 export function typeLines(groups: readonly Group[], { seed }: Scenario): string[] {
   return [...groupedBy(groups, ({ type }) => type)].flatMap(([name, alike]) => {
-    const { machine } = alike[0]!.spec;
+    const { machine } = alike[0].spec;
     const offerings = alike.flatMap(({ spec: { capacityType, pricePerHour: price }, zones }) => {
       const pricePerHour = price ? readSeries(price, seed, { rounded: false }).heldValueAt(0) : 0;
       return (zones.length > 0 ? zones : ["zone-a"]).map(

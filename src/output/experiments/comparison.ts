@@ -2,18 +2,18 @@ import type { Divergence } from "../../analysis/divergence.js";
 import type { ExpectationResult } from "../../analysis/expectations/result.js";
 import { describeDecision } from "../../controllers/explainers.js";
 import {
-  countPasses,
-  harmsIn,
   type Comparison,
+  countPasses,
   type FigureComparison,
+  harmsIn,
   type Variant,
 } from "../../experiments/compare.js";
 import type { Decision } from "../../model/decision.js";
 import { formatDuration } from "../../model/duration.js";
 import { andMore } from "../../model/names.js";
+import { counted } from "../../model/numbers.js";
 import { partsOf } from "../../model/subject.js";
-import { counted } from "../../wording/numbers.js";
-import { paragraph, type Block, type Cell } from "../document.js";
+import { type Block, type Cell, paragraph } from "../document.js";
 import { describeOutcome, describeSubject, describeWanted } from "../expectation-wording.js";
 import { figureTable } from "./figure-table.js";
 import { describeHarms, setFlags } from "./phrases.js";

@@ -4,7 +4,7 @@ import { allRunsOf, type Candidate, rank } from "../../experiments/optimize/cand
 import { difference } from "../../experiments/spread.js";
 import { estimateOf } from "../../experiments/sweep/rows.js";
 import { andMore } from "../../model/names.js";
-import { counted } from "../../wording/numbers.js";
+import { counted } from "../../model/numbers.js";
 import { type Block, paragraph } from "../document.js";
 import { describeExpectation } from "../expectation-wording.js";
 import { figureTable } from "./figure-table.js";

@@ -3,9 +3,9 @@ import type { Change, FigureComparison } from "../../experiments/compare.js";
 import type { Estimate } from "../../experiments/spread.js";
 import type { Override } from "../../input/sources.js";
 import { listed } from "../../model/names.js";
+import { formatValue, percent, rounded } from "../../model/numbers.js";
 import type { Unit } from "../../model/signals.js";
 import { partsOf, subjectName, subjectOf } from "../../model/subject.js";
-import { formatValue, percent, rounded } from "../../wording/numbers.js";
 
 export const ONE_SEED_NOTE = "The scenario has random parts, and this is one seed: add --seeds 5 to see the spread.";
 

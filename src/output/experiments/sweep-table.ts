@@ -4,9 +4,9 @@ import { difference, distance } from "../../experiments/spread.js";
 import { countRuns, type Shard, type SweepPlan } from "../../experiments/sweep/plan.js";
 import { hasPassed, type Row } from "../../experiments/sweep/rows.js";
 import { listed } from "../../model/names.js";
+import { counted } from "../../model/numbers.js";
+import { type Block, type Cell, paragraph } from "../document.js";
 import type { ReportedSweep } from "../report/inputs.js";
-import { counted } from "../../wording/numbers.js";
-import { paragraph, type Block, type Cell } from "../document.js";
 import {
   describeMeasure,
   figureName,

@@ -5,7 +5,7 @@ import type { SnapshotVerdict } from "../../analysis/suite/test-scenario.js";
 import { describeDecision } from "../../controllers/explainers.js";
 import { formatDuration } from "../../model/duration.js";
 import { andMore } from "../../model/names.js";
-import { counted, formatValue, percent } from "../../wording/numbers.js";
+import { counted, formatValue, percent } from "../../model/numbers.js";
 import { terminalText } from "../escape.js";
 import { drawTable, hanging, wrap } from "../terminal/columns.js";
 import { findingLines } from "../terminal/findings.js";

@@ -1,5 +1,5 @@
 import type { ScenarioTest } from "../../analysis/suite/test-scenario.js";
-import { counted } from "../../wording/numbers.js";
+import { counted } from "../../model/numbers.js";
 
 /** What `simulate test` found. */
 export interface SuiteOutcome {

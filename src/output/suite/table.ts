@@ -1,6 +1,6 @@
 import type { ScenarioTest } from "../../analysis/suite/test-scenario.js";
 import { listed } from "../../model/names.js";
-import { counted } from "../../wording/numbers.js";
+import { counted } from "../../model/numbers.js";
 import { terminalText } from "../escape.js";
 import { drawTable, hanging, wrap } from "../terminal/columns.js";
 import { problemLines } from "../terminal/expectations.js";

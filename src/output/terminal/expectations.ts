@@ -2,7 +2,7 @@ import type { Failure } from "../../analysis/expectations/failures.js";
 import type { ExpectationResult } from "../../analysis/expectations/result.js";
 import { groupedBy } from "../../engine/collections.js";
 import type { Position } from "../../model/diagnostics.js";
-import { counted } from "../../wording/numbers.js";
+import { counted } from "../../model/numbers.js";
 import { terminalText } from "../escape.js";
 import { describeOutcome, describeSubject, describeWanted } from "../expectation-wording.js";
 import { hanging } from "./columns.js";

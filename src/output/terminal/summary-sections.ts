@@ -1,13 +1,13 @@
 import { listed } from "../../model/names.js";
-import { type RecordingPlan, type Run, figuresIn } from "../../model/run.js";
+import { counted, formatValue } from "../../model/numbers.js";
+import { figuresIn, type RecordingPlan, type Run } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
 import { type Currency, inCurrency, type SignalDeclaration } from "../../model/signals.js";
-import { scopeOf, fieldOf } from "../../model/subject.js";
+import { fieldOf, scopeOf } from "../../model/subject.js";
 import { SCOPES_AS_SHOWN } from "../../scenario/scopes.js";
-import { counted, formatValue } from "../../wording/numbers.js";
 import { trackOf } from "../../wording/tracks.js";
 import { terminalText } from "../escape.js";
-import { drawTable, alignLeft, widest, wrap } from "./columns.js";
+import { alignLeft, drawTable, widest, wrap } from "./columns.js";
 import { sparkline } from "./sparkline.js";
 import type { TerminalStyle } from "./style.js";
 

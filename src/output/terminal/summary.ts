@@ -1,11 +1,11 @@
 import Table from "cli-table3";
 import { formatDuration } from "../../model/duration.js";
+import { formatValue } from "../../model/numbers.js";
 import type { Figures } from "../../model/run.js";
 import { hasUnlimitedCapacity } from "../../model/scenario.js";
 import { SUMMARY_FIGURES } from "../../model/signals.js";
 import { subjectOf } from "../../model/subject.js";
 import { signalFinder } from "../../scenario/scopes.js";
-import { formatValue } from "../../wording/numbers.js";
 import { terminalText } from "../escape.js";
 import { drawTable } from "./columns.js";
 import { indented, narrowed, type TerminalStyle } from "./style.js";

@@ -1,11 +1,11 @@
 import { addTo } from "../../engine/collections.js";
-import { trackValueAt, type Track } from "../../engine/track.js";
+import { type Track, trackValueAt } from "../../engine/track.js";
 import type { Decision } from "../../model/decision.js";
 import { formatDuration } from "../../model/duration.js";
+import { formatValue } from "../../model/numbers.js";
 import type { Scenario } from "../../model/scenario.js";
-import { subjectName, subjectOf, scopeOf, fieldOf } from "../../model/subject.js";
-import { signalFinder, SCOPES } from "../../scenario/scopes.js";
-import { formatValue } from "../../wording/numbers.js";
+import { fieldOf, scopeOf, subjectName, subjectOf } from "../../model/subject.js";
+import { SCOPES, signalFinder } from "../../scenario/scopes.js";
 import { terminalText } from "../escape.js";
 import { sampleTimes, type Sampling } from "../sampling.js";
 import { widthOf } from "./columns.js";

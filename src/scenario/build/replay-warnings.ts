@@ -1,11 +1,11 @@
 import type { Place } from "../../input/place.js";
 import { textAt } from "../../input/tree/tree.js";
 import { formatDuration, MINUTE_MS } from "../../model/duration.js";
+import { counted, rounded } from "../../model/numbers.js";
 import type { Scenario } from "../../model/scenario.js";
 import { readSeries } from "../../model/series-reader.js";
 import type { Series } from "../../model/series.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
-import { counted, rounded } from "../../wording/numbers.js";
 import { milliLimitOf } from "../../world/demand/usage-reader.js";
 
 /** A sample this close to the limit is a throttled one. */

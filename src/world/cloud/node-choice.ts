@@ -4,7 +4,7 @@ import type { Recorder } from "../../model/recorder.js";
 import type { Node } from "../../state/node.js";
 
 /** The nodes that an event strikes. A `count` takes the oldest of the ready ones. */
-export function chooseNodes(nodes: readonly Node[], { names, group, pool, selector, count }: NodeChoice): Node[] {
+function chooseNodes(nodes: readonly Node[], { names, group, pool, selector, count }: NodeChoice): Node[] {
   const named = names && new Set(names);
   const matching = nodes.filter(
     (node) =>

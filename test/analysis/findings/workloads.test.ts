@@ -174,7 +174,7 @@ describe("SlowScaleUp", () => {
     const [finding] = await findingsOf(rush({ capacity: 0.6 }));
     expect(finding).toMatchObject({ kind: "SlowScaleUp", title: "web took 3m30s to scale up" });
     expect(finding.evidence).toContain(
-      "10s for the HPA to ask for it, 5s for Cluster Autoscaler to ask for a node, 2m30s for the node to boot, 45s for the pod to start",
+      "10s for the HPA to ask for it, 5s for the autoscaler to ask for a node, 2m30s for the node to boot, 45s for the pod to start",
     );
     expect(finding.suggestion).toContain("provisionTime");
   });

@@ -1,6 +1,6 @@
 import { listed } from "../../../model/names.js";
 import type { NodeBlocker } from "../../../model/node-blockers.js";
-import { percent } from "../../../wording/numbers.js";
+import { percent } from "../../../model/numbers.js";
 import { describeRefusals } from "../../../wording/world.js";
 import type { ClusterBlocker } from "../model/blockers.js";
 import { blockerFix } from "./fixes.js";

@@ -1,10 +1,10 @@
 import { formatDuration } from "../../../model/duration.js";
 import { listed } from "../../../model/names.js";
+import { counted } from "../../../model/numbers.js";
 import { subjectName } from "../../../model/subject.js";
 import { type LaneState, UNNEEDED } from "../../../wording/charts.js";
-import { activeFault, countOf, present, quote, type Explanation } from "../../../wording/explanation.js";
-import type { SubjectHistory, Reading, Note } from "../../../wording/history.js";
-import { counted } from "../../../wording/numbers.js";
+import { activeFault, countOf, type Explanation, present, quote } from "../../../wording/explanation.js";
+import type { Note, Reading, SubjectHistory } from "../../../wording/history.js";
 import type { GroupStatus } from "../model/decisions.js";
 import { standstill } from "./history.js";
 import { NODE_STATES } from "./reasons.js";

@@ -1,9 +1,9 @@
 import type { Decision } from "../../../model/decision.js";
 import { formatDuration } from "../../../model/duration.js";
+import { counted, percent } from "../../../model/numbers.js";
 import { subjectName } from "../../../model/subject.js";
-import { activeFault, countOf, present, quote, type Explanation } from "../../../wording/explanation.js";
-import type { SubjectHistory, Note } from "../../../wording/history.js";
-import { counted, percent } from "../../../wording/numbers.js";
+import { activeFault, countOf, type Explanation, present, quote } from "../../../wording/explanation.js";
+import type { Note, SubjectHistory } from "../../../wording/history.js";
 import type { ClusterBlocker } from "../model/blockers.js";
 import { describeNodeBlocker, nodeBlockerFix, ownBlockers } from "./blockers.js";
 import { groupOfNode, standstill } from "./history.js";

@@ -1,8 +1,8 @@
 import type { Decision } from "../../../model/decision.js";
+import { counted } from "../../../model/numbers.js";
 import { subjectName } from "../../../model/subject.js";
 import { present, quote } from "../../../wording/explanation.js";
-import type { SubjectHistory, PendingExplanation } from "../../../wording/history.js";
-import { counted } from "../../../wording/numbers.js";
+import type { PendingExplanation, SubjectHistory } from "../../../wording/history.js";
 import type { ClusterDecision } from "../model/decisions.js";
 import { standstill } from "./history.js";
 import { describeGroupRefusals } from "./wording-scale-up.js";

@@ -1,8 +1,8 @@
-import type { Blocker, ClusterDecision, Cooldown, DrainFailure, Usage } from "../model/decisions.js";
 import { formatDuration } from "../../../model/duration.js";
 import { listed } from "../../../model/names.js";
-import { counted, percent } from "../../../wording/numbers.js";
+import { counted, percent } from "../../../model/numbers.js";
 import { describePods, describeRefusals } from "../../../wording/world.js";
+import type { Blocker, ClusterDecision, Cooldown, DrainFailure, Usage } from "../model/decisions.js";
 
 type NodeDecision = Extract<ClusterDecision, { action: "keep" | "unneeded" | "drain" | "evict" | "abort" }>;
 

@@ -1,8 +1,8 @@
-import type { GroupRefusal, ScaleUpDetails } from "../model/decisions.js";
 import { formatDuration } from "../../../model/duration.js";
 import { listed } from "../../../model/names.js";
-import { counted, rounded } from "../../../wording/numbers.js";
+import { counted, rounded } from "../../../model/numbers.js";
 import { describePods, describeRefusals, shortRefusal } from "../../../wording/world.js";
+import type { GroupRefusal, ScaleUpDetails } from "../model/decisions.js";
 
 function describeCause(refusal: GroupRefusal): string {
   switch (refusal.cause) {

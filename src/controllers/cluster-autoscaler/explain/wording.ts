@@ -1,6 +1,6 @@
 import { formatDuration } from "../../../model/duration.js";
 import { listed } from "../../../model/names.js";
-import { counted } from "../../../wording/numbers.js";
+import { counted } from "../../../model/numbers.js";
 import { quoting } from "../../../wording/phrases.js";
 import type { ClusterDecision, GroupStatus } from "../model/decisions.js";
 import { describeNodeDecision } from "./wording-nodes.js";

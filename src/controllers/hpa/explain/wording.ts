@@ -1,7 +1,7 @@
 import { formatDuration } from "../../../model/duration.js";
 import type { MetricFailure } from "../../../model/metrics-api.js";
 import { listed } from "../../../model/names.js";
-import { bytes, counted, percent, rounded } from "../../../wording/numbers.js";
+import { bytes, counted, percent, rounded } from "../../../model/numbers.js";
 import { quoting } from "../../../wording/phrases.js";
 import type {
   HpaDecision,

@@ -1,8 +1,8 @@
 import type { Decision } from "../../../model/decision.js";
 import { formatDuration } from "../../../model/duration.js";
+import { counted, percent, rounded } from "../../../model/numbers.js";
 import { activeFault, countOf, type Explanation, present, quote } from "../../../wording/explanation.js";
 import type { Note, SubjectHistory } from "../../../wording/history.js";
-import { counted, percent, rounded } from "../../../wording/numbers.js";
 import { whyBatchCount } from "../../../wording/workload-notes.js";
 import { hasMetrics, isScaling, type Proposal, type RateLimit, type WindowHold } from "../model/decisions.js";
 import { describeHpaMetric, lastWord } from "./wording.js";

@@ -1,4 +1,5 @@
 import { extendTrack, type Track } from "../../../engine/track.js";
+import { counted } from "../../../model/numbers.js";
 import { amountOf, type Resources } from "../../../model/resources.js";
 import {
   type ChartSource,
@@ -10,7 +11,6 @@ import {
   unlessEmpty,
   unlessFlat,
 } from "../../../wording/charts.js";
-import { counted } from "../../../wording/numbers.js";
 import { lengthMs, stepsOf } from "../../../wording/spans.js";
 import { settingTrack, sumTracks } from "../../../wording/tracks.js";
 import { poolSubject } from "../model/index.js";
@@ -29,7 +29,7 @@ function mixTracks({ timesMs, values }: Track): Map<string, Track> {
       entries.map((entry) => [entry.slice(0, entry.lastIndexOf(":")), Number(entry.slice(entry.lastIndexOf(":") + 1))]),
     );
     for (const type of counts.keys()) if (!tracks.has(type)) tracks.set(type, { timesMs: [0], values: [0] });
-    for (const [type, track] of tracks) extendTrack(track, timesMs[step]!, counts.get(type) ?? 0);
+    for (const [type, track] of tracks) extendTrack(track, timesMs[step] ?? 0, counts.get(type) ?? 0);
   });
   return tracks;
 }

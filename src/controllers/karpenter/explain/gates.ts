@@ -1,10 +1,10 @@
 import type { DecisionFor } from "../../../model/decision.js";
 import { formatDuration } from "../../../model/duration.js";
 import { listed } from "../../../model/names.js";
+import { counted, rounded } from "../../../model/numbers.js";
 import type { Resources } from "../../../model/resources.js";
 import { subjectName } from "../../../model/subject.js";
 import { ANNOTATIONS } from "../../../model/well-known.js";
-import { counted, rounded } from "../../../wording/numbers.js";
 import { describePods, until } from "../../../wording/world.js";
 import type { BudgetNumbers, CostlyPreference, Gate, KeptReason, PreferenceKind } from "../model/decisions.js";
 import { describeAmount, describePoolRefusals } from "../model/obstacle-text.js";
@@ -31,7 +31,7 @@ export function describeRequests(requests: Resources): string {
   return amounts.map(([resource, amount]) => describeAmount(resource, amount)).join(" and ") || "nothing";
 }
 
-export function describeBudget({ disruptionReason, budget, limit, poolNodes, disrupting }: BudgetNumbers): string {
+function describeBudget({ disruptionReason, budget, limit, poolNodes, disrupting }: BudgetNumbers): string {
   if (limit === null) return `no budget limits ${disruptionReason}`;
   const used = disrupting > 0 ? `, and ${disrupting} ${disrupting === 1 ? "is" : "are"} going or not ready` : "";
   return `the pool's budgets.${budget} allows ${limit} of its ${counted(poolNodes, "node")} to go as ${disruptionReason}${used}`;

@@ -1,9 +1,9 @@
 import type { SignalValue } from "../../../engine/track.js";
 import { formatDuration } from "../../../model/duration.js";
 import { listed } from "../../../model/names.js";
+import { counted, percent } from "../../../model/numbers.js";
 import { activeFault, countOf, type Explanation, present, quote } from "../../../wording/explanation.js";
 import type { Note, SubjectHistory } from "../../../wording/history.js";
-import { counted, percent } from "../../../wording/numbers.js";
 import { lasting } from "../../../wording/phrases.js";
 import { KEPT_BY_KARPENTER_REASONS } from "../model/decisions.js";
 import type { NodePoolSpec } from "../model/spec.js";

@@ -1,8 +1,8 @@
 import { highest } from "../../../engine/collections.js";
 import { formatDuration } from "../../../model/duration.js";
+import { counted } from "../../../model/numbers.js";
 import { present, quote } from "../../../wording/explanation.js";
 import type { PendingExplanation, SubjectHistory } from "../../../wording/history.js";
-import { counted } from "../../../wording/numbers.js";
 import type { KarpenterDecision } from "../model/decisions.js";
 import { nearestRefusal, obstacleFix } from "./fixes.js";
 import { describeKarpenterDecision } from "./wording.js";

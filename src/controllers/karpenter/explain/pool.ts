@@ -1,10 +1,10 @@
 import { groupedBy } from "../../../engine/collections.js";
 import { listed } from "../../../model/names.js";
+import { counted, percent } from "../../../model/numbers.js";
 import { amountOf, type Resources } from "../../../model/resources.js";
 import type { Scenario } from "../../../model/scenario.js";
 import { activeFault, countOf, type Explanation, present, quote } from "../../../wording/explanation.js";
 import type { Note, SubjectHistory } from "../../../wording/history.js";
-import { counted, percent } from "../../../wording/numbers.js";
 import { KEPT_BY_KARPENTER_REASONS } from "../model/decisions.js";
 import { describeAmount } from "../model/obstacle-text.js";
 import { poolRequirements } from "../model/requirements.js";

@@ -1,8 +1,8 @@
 import type { DecisionFor } from "../../../model/decision.js";
 import { formatDuration } from "../../../model/duration.js";
 import { listed } from "../../../model/names.js";
+import { counted, percent } from "../../../model/numbers.js";
 import { ANNOTATIONS } from "../../../model/well-known.js";
-import { counted, percent } from "../../../wording/numbers.js";
 import { describePods, until } from "../../../wording/world.js";
 import type {
   KarpenterDecision,

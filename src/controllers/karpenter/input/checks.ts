@@ -103,7 +103,7 @@ export function checkOffer(pool: NodePoolSpec, place: Place): void {
   const where =
     index < 0 ? place.at("template", "metadata", "labels") : place.at("template", "spec", "requirements", index);
   const known = new Set(pool.instanceTypes.flatMap((type) => valuesOfType(type, key)));
-  const [unknown] = [...requirements.get(key)!.values].filter((value) => !known.has(value));
+  const [unknown] = [...(requirements.get(key)?.values ?? [])].filter((value) => !known.has(value));
   const fix = unknown === undefined ? "Loosen it, or a requirement before it." : suggestion(unknown, known);
   where.warn(
     `pool ${pool.name} allows no instance type, so it makes no nodes: none is left after ${key} ${requirements.get(key)}. ${fix}`,

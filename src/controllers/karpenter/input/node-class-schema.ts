@@ -59,7 +59,7 @@ const blockDevice = once(() =>
   }),
 );
 
-export const nodeClassSpecFields = once(() => ({
+const nodeClassSpecFields = once(() => ({
   kubelet: optional(kubelet(), "The kubelet's settings that decide what pods can use."),
   amiFamily: optional(oneOf(...AMI_FAMILIES), "Of an EC2NodeClass. Default: AL2023."),
   blockDeviceMappings: optional(list(blockDevice()), "The disks of an EC2NodeClass."),

@@ -1,6 +1,6 @@
 import { listed } from "../../../model/names.js";
+import { bytes, counted, rounded } from "../../../model/numbers.js";
 import { inUnits } from "../../../model/resources.js";
-import { bytes, counted, rounded } from "../../../wording/numbers.js";
 import type { Obstacle, PoolRefusal } from "./decisions.js";
 
 /** `1.5 cpu`, `3Gi of memory`, `2 nvidia.com/gpu`. */

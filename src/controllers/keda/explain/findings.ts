@@ -1,11 +1,11 @@
 import type { Decision } from "../../../model/decision.js";
 import { formatDuration } from "../../../model/duration.js";
 import type { MetricSpec, QueueMetricSpec } from "../../../model/metrics.js";
+import { counted, rounded } from "../../../model/numbers.js";
 import { figuresIn, type Run } from "../../../model/run.js";
 import type { Scenario } from "../../../model/scenario.js";
 import { subjectName } from "../../../model/subject.js";
 import { figuresOf } from "../../../wording/figures.js";
-import { counted, rounded } from "../../../wording/numbers.js";
 import { lasting, sentences } from "../../../wording/phrases.js";
 import { lengthMs, measuredSpan, spansWhere, totalMs } from "../../../wording/spans.js";
 import type { Detector, FindingKinds, Symptom } from "../../../wording/symptom.js";

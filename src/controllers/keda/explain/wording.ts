@@ -1,6 +1,6 @@
 import { formatDuration } from "../../../model/duration.js";
 import { listed } from "../../../model/names.js";
-import { counted, rounded } from "../../../wording/numbers.js";
+import { counted, rounded } from "../../../model/numbers.js";
 import type { JobPoll, KedaDecision, ObjectPoll, TriggerReport } from "../model/decisions.js";
 
 export function describeTrigger({ name, value, activation, active, fallback }: TriggerReport): string {

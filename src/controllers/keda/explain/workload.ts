@@ -1,8 +1,8 @@
 import type { Decision } from "../../../model/decision.js";
 import { formatDuration } from "../../../model/duration.js";
+import { rounded } from "../../../model/numbers.js";
 import { countOf, present, quote } from "../../../wording/explanation.js";
 import type { CountExplanation, SubjectHistory } from "../../../wording/history.js";
-import { rounded } from "../../../wording/numbers.js";
 import { scalerVersions } from "../model/index.js";
 import type { ScalerSpec } from "../model/spec.js";
 import { describeTrigger } from "./wording.js";

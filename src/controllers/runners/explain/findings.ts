@@ -1,15 +1,15 @@
 import type { DecisionFor } from "../../../model/decision.js";
 import { MINUTE_MS } from "../../../model/duration.js";
+import { counted } from "../../../model/numbers.js";
 import type { Run } from "../../../model/run.js";
 import type { Scenario } from "../../../model/scenario.js";
 import { subjectName } from "../../../model/subject.js";
 import { Episodes, headingOf } from "../../../wording/episodes.js";
 import { figuresOf } from "../../../wording/figures.js";
-import { counted } from "../../../wording/numbers.js";
 import { jobWaits, lasting } from "../../../wording/phrases.js";
-import type { Detector, Symptom, FindingKinds } from "../../../wording/symptom.js";
+import type { Detector, FindingKinds, Symptom } from "../../../wording/symptom.js";
 import { hasPoolState, type PoolDecision, type RunnerDecision } from "../model/decisions.js";
-import { quoted, blindSpotFix } from "./wording.js";
+import { blindSpotFix, quoted } from "./wording.js";
 
 /** A job that waits this long has waited for more than a pass of the autoscaler and a runner's start. */
 const WAIT_MS = 3 * MINUTE_MS;

@@ -1,18 +1,18 @@
 import type { Track } from "../../../engine/track.js";
+import { formatValue } from "../../../model/numbers.js";
 import type { Summary } from "../../../model/run.js";
-import type { RunnerPoolSpec } from "../model/spec.js";
 import {
-  signalTrack,
-  SUBJECTS_ON_SHOW,
-  unlessFlat,
   type ChartSource,
   type DraftChart,
   type DraftLine,
   type DraftSection,
+  signalTrack,
+  SUBJECTS_ON_SHOW,
+  unlessFlat,
 } from "../../../wording/charts.js";
-import { sumOf, worstOf, type HeadlineFigure } from "../../../wording/figures.js";
-import { formatValue } from "../../../wording/numbers.js";
+import { type HeadlineFigure, sumOf, worstOf } from "../../../wording/figures.js";
 import { settingTrack, sumTracks } from "../../../wording/tracks.js";
+import type { RunnerPoolSpec } from "../model/spec.js";
 
 function runnerLines(trackOf: (field: string) => Track): DraftLine[] {
   return [

@@ -1,8 +1,8 @@
 import { formatDuration } from "../../../model/duration.js";
 import { listed } from "../../../model/names.js";
-import { activeFault, countOf, present, quote, type Explanation } from "../../../wording/explanation.js";
-import type { SubjectHistory, Note } from "../../../wording/history.js";
-import { counted } from "../../../wording/numbers.js";
+import { counted } from "../../../model/numbers.js";
+import { activeFault, countOf, type Explanation, present, quote } from "../../../wording/explanation.js";
+import type { Note, SubjectHistory } from "../../../wording/history.js";
 import { hasPoolState, type PoolDecision, type UncountedJobs } from "../model/decisions.js";
 import { blindSpotFix, describeArithmetic, describeBlindSpot, describeScaleSet } from "./wording.js";
 

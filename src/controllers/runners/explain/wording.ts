@@ -1,7 +1,7 @@
 import { formatDuration } from "../../../model/duration.js";
 import type { JobRoute, PoolMismatch } from "../../../model/github.js";
 import { listed } from "../../../model/names.js";
-import { counted, percent } from "../../../wording/numbers.js";
+import { counted, percent } from "../../../model/numbers.js";
 import { quoting } from "../../../wording/phrases.js";
 import type {
   AutoscalerDecision,

@@ -1,7 +1,7 @@
 import type uPlot from "uplot";
 import { formatDuration } from "../../../model/duration.js";
+import { formatValue, rounded } from "../../../model/numbers.js";
 import type { Unit } from "../../../model/signals.js";
-import { formatValue, rounded } from "../../../wording/numbers.js";
 import { element } from "./dom.js";
 import { colourOf } from "./theme.js";
 import type { TimeView } from "./time-view.js";

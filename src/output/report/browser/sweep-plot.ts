@@ -1,5 +1,5 @@
 import uPlot from "uplot";
-import { formatValue } from "../../../wording/numbers.js";
+import { formatValue } from "../../../model/numbers.js";
 import { outcomeOf } from "../outcomes.js";
 import type { SweepData, SweepRow } from "../page-data.js";
 import { EDGE_PX, valueAxis } from "./axes.js";

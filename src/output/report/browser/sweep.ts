@@ -1,4 +1,4 @@
-import { formatValue } from "../../../wording/numbers.js";
+import { formatValue } from "../../../model/numbers.js";
 import { outcomeOf } from "../outcomes.js";
 import type { SweepData, SweepRow } from "../page-data.js";
 import { settingRanks } from "../setting-order.js";

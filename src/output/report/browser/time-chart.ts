@@ -1,13 +1,13 @@
 import uPlot from "uplot";
 import { lastIndexAtOrBefore } from "../../../engine/track.js";
 import { formatDuration } from "../../../model/duration.js";
+import { formatValue } from "../../../model/numbers.js";
 import type { LineStyle } from "../../../wording/charts.js";
-import { formatValue } from "../../../wording/numbers.js";
 import { fromGaps } from "../packing.js";
 import type { Chart } from "../page-data.js";
 import { toneClass } from "../tones.js";
 import { EDGE_PX, timeAxis, valueAxis } from "./axes.js";
-import { drawBaseline, drawDecisions, drawSpans, MARK_STRIP_PX, tellMarks, type Marks } from "./chart-marks.js";
+import { drawBaseline, drawDecisions, drawSpans, MARK_STRIP_PX, type Marks, tellMarks } from "./chart-marks.js";
 import { isAbout } from "./decisions.js";
 import { element, onResize } from "./dom.js";
 import { drawHighlight } from "./highlight.js";

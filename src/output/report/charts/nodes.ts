@@ -1,17 +1,17 @@
 import type { Track } from "../../../engine/track.js";
+import { counted } from "../../../model/numbers.js";
 import { hasUnlimitedCapacity, type MachinePoolSpec } from "../../../model/scenario.js";
 import type { Unit } from "../../../model/signals.js";
 import { scopeOf } from "../../../model/subject.js";
 import {
-  signalTrack,
-  unlessEmpty,
-  unlessFlat,
   type ChartSource,
   type DraftChart,
   type DraftLine,
   type DraftSection,
+  signalTrack,
+  unlessEmpty,
+  unlessFlat,
 } from "../../../wording/charts.js";
-import { counted } from "../../../wording/numbers.js";
 import { peakOf, scaledTrack, settingTrack, sumTracks } from "../../../wording/tracks.js";
 
 /** More colours than this cannot be told apart. */

@@ -1,11 +1,11 @@
 import { listFigures } from "../../../analysis/summary-figures.js";
 import { formatDuration } from "../../../model/duration.js";
 import { naturalOrder } from "../../../model/names.js";
+import { formatValue } from "../../../model/numbers.js";
 import { figuresIn } from "../../../model/run.js";
 import { hasUnlimitedCapacity } from "../../../model/scenario.js";
 import type { Unit } from "../../../model/signals.js";
 import { partsOf } from "../../../model/subject.js";
-import { formatValue } from "../../../wording/numbers.js";
 import { letterOf } from "../../experiments/comparison.js";
 import { formatChange } from "../../experiments/phrases.js";
 import { overlaySections } from "../charts/overlay.js";
@@ -14,7 +14,7 @@ import type { ReportedComparison } from "../inputs.js";
 import { abreast, card, folded, notes, runName, showButton, table } from "./blocks.js";
 import type { Page } from "./frame.js";
 import { headlineFigures } from "./headline.js";
-import { markup, type Content, type Markup } from "./markup.js";
+import { type Content, markup, type Markup } from "./markup.js";
 import { describeSetting, timeline } from "./timeline.js";
 import { expectationsCard, findingItem, findingsCard, verdictBadge, warningsCard } from "./verdicts.js";
 

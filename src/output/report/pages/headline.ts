@@ -1,9 +1,9 @@
 import { ALL_EXPLAINERS } from "../../../controllers/explainers.js";
 import { canGoUnmet, isDemand } from "../../../model/demand-bounds.js";
+import { counted, formatValue } from "../../../model/numbers.js";
 import type { Figures, Summary } from "../../../model/run.js";
 import { hasUnlimitedCapacity, type Scenario } from "../../../model/scenario.js";
-import { worstOf, type HeadlineFigure } from "../../../wording/figures.js";
-import { counted, formatValue } from "../../../wording/numbers.js";
+import { type HeadlineFigure, worstOf } from "../../../wording/figures.js";
 
 function nodeFigures(summary: Figures<"cluster">): HeadlineFigure[] {
   const { cost, nodeHours, peakNodes, idleCoreHours, pendingPodMinutes, evictions } = summary;

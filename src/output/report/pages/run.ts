@@ -1,17 +1,17 @@
 import { listFigures } from "../../../analysis/summary-figures.js";
 import type { Finding } from "../../../model/finding.js";
 import { naturalOrder } from "../../../model/names.js";
-import { type Summary, figuresIn } from "../../../model/run.js";
+import { formatValue } from "../../../model/numbers.js";
+import { figuresIn, type Summary } from "../../../model/run.js";
 import { hasUnlimitedCapacity, type Scenario } from "../../../model/scenario.js";
-import { signalFinder, SCOPES, FIGURE_SCOPES } from "../../../scenario/scopes.js";
-import { formatValue } from "../../../wording/numbers.js";
+import { FIGURE_SCOPES, SCOPES, signalFinder } from "../../../scenario/scopes.js";
 import { setFlags } from "../../experiments/phrases.js";
 import { draftSections } from "../charts/sections.js";
 import type { ReportedRun } from "../inputs.js";
 import { abreast, badge, card, table, tiles } from "./blocks.js";
 import type { Page } from "./frame.js";
 import { headlineFigures } from "./headline.js";
-import { markup, type Content } from "./markup.js";
+import { type Content, markup } from "./markup.js";
 import { describeSetting, timeline } from "./timeline.js";
 import { expectationsCard, findingItem, findingsCard, verdictBadge, warningsCard } from "./verdicts.js";
 

@@ -1,10 +1,10 @@
 import { unitOf } from "../../../experiments/measure.js";
-import { counted, formatValue } from "../../../wording/numbers.js";
+import { counted, formatValue } from "../../../model/numbers.js";
 import { describeMeasure, setFlags } from "../../experiments/phrases.js";
 import { BUDGET, evenSample } from "../budget.js";
 import type { ReportedSweep } from "../inputs.js";
 import type { SweepData, SweepRow } from "../page-data.js";
-import { card, notes, tiles, type Tile } from "./blocks.js";
+import { card, notes, type Tile, tiles } from "./blocks.js";
 import type { Page } from "./frame.js";
 import { markup } from "./markup.js";
 

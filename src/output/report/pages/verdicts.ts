@@ -1,8 +1,8 @@
 import type { ExpectationResult } from "../../../analysis/expectations/result.js";
 import { type Diagnostic, formatDiagnostic } from "../../../model/diagnostics.js";
 import type { Finding } from "../../../model/finding.js";
+import { counted } from "../../../model/numbers.js";
 import { describeOutcome, describeSubject, describeWanted } from "../../expectation-wording.js";
-import { counted } from "../../../wording/numbers.js";
 import { subjectOfResult } from "../spans.js";
 import { badge, card, folded, list, showButton } from "./blocks.js";
 import { type Content, type Markup, markup } from "./markup.js";

@@ -1,9 +1,9 @@
 import type { DecisionFor } from "../../../../model/decision.js";
+import { counted } from "../../../../model/numbers.js";
 import type { Scenario } from "../../../../model/scenario.js";
 import { subjectName } from "../../../../model/subject.js";
-import { counted } from "../../../../wording/numbers.js";
 import { lasting, sentences } from "../../../../wording/phrases.js";
-import type { Detector, Symptom, FindingKinds } from "../../../../wording/symptom.js";
+import type { Detector, FindingKinds, Symptom } from "../../../../wording/symptom.js";
 import { drainFix } from "../fixes.js";
 import { quoted } from "../wording.js";
 

@@ -1,12 +1,12 @@
 import { selects } from "../../../../model/labels.js";
 import { listed } from "../../../../model/names.js";
+import { counted } from "../../../../model/numbers.js";
 import type { Run } from "../../../../model/run.js";
 import type { Scenario } from "../../../../model/scenario.js";
 import type { CountOrPercent, PdbSpec } from "../../../../model/workloads.js";
 import { figuresOf } from "../../../../wording/figures.js";
-import { counted } from "../../../../wording/numbers.js";
 import { during, nodeWaste, sentences } from "../../../../wording/phrases.js";
-import type { Symptom, FindingKinds } from "../../../../wording/symptom.js";
+import type { FindingKinds, Symptom } from "../../../../wording/symptom.js";
 import type { KeptNodes } from "./waste.js";
 
 /** Percentages round up, so any `maxUnavailable` above 0 frees a pod, and a `minAvailable` below 100% may free none. */

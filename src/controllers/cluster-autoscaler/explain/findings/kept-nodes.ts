@@ -1,20 +1,20 @@
 import { groupedBy } from "../../../../engine/collections.js";
 import { listed } from "../../../../model/names.js";
+import { percent } from "../../../../model/numbers.js";
 import type { Run } from "../../../../model/run.js";
 import type { Scenario } from "../../../../model/scenario.js";
 import { subjectName } from "../../../../model/subject.js";
 import { lastingMs } from "../../../../wording/episodes.js";
 import { figuresOf } from "../../../../wording/figures.js";
-import { percent } from "../../../../wording/numbers.js";
 import { during, nodeWaste, sentences } from "../../../../wording/phrases.js";
 import { totalMs } from "../../../../wording/spans.js";
-import type { Detector, Symptom, FindingKinds } from "../../../../wording/symptom.js";
+import type { Detector, FindingKinds, Symptom } from "../../../../wording/symptom.js";
 import type { Blocker } from "../../model/decisions.js";
 import { blockerFix } from "../fixes.js";
 import { describeBlocker } from "../wording-nodes.js";
 import { hopelessBudgets } from "./budgets.js";
-import { Holds, type Hold } from "./holds.js";
-import { evidenceOf, isTargetSignal, wasteIn, type KeptNodes } from "./waste.js";
+import { type Hold, Holds } from "./holds.js";
+import { evidenceOf, isTargetSignal, type KeptNodes, wasteIn } from "./waste.js";
 
 /** Runners that work for more of their time than this have a right to their nodes. */
 const IDLE_SHARE = 0.5;

@@ -1,8 +1,8 @@
 import type { Decision } from "../../../../model/decision.js";
 import { formatDuration, MINUTE_MS } from "../../../../model/duration.js";
+import { counted } from "../../../../model/numbers.js";
 import type { Scenario } from "../../../../model/scenario.js";
 import { subjectName } from "../../../../model/subject.js";
-import { counted } from "../../../../wording/numbers.js";
 import { lasting, sentences, unmetDemand } from "../../../../wording/phrases.js";
 import type { Detector, FindingKinds, Symptom } from "../../../../wording/symptom.js";
 import { allHpas } from "../../../keda/model/index.js";

@@ -1,11 +1,11 @@
 import { groupedBy, highest, remembered } from "../../../../engine/collections.js";
 import type { DecisionFor } from "../../../../model/decision.js";
 import { formatDuration, MINUTE_MS } from "../../../../model/duration.js";
+import { counted } from "../../../../model/numbers.js";
 import type { Scenario } from "../../../../model/scenario.js";
 import { scopeOf, subjectName } from "../../../../model/subject.js";
 import { ANNOTATIONS } from "../../../../model/well-known.js";
 import { figuresOf } from "../../../../wording/figures.js";
-import { counted } from "../../../../wording/numbers.js";
 import { lasting, usedTime } from "../../../../wording/phrases.js";
 import type { Detector, FindingKinds, Setting, Symptom } from "../../../../wording/symptom.js";
 import type { EvictedPods } from "../../model/decisions.js";
@@ -19,7 +19,7 @@ const LEAST_EXPIRING = 3;
 
 type Eviction = DecisionFor<"Evicted" | "Terminated">;
 
-interface Casualties {
+export interface Casualties {
   decision: Eviction;
   pods: number;
   ranMs: number;
@@ -99,7 +99,7 @@ export function detectMassExpiry({ measureFromMs }: Scenario): Detector {
     },
     finish: (run) =>
       [...groupedBy(waves, ({ subject }) => subject)].flatMap(([subject, own]) => {
-        const largest = highest(own, ({ nodes }) => nodes)!;
+        const largest = highest(own, ({ nodes }) => nodes) ?? own[0];
         return largest.nodes >= Math.max(LEAST_EXPIRING, (figuresOf(run, "nodePools", subject).peakNodes ?? 0) / 5)
           ? largest
           : [];

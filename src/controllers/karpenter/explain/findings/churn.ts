@@ -1,9 +1,9 @@
 import { remembered } from "../../../../engine/collections.js";
 import type { DecisionFor } from "../../../../model/decision.js";
 import { formatDuration, HOUR_MS, MINUTE_MS } from "../../../../model/duration.js";
+import { counted, formatValue } from "../../../../model/numbers.js";
 import type { Scenario } from "../../../../model/scenario.js";
 import { subjectName } from "../../../../model/subject.js";
-import { counted, formatValue } from "../../../../wording/numbers.js";
 import { lasting, sentences } from "../../../../wording/phrases.js";
 import type { Detector, FindingKinds, Symptom } from "../../../../wording/symptom.js";
 import { poolSubject } from "../../model/index.js";
@@ -14,7 +14,7 @@ const LEAST_CHURNED = 3;
 
 type Removal = DecisionFor<"Terminated"> & { evicted: number };
 
-interface Churn {
+export interface Churn {
   /** All that consolidation removed, and those of them that were bought again or were new. */
   removed: number;
   boughtAgain: number;
@@ -29,7 +29,7 @@ interface Churn {
 
 declare module "../../../../wording/symptom.js" {
   interface Facts {
-    ConsolidationChurn: Churn;
+    ConsolidationChurn: Churn & { first: object };
   }
 }
 
@@ -56,8 +56,8 @@ export function detectChurn({ measureFromMs }: Scenario): Detector {
       churn.saved += ((removal.details.pricePerHour ?? 0) * (boughtAtMs - removal.atMs)) / HOUR_MS;
   };
   const age = (churn: Churn & { recent: Removal[] }, nowMs: number): void => {
-    while (churn.recent[0] && nowMs - churn.recent[0].atMs > SOON_MS) {
-      const removal = churn.recent.shift()!;
+    const due = churn.recent.filter(({ atMs }) => nowMs - atMs > SOON_MS);
+    for (const removal of churn.recent.splice(0, due.length)) {
       if (removal.details.ageMs <= SOON_MS && removal.evicted > 0) count(churn, removal, null);
     }
   };
@@ -81,7 +81,8 @@ export function detectChurn({ measureFromMs }: Scenario): Detector {
       const churn = poolOf(details.pool);
       age(churn, atMs);
       const index = churn.recent.findIndex((removal) => removal.details.instanceType === details.instanceType);
-      if (index >= 0) count(churn, churn.recent.splice(index, 1)[0]!, atMs);
+      const [removal] = index < 0 ? [] : churn.recent.splice(index, 1);
+      if (removal) count(churn, removal, atMs);
     },
     finish: () =>
       [...pools.values()].flatMap((pool): Symptom[] => {
@@ -97,6 +98,7 @@ export function detectChurn({ measureFromMs }: Scenario): Detector {
             atMs,
             lastedMs: Math.max(0, lastAtMs - atMs),
             ...pool,
+            first,
           },
         ];
       }),
@@ -108,7 +110,7 @@ export const CHURN_FINDINGS: FindingKinds<"ConsolidationChurn"> = {
     rank: 205,
     meaning: "Consolidation evicts pods from nodes that are new, or that are soon bought again",
     words({ subject, removed, boughtAgain, shortLived, evicted, saved, first }) {
-      const { removal, boughtAtMs } = first!;
+      const { removal, boughtAtMs } = first;
       const { node, instanceType, ageMs } = removal.details;
       const sequel =
         boughtAtMs === null

@@ -1,10 +1,10 @@
 import { highest, remembered } from "../../../../engine/collections.js";
 import type { Decision, DecisionFor } from "../../../../model/decision.js";
 import { formatDuration, HOUR_MS } from "../../../../model/duration.js";
+import { counted, formatValue } from "../../../../model/numbers.js";
 import type { Scenario } from "../../../../model/scenario.js";
 import { subjectName } from "../../../../model/subject.js";
 import { Episodes, headingOf, lastingMs, type Tally } from "../../../../wording/episodes.js";
-import { counted, formatValue } from "../../../../wording/numbers.js";
 import { lasting, type NodeWaste, nodeWaste, usedTime } from "../../../../wording/phrases.js";
 import type { Detector, FindingKinds, Setting, Symptom, Words } from "../../../../wording/symptom.js";
 import type { KeptReason } from "../../model/decisions.js";
@@ -29,7 +29,7 @@ type Kept = DecisionFor<KeptReason | "FailedDraining" | "Launched">;
 type KeptKind =
   "DrainNeverEnds" | "PoolBudgetNeverAllows" | "DisruptionBlockedByPod" | "NodesForPreference" | "SpotNeverShrinks";
 
-interface KeptNodes extends NodeWaste {
+export interface KeptNodes extends NodeWaste {
   decision: Kept;
   nodes: number;
 }
@@ -66,8 +66,9 @@ function wasteOf(decision: DecisionFor<KeptReason>): [KeptKind, string, number] 
   }
 }
 
-function symptomOf(kind: KeptKind, subject: string, tallies: Tally<Kept>[]): Symptom {
-  const worst = highest(tallies, ({ lastedMs }) => lastedMs)!;
+function symptomOf(kind: KeptKind, subject: string, tallies: Tally<Kept>[]): Symptom | undefined {
+  const worst = highest(tallies, ({ lastedMs }) => lastedMs);
+  if (!worst) return undefined;
   const nodeMs = tallies.reduce((sumMs, { lastedMs }) => sumMs + lastedMs, 0);
   const money = tallies.reduce((sum, { weightedMs }) => sum + weightedMs / HOUR_MS, 0);
   const shownOn = tallies.map((tally) => tally.subject);
@@ -126,7 +127,7 @@ export function detectKeptClaims(scenario: Scenario): Detector {
     finish: () =>
       [...books.values()].flatMap(({ kind, subject, episodes }) => {
         const tallies = episodes.finish().filter(({ lastedMs }) => lastedMs >= lastingMs(scenario));
-        return tallies.length > 0 ? symptomOf(kind, subject, tallies) : [];
+        return symptomOf(kind, subject, tallies) ?? [];
       }),
   };
 }

@@ -70,7 +70,8 @@ export function detectUnprovisionedPods(scenario: Scenario): Detector {
     );
     if (!waits[0] || !waits.some((span) => lengthMs(span) >= shortestMs)) return [];
     const wait = waitOf(owner, waits, track, scenario);
-    const subject = kind === "PodsFitNoPool" ? owner : poolSubject(refusalOf(decision)!.pool);
+    const pool = kind === "PodsFitNoPool" ? undefined : refusalOf(decision)?.pool;
+    const subject = pool === undefined ? owner : poolSubject(pool);
     return [{ kind, subject, atMs: waits[0].fromMs, lastedMs: wait.waitMs, ...wait, decision }];
   };
   return {

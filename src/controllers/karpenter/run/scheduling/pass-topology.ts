@@ -20,7 +20,7 @@ export interface DomainTest {
   allows(domain: string): boolean;
 }
 
-export const NO_TESTS: readonly DomainTest[] = [];
+const NO_TESTS: readonly DomainTest[] = [];
 
 /** The topology during one pass: the pods of the pass count only once they are placed. `undo` ends it. */
 export class PassTopology {

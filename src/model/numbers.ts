@@ -1,6 +1,6 @@
 import type { SignalValue } from "../engine/track.js";
-import { formatDuration } from "../model/duration.js";
-import type { Unit } from "../model/signals.js";
+import { formatDuration } from "./duration.js";
+import type { Unit } from "./signals.js";
 
 /** `1 pod`, `2 pods`. */
 export function counted(count: number, noun: string, plural = `${noun}s`): string {

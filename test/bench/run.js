@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { benchDump } from "./dump.js";
 import { BIN, measure } from "./measure.js";
-import { fleet, HARD_CASES, runners } from "./scenarios.js";
+import { fleet, HARD_CASES, karpenter, queues, runners } from "./scenarios.js";
 import { benchSweep } from "./sweep.js";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
@@ -74,6 +74,9 @@ const SECTIONS = {
     await budgetRow("a day of 1,000 nodes", fleet(1000), { units: 10, megabytes: 512, runs: 2 }),
     await budgetRow("a day of 5,000 nodes", fleet(5000), { units: 80, megabytes: 2048 }),
     await budgetRow("300,000 jobs in 30 days", runners(10_000, "30d"), { units: 20, megabytes: 512 }),
+    await budgetRow("a day of Karpenter, 60 HPAs", karpenter(200), { units: 20, megabytes: 1024 }),
+    await budgetRow("a day of Karpenter, 300 HPAs", karpenter(1000), { units: 200, megabytes: 1024 }),
+    await budgetRow("a day of 1,000 queues", queues(1000), { units: 30, megabytes: 512 }),
     await budgetRow("a small scenario", here("../../scenarios/stuck-node.yaml"), { units: 0.3, runs: 5 }),
   ],
 

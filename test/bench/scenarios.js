@@ -65,6 +65,39 @@ export function fleet(nodes, duration = "1d") {
   };
 }
 
+/** The same services on one pool, of about `nodes` smaller nodes. */
+export function karpenter(nodes) {
+  const requirements = Object.entries({
+    "karpenter.sh/capacity-type": ["on-demand"],
+    "kubernetes.io/arch": ["amd64"],
+    "karpenter.k8s.aws/instance-category": ["c", "m", "r"],
+    "karpenter.k8s.aws/instance-cpu": ["8", "16"],
+  }).map(([key, values]) => ({ key, operator: "In", values }));
+  const nodePools = [{ name: "general", template: { spec: { requirements } }, disruption: { consolidateAfter: "5m" } }];
+  return { ...fleet(nodes), clusterAutoscaler: undefined, nodeGroups: undefined, nodePools };
+}
+
+/** Workers that KEDA wakes each morning and puts to sleep each night. */
+export function queues(workers) {
+  const keda = {
+    maxReplicaCount: 50,
+    triggers: [{ type: "aws-sqs-queue", name: "inbox", metadata: { queueLength: "20" } }],
+  };
+  const arrivals = (index) => ({ ramp: { "0s": 0, "6h": 0, "12h": cycle(index, 1, [0.5, 1, 2]), "20h": 0 } });
+  const workloads = range(workers).map((index) => ({
+    name: `worker-${index}`,
+    requests: { cpu: "500m", memory: "512Mi" },
+    startupTime: 20,
+    keda,
+  }));
+  const metrics = workloads.map(({ name }, index) => ({
+    workload: name,
+    name: "inbox",
+    queue: { arrivals: arrivals(index), perPod: 0.2 },
+  }));
+  return { duration: "1d", nodeGroups: zonalGroups(1, workers), workloads, metrics };
+}
+
 function scaleSet(cores, limits) {
   return {
     name: `linux-${cores}`,

@@ -71,7 +71,7 @@ function poolCharts(source: ChartSource, { name, limits }: NodePoolSpec): DraftC
   ];
   return [
     ...unlessEmpty({ title: "Claims by type", unit: "count", about: [subject], lines: claims }),
-    ...unlessEmpty({ title: "Cpu against the limit", unit: "cores", about: [subject], lines: cpu }),
+    ...unlessEmpty({ title: "Cpu capacity", unit: "cores", about: [subject], lines: cpu }),
   ];
 }
 

@@ -1,9 +1,13 @@
 import type { Track } from "../engine/track.js";
+import { MINUTE_MS } from "../model/duration.js";
 import type { Run } from "../model/run.js";
 import type { Scenario } from "../model/scenario.js";
 import { jobWaits, lasting, sentences, unmetDemand, usedTime } from "./phrases.js";
 import { lengthMs, type Span, stepsOf, totalMs } from "./spans.js";
 import { changeTimes, sumTracks, trackOf, valuesAt } from "./tracks.js";
+
+/** A refusal that lasts this long is more than a passing one. A shorter run needs only half of its length. */
+export const REFUSED_MS = 2 * MINUTE_MS;
 
 /** `pendingTrack` reads these. */
 export function isPendingSignal(signal: string): boolean {

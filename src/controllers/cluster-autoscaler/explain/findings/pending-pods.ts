@@ -13,6 +13,7 @@ import {
   pendingTrack,
   type PodWait,
   podWait,
+  REFUSED_MS,
   waitOf,
 } from "../../../../wording/pod-waits.js";
 import { isPositive, lengthMs, measuredSpan, overlap, type Span, spansWhere } from "../../../../wording/spans.js";
@@ -22,8 +23,6 @@ import type { GroupRefusal } from "../../model/decisions.js";
 import { describeGroupRefusals } from "../wording-scale-up.js";
 import { quoted } from "../wording.js";
 
-/** A refusal that lasts this long is more than a passing one. A shorter run needs only half of its length. */
-const REFUSED_MS = 2 * MINUTE_MS;
 const UNEXPLAINED_MS = 10 * MINUTE_MS;
 
 type Refusal = DecisionFor<"ScaleUpNoOptionsAvailable" | "ScaleUpLimitedByMaxNodesTotal">;

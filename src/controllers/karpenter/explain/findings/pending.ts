@@ -1,5 +1,4 @@
 import type { DecisionFor } from "../../../../model/decision.js";
-import { MINUTE_MS } from "../../../../model/duration.js";
 import type { Run } from "../../../../model/run.js";
 import type { Scenario } from "../../../../model/scenario.js";
 import { subjectName } from "../../../../model/subject.js";
@@ -11,6 +10,7 @@ import {
   pendingTrack,
   type PodWait,
   podWait,
+  REFUSED_MS,
   waitOf,
 } from "../../../../wording/pod-waits.js";
 import { isPositive, lengthMs, measuredSpan, spansWhere } from "../../../../wording/spans.js";
@@ -18,9 +18,6 @@ import type { Detector, FindingKinds, Setting, Symptom, Words } from "../../../.
 import type { PoolRefusal } from "../../model/decisions.js";
 import { poolSubject } from "../../model/index.js";
 import { nearestRefusal, obstacleFix } from "../fixes.js";
-
-/** A refusal that lasts this long is more than a passing one. A shorter run needs only half of its length. */
-const REFUSED_MS = 2 * MINUTE_MS;
 
 type Refused = DecisionFor<"NoPoolFits" | "PodsIgnored" | "InsufficientCapacity">;
 type PendingKind = "PodsFitNoPool" | "PinnedAtPoolLimit" | "PoolOutOfStock";

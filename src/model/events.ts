@@ -51,3 +51,8 @@ export type ScenarioEvent<Kind extends EventKind = EventKind> = {
 
 /** An event without its time and its place. */
 export type Action = { [Kind in EventKind]: { kind: Kind } & EventPayloads[Kind] }[EventKind];
+
+/** When a fault is over; null if it lasts to the end. */
+export function endOf({ atMs, forMs }: { atMs: number; forMs: number }): number | null {
+  return forMs === Infinity ? null : atMs + forMs;
+}

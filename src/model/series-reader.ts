@@ -175,3 +175,8 @@ class Reader implements SeriesReader {
 export function readSeries(series: Series, seed: number, { rounded = true } = {}): SeriesReader {
   return new Reader(new Modified(series, seed), rounded);
 }
+
+/** Unrounded, as it is billed. */
+export function priceAt(price: Series, seed: number, atMs: number): number {
+  return readSeries(price, seed, { rounded: false }).heldValueAt(atMs);
+}

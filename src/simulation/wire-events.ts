@@ -1,3 +1,4 @@
+import { endOf } from "../model/events.js";
 import { settingChanged } from "../model/recorder.js";
 import type { Node } from "../state/node.js";
 import { struckNodes } from "../world/cloud/node-choice.js";
@@ -5,10 +6,6 @@ import { DrainEvents } from "../world/eviction/drain-event.js";
 import { BatchWorkload } from "../world/workloads/batch-workload.js";
 import { Deployment } from "../world/workloads/deployment.js";
 import type { World } from "../world/world.js";
-
-function endOf({ atMs, forMs }: { atMs: number; forMs: number }): number | null {
-  return forMs === Infinity ? null : atMs + forMs;
-}
 
 function wireFaults(world: World): void {
   const { onEvent, recorder, cloud, cluster } = world;

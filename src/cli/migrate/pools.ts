@@ -22,7 +22,7 @@ import { type Machine, type NodeGroupSpec, nodeName } from "../../model/nodes.js
 import { counted } from "../../model/numbers.js";
 import { amountOf, inUnits, type Resources } from "../../model/resources.js";
 import type { Scenario } from "../../model/scenario.js";
-import { readSeries } from "../../model/series-reader.js";
+import { priceAt } from "../../model/series-reader.js";
 import type { Taint } from "../../model/taints.js";
 import { PER_MACHINE_LABELS } from "../../model/well-known.js";
 import { flow, type Value } from "../init/yaml-lines.js";
@@ -160,7 +160,7 @@ export function typeLines(groups: readonly Group[], { seed }: Scenario): string[
   return [...groupedBy(groups, ({ type }) => type)].flatMap(([name, alike]) => {
     const { machine } = alike[0].spec;
     const offerings = alike.flatMap(({ spec: { capacityType, pricePerHour: price }, zones }) => {
-      const pricePerHour = price ? readSeries(price, seed, { rounded: false }).heldValueAt(0) : 0;
+      const pricePerHour = price ? priceAt(price, seed, 0) : 0;
       return (zones.length > 0 ? zones : ["zone-a"]).map(
         (zone) => [`${zone} ${capacityType}`, { zone, capacityType, pricePerHour }] as const,
       );

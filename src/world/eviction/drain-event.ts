@@ -1,10 +1,11 @@
 // Upstream: kubectl/pkg/drain/, as run with --ignore-daemonsets --delete-emptydir-data
 import { Phase } from "../../engine/clock.js";
+import { endOf } from "../../model/events.js";
 import type { Draft } from "../../model/recorder.js";
 import type { DrainDecision } from "../../model/workload-decisions.js";
 import type { OwnerPods } from "../../model/world-decisions.js";
 import type { Node } from "../../state/node.js";
-import { countByOwner, podId, type Pod } from "../../state/pod.js";
+import { countByOwner, type Pod, podId } from "../../state/pod.js";
 import type { World } from "../world.js";
 import { evictAndWait, type EvictionRules } from "./evict-and-wait.js";
 
@@ -32,7 +33,7 @@ export class DrainEvents {
   start(nodes: readonly Node[], forMs: number): void {
     const { clock, cluster } = this.context;
     const drain: Drain = { nodes, drained: new Set(), isGivenUp: false };
-    const untilMs = forMs === Infinity ? null : clock.nowMs + forMs;
+    const untilMs = endOf({ atMs: clock.nowMs, forMs });
     nodes.forEach((node, index) => {
       this.cordons.set(node, (this.cordons.get(node) ?? 0) + 1);
       cluster.updateNode(node, { cordoned: true });

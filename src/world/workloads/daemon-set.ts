@@ -73,3 +73,7 @@ export class DaemonSet extends Workload {
     return !gone && !untoleratedTaint(this.shape, host.kind) && matchesNodeAffinity(this.spec.template, host);
   }
 }
+
+export function daemonSetShapes(workloads: Iterable<Workload>): PodShape[] {
+  return [...workloads].flatMap((workload) => (workload instanceof DaemonSet ? workload.shape : []));
+}

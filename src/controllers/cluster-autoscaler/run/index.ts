@@ -1,10 +1,10 @@
 import { Phase } from "../../../engine/clock.js";
 import { randomKey, randomStream } from "../../../engine/random.js";
 import { hasUnlimitedCapacity } from "../../../model/scenario.js";
-import { readSeries } from "../../../model/series-reader.js";
+import { priceAt } from "../../../model/series-reader.js";
 import { ABSENT_NODE } from "../../../model/signals.js";
-import { DaemonSet } from "../../../world/workloads/daemon-set.js";
-import type { World, ControllerRun } from "../../../world/world.js";
+import { daemonSetShapes } from "../../../world/workloads/daemon-set.js";
+import type { ControllerRun, World } from "../../../world/world.js";
 import type { ClusterFlags } from "../model/flags.js";
 import { runsInScenario } from "../model/index.js";
 import { ClusterAutoscaler } from "./cluster-autoscaler.js";
@@ -69,14 +69,12 @@ function prepare(world: World): void {
   const inventory = new Inventory(world.cloud.groups.values(), cluster, clock, flags);
   const context = { clock, flags, cluster, inventory, evictions, recorder };
   const priceOf = ({ cloud: { spec } }: Group): number | null =>
-    spec.pricePerHour && readSeries(spec.pricePerHour, scenario.seed, { rounded: false }).heldValueAt(clock.nowMs);
+    spec.pricePerHour && priceAt(spec.pricePerHour, scenario.seed, clock.nowMs);
   const autoscaler = new ClusterAutoscaler({
     context,
     registry: new Registry(context),
     signals,
-    daemonSets: [...world.workloads.values()]
-      .filter((workload) => workload instanceof DaemonSet)
-      .map(({ shape }) => shape),
+    daemonSets: daemonSetShapes(world.workloads.values()),
     sampleKey: randomKey(scenario.seed, "sample-node"),
     expanders: { random: randomStream(scenario.seed, "expander"), priceOf },
   });

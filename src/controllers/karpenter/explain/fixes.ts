@@ -3,6 +3,7 @@ import { ZONE_LABEL } from "../../../model/labels.js";
 import { subjectName } from "../../../model/subject.js";
 import { ANNOTATIONS } from "../../../model/well-known.js";
 import type { Gate, PoolRefusal } from "../model/decisions.js";
+import { SPOT_TO_SPOT_TYPES } from "../model/spec.js";
 
 export const IGNORE_PREFERENCES =
   "Drop the preference, or set karpenter.preferencePolicy=Ignore, which leaves all preferences to the scheduler.";
@@ -82,8 +83,8 @@ export function gateFix(gate: Gate, pool: string): string | null {
       return `Lower the minValues of ${gate.key} in ${pool}.`;
     case "SpotToSpotDisabled": {
       const more =
-        gate.cheaperTypes < 15
-          ? `, and allow more types: it then needs 15 cheaper ones, and there are ${gate.cheaperTypes}`
+        gate.cheaperTypes < SPOT_TO_SPOT_TYPES
+          ? `, and allow more types: it then needs ${SPOT_TO_SPOT_TYPES} cheaper ones, and there are ${gate.cheaperTypes}`
           : "";
       return `Set karpenter.featureGates.SpotToSpotConsolidation=true${more}.`;
     }

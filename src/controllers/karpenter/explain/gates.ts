@@ -8,6 +8,7 @@ import { ANNOTATIONS } from "../../../model/well-known.js";
 import { describePods, until } from "../../../wording/world.js";
 import type { BudgetNumbers, CostlyPreference, Gate, KeptReason, PreferenceKind } from "../model/decisions.js";
 import { describeAmount, describePoolRefusals } from "../model/obstacle-text.js";
+import { SPOT_TO_SPOT_TYPES } from "../model/spec.js";
 
 const PREFERENCES: Record<PreferenceKind, string> = {
   "node-affinity": "preferred node affinity for",
@@ -103,7 +104,7 @@ export function describeGate(gate: Gate): string {
       const { cheapest, priceToBeat, cheaperTypes } = gate;
       const needs =
         gate.reason === "TooFewSpotTypes"
-          ? `15 cheaper types, and there are ${cheaperTypes}`
+          ? `${SPOT_TO_SPOT_TYPES} cheaper types, and there are ${cheaperTypes}`
           : "the feature gate SpotToSpotConsolidation";
       return `spot ${cheapest.instanceType} at ${perHour(cheapest.pricePerHour)} would do in place of its ${perHour(priceToBeat)}, but replacing spot with spot needs ${needs}`;
     }

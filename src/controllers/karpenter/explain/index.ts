@@ -10,6 +10,7 @@ import type { SubjectHistory } from "../../../wording/history.js";
 import { includesOwner } from "../../../wording/world.js";
 import type { KarpenterDecision, KeptReason } from "../model/decisions.js";
 import { poolSubject } from "../model/index.js";
+import { SPOT_TO_SPOT_TYPES } from "../model/spec.js";
 import { poolSection } from "./charts.js";
 import { CASUALTY_FINDINGS, detectCasualties, detectMassExpiry } from "./findings/casualties.js";
 import { CHURN_FINDINGS, detectChurn } from "./findings/churn.js";
@@ -27,7 +28,7 @@ const NODE_STATES: Partial<Record<KeptReason, [LaneState, string]>> = {
   PdbBlocksEviction: ["blocked", "kept by a PodDisruptionBudget"],
   NodePoolBudgetExhausted: ["blocked", "kept by its pool's budgets"],
   SpotToSpotDisabled: ["blocked", "a cheaper spot node would do, but spot-to-spot is off"],
-  TooFewSpotTypes: ["blocked", "a cheaper spot node would do, but there are under 15 such types"],
+  TooFewSpotTypes: ["blocked", `a cheaper spot node would do, but there are under ${SPOT_TO_SPOT_TYPES} such types`],
   StaticNodePool: ["floor", "in a static pool"],
   NotConsolidatable: ["used", "in use, within consolidateAfter"],
   NoCheaperNode: ["used", "in use, and no cheaper node would do"],

@@ -5,7 +5,7 @@ import { parseCron } from "../../../model/cron.js";
 import { HOSTNAME_LABEL } from "../../../model/labels.js";
 import { suggestion } from "../../../model/names.js";
 import { CAPACITY_TYPE_LABEL, isReservedLabel, NODE_POOL_LABEL, normalizedKey } from "../model/labels.js";
-import { poolRequirements } from "../model/requirements.js";
+import { allowsSpot, poolRequirements } from "../model/requirements.js";
 import type { NodePoolSpec, PoolRequirement } from "../model/spec.js";
 import { TypeList, valuesOfType } from "../model/type-list.js";
 import type { NodePoolInput } from "./schema.js";
@@ -87,10 +87,10 @@ export function checkNodePool(entry: Entry<NodePoolInput>, pool: NodePoolSpec): 
 export function checkOffer(pool: NodePoolSpec, place: Place): void {
   const requirements = poolRequirements(pool);
   const { types, emptiedBy: key } = TypeList.of(pool).meeting(requirements);
-  const allowsSpot = requirements.get(CAPACITY_TYPE_LABEL)?.has("spot") ?? true;
+
   if (
     types.length > 0 &&
-    allowsSpot &&
+    allowsSpot(requirements) &&
     !types.some((type) => valuesOfType(type, CAPACITY_TYPE_LABEL).includes("spot"))
   ) {
     const fix = `Require ${CAPACITY_TYPE_LABEL} In [on-demand].`;

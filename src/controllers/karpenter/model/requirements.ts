@@ -1,7 +1,7 @@
 // Upstream: karpenter/pkg/scheduling/{requirement,requirements}.go
 
 import { type Labels, labelValue, selectorOf } from "../../../model/labels.js";
-import { NODE_POOL_LABEL, normalizedKey } from "./labels.js";
+import { CAPACITY_TYPE_LABEL, NODE_POOL_LABEL, normalizedKey } from "./labels.js";
 import type { NodePoolSpec, PoolRequirement } from "./spec.js";
 
 const NO_VALUES: ReadonlySet<string> = new Set();
@@ -42,11 +42,6 @@ export class ValueSet {
   /** It reads as `NotIn` or `DoesNotExist`, which a node without the label meets. */
   get allowsAbsence(): boolean {
     return this.complement ? this.values.size > 0 : this.values.size === 0;
-  }
-
-  /** Its value, if it has exactly one. */
-  get only(): string | undefined {
-    return !this.complement && this.values.size === 1 ? this.values.values().next().value : undefined;
   }
 
   has(value: string | undefined): boolean {
@@ -96,6 +91,10 @@ export function requirementsOf(stated: readonly Omit<PoolRequirement, "minValues
 /** What every claim of the pool starts from: its requirements, its labels and its name. */
 export function poolRequirements({ name, template }: NodePoolSpec): Requirements {
   return requirementsOf([...template.requirements, ...selectorOf({ ...template.labels, [NODE_POOL_LABEL]: name })]);
+}
+
+export function allowsSpot(requirements: Requirements): boolean {
+  return requirements.get(CAPACITY_TYPE_LABEL)?.has("spot") ?? true;
 }
 
 export function signatureOf(requirements: Requirements): string {

@@ -7,6 +7,9 @@ import type { CountOrPercent } from "../../../model/workloads.js";
 /** A claim lists no more than this many types, the cheapest. */
 export const MAX_INSTANCE_TYPES = 600;
 
+/** Replacing one spot node with spot needs this many cheaper types. */
+export const SPOT_TO_SPOT_TYPES = 15;
+
 export interface Offering {
   zone: string;
   capacityType: CapacityType;

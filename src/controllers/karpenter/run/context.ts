@@ -1,5 +1,5 @@
 import type { Draft } from "../../../model/recorder.js";
-import { DaemonSet } from "../../../world/workloads/daemon-set.js";
+import { daemonSetShapes } from "../../../world/workloads/daemon-set.js";
 import type { World } from "../../../world/world.js";
 import type { KarpenterDecision } from "../model/decisions.js";
 import { UnavailableOfferings } from "./cloud/unavailable-offerings.js";
@@ -26,9 +26,7 @@ export function buildContext(world: World): KarpenterContext {
   const state = new ClusterState(world);
   const unavailable = new UnavailableOfferings(clock);
   const topology = new TopologyCounts(cluster);
-  const daemonSets = [...world.workloads.values()].flatMap((workload) =>
-    workload instanceof DaemonSet ? workload.shape : [],
-  );
+  const daemonSets = daemonSetShapes(world.workloads.values());
   return {
     world,
     state,

@@ -4,8 +4,9 @@ import type { BuildContext } from "../../../../input/controller-input.js";
 import { once } from "../../../../input/schema/values.js";
 import { itemsAt, textAt } from "../../../../input/tree/tree.js";
 import { listed } from "../../../../model/names.js";
-import { CAPACITY_TYPE_LABEL, INSTANCE_TYPE_LABEL, REGION_LABEL } from "../../model/labels.js";
-import type { InstanceTypeSpec } from "../../model/spec.js";
+import { INSTANCE_TYPE_LABEL, REGION_LABEL } from "../../model/labels.js";
+import { allowsSpot, requirementsOf } from "../../model/requirements.js";
+import type { InstanceTypeSpec, PoolRequirement } from "../../model/spec.js";
 import { nodeClass, type NodeClassInput } from "../node-class-schema.js";
 import type { NodePoolInput } from "../schema.js";
 import { checkProviderLabels, labelKeysOf } from "./label-checks.js";
@@ -15,15 +16,8 @@ import { askedByPools, namedZones } from "./zones.js";
 
 type Pool = Entry<NodePoolInput>;
 
-function statedRequirements({ input }: Pool): { key: string; operator: string; values?: string[] }[] {
-  return input.template?.spec?.requirements ?? [];
-}
-
-function allowsSpot(pool: Pool): boolean {
-  return statedRequirements(pool).every(
-    ({ key, operator, values = [] }) =>
-      key !== CAPACITY_TYPE_LABEL || operator === "Exists" || values.includes("spot") === (operator === "In"),
-  );
+function statedRequirements({ input }: Pool): Omit<PoolRequirement, "minValues">[] {
+  return input.template?.spec?.requirements?.map(({ key, operator, values = [] }) => ({ key, operator, values })) ?? [];
 }
 
 /** The built-in catalogue as each pool sees it. Pools that see the same share one list. */
@@ -45,7 +39,8 @@ export class PoolCatalogue {
     const labelKeys = this.lists.get(key)?.labelKeys ?? labelKeysOf(types);
     this.lists.set(key, { types, labelKeys });
     checkProviderLabels(pool, provider, labelKeys);
-    if (allowsSpot(pool)) this.context.prices.noteSpotUse(provider.catalogue, pool.place);
+    if (allowsSpot(requirementsOf(statedRequirements(pool))))
+      this.context.prices.noteSpotUse(provider.catalogue, pool.place);
     if (provider.kind === "NodeClass") {
       const message = "EKS Auto Mode offers fewer types than the catalogue has, and its fee is not in the cost.";
       pool.place.warn(message, "pools of EKS Auto Mode");
@@ -84,7 +79,7 @@ export class PoolCatalogue {
   }
 
   private providerOfTypes(pool: Pool): CloudProvider | undefined {
-    const required = statedRequirements(pool).find(({ key }) => key === INSTANCE_TYPE_LABEL)?.values?.[0];
+    const required = statedRequirements(pool).find(({ key }) => key === INSTANCE_TYPE_LABEL)?.values[0];
     const member = itemsAt(this.context.root.tree, "nodes").find((node) => textAt(node, "pool") === pool.id);
     const name = required ?? textAt(member, "instanceType");
     const entry = name === undefined ? null : findEntry(name);

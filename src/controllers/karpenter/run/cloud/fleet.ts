@@ -1,7 +1,7 @@
 // Upstream: karpenter-provider-aws/pkg/providers/instance/{instance.go,filter/filter.go}
 
 import { type RandomStream, randomStream } from "../../../../engine/random.js";
-import type { ProvisioningFailureMode, ScenarioEvent } from "../../../../model/events.js";
+import { endOf, type ProvisioningFailureMode, type ScenarioEvent } from "../../../../model/events.js";
 import type { Requirements } from "../../model/requirements.js";
 import type { InstanceTypeSpec, Offering } from "../../model/spec.js";
 import { offeringMeets } from "../../model/type-list.js";
@@ -50,7 +50,7 @@ export class Fleet {
     this.random = randomStream(world.scenario.seed, "fleet");
     world.onEvent("launchFailure", (event) => {
       this.faults.push(event);
-      const details = { mode: event.mode, untilMs: event.forMs === Infinity ? null : event.atMs + event.forMs };
+      const details = { mode: event.mode, untilMs: endOf(event) };
       for (const { subject } of context.state.pools.values()) {
         if (event.pools?.includes(subject) ?? true)
           world.recorder.record({

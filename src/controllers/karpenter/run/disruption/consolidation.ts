@@ -3,7 +3,8 @@
 import { highest } from "../../../../engine/collections.js";
 import type { Gate, PricedType } from "../../model/decisions.js";
 import { CAPACITY_TYPE_LABEL } from "../../model/labels.js";
-import { combined, type Requirements, ValueSet } from "../../model/requirements.js";
+import { allowsSpot, combined, type Requirements, ValueSet } from "../../model/requirements.js";
+import { SPOT_TO_SPOT_TYPES } from "../../model/spec.js";
 import type { ClaimPlan } from "../cloud/fleet.js";
 import type { KarpenterContext } from "../context.js";
 import type { TypeOption } from "../scheduling/claim-options.js";
@@ -12,7 +13,6 @@ import type { OpenClaim } from "../scheduling/open-claim.js";
 import type { NodeClaim } from "../state/state-node.js";
 import type { Command, Simulator } from "./simulation.js";
 
-const SPOT_TO_SPOT_TYPES = 15;
 const SPOT_ONLY: Requirements = new Map([[CAPACITY_TYPE_LABEL, new ValueSet(new Set(["spot"]))]]);
 
 export function priceOf(nodes: readonly NodeClaim[]): number {
@@ -44,8 +44,7 @@ function priceOfOwnTypes(nodes: readonly NodeClaim[], types: readonly TypeOption
 function replacementFor(context: KarpenterContext, nodes: readonly NodeClaim[], claim: OpenClaim): ClaimPlan | Gate {
   const priceToBeat = priceOf(nodes);
   const { requirements } = claim.options;
-  const allowsSpot = requirements.get(CAPACITY_TYPE_LABEL)?.has("spot") ?? true;
-  const isSpotToSpot = allowsSpot && nodes.every(({ capacityType }) => capacityType === "spot");
+  const isSpotToSpot = allowsSpot(requirements) && nodes.every(({ capacityType }) => capacityType === "spot");
   const hasSpot = ({ offerings }: TypeOption): boolean => offerings.some(({ capacityType }) => capacityType === "spot");
   const all = isSpotToSpot ? claim.finalTypes().filter(hasSpot) : claim.finalTypes();
   let types = all.filter((type) => launchPrice(type) < priceToBeat);
@@ -81,7 +80,7 @@ function replacementFor(context: KarpenterContext, nodes: readonly NodeClaim[], 
   // The prices were those of spot, so a fall-back to on-demand could cost more than the nodes do.
   return {
     claim,
-    requirements: allowsSpot ? combined(requirements, SPOT_ONLY) : requirements,
+    requirements: allowsSpot(requirements) ? combined(requirements, SPOT_ONLY) : requirements,
     types: types.map(({ spec }) => spec),
   };
 }

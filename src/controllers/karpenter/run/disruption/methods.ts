@@ -5,7 +5,7 @@ import type { DisruptionMethod } from "../../model/decisions.js";
 import { planOf } from "../cloud/fleet.js";
 import type { KarpenterContext } from "../context.js";
 import { roomUnderNodeLimit, staticPlan } from "../lifecycle/static-pools.js";
-import type { NodeClaim, NodePool } from "../state/state-node.js";
+import type { NodeClaim } from "../state/state-node.js";
 import { Bounds } from "./bounds.js";
 import type { Budgets } from "./budgets.js";
 import type { Candidates, Survey } from "./candidates.js";
@@ -50,10 +50,9 @@ export class Methods {
   private staticDrift({ drifted }: Survey): Command[] {
     const { context } = this;
     if (!context.settings.staticCapacity) return [];
-    const isSettled = ({ spec, claims }: NodePool): boolean =>
-      [...claims].filter(({ deletion }) => !deletion).length <= (spec.replicas ?? -1);
+
     return [...groupedBy(drifted, ({ pool }) => pool)].flatMap(([pool, claims]) => {
-      if (!isSettled(pool)) return [];
+      if (pool.spec.replicas === null || pool.standing > pool.spec.replicas) return [];
       const nodes = this.budgets.within(claims, "Drifted").slice(0, Math.max(0, roomUnderNodeLimit(pool)));
       return nodes.map((node) => ({
         method: "static-drift",

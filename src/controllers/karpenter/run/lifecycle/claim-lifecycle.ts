@@ -5,7 +5,7 @@ import { MINUTE_MS } from "../../../../model/duration.js";
 import type { NodeChoice } from "../../../../model/events.js";
 import { labelValue } from "../../../../model/labels.js";
 import { settingChanged } from "../../../../model/recorder.js";
-import { readSeries } from "../../../../model/series-reader.js";
+import { priceAt } from "../../../../model/series-reader.js";
 import type { Node } from "../../../../state/node.js";
 import type { Pod } from "../../../../state/pod.js";
 import { struckNodes } from "../../../../world/cloud/node-choice.js";
@@ -64,8 +64,7 @@ export class ClaimLifecycle {
           type?.offerings.find(
             ({ zone, capacityType }) => zone === instance.zone && capacityType === label(CAPACITY_TYPE_LABEL),
           ) ?? null;
-        const billedPerHour =
-          pricePerHour && readSeries(pricePerHour, scenario.seed, { rounded: false }).heldValueAt(0);
+        const billedPerHour = pricePerHour && priceAt(pricePerHour, scenario.seed, 0);
         const createdAtMs = inWholeSeconds(-ageMs);
         const claim = new NodeClaim({
           pool,

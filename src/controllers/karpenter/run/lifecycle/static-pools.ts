@@ -50,8 +50,8 @@ export function keepStaticPools(
     running.sort((a, b) => surplusOrder(a) - surplusOrder(b) || candidates.costOf(a) - candidates.costOf(b));
     for (const claim of running.slice(0, Math.max(0, running.length - replicas)))
       termination.force(claim, "AboveReplicas");
-    const standing = [...pool.claims].filter(({ deletion }) => !deletion).length;
-    for (let missing = Math.min(replicas - standing, roomUnderNodeLimit(pool)); missing > 0; missing--) {
+
+    for (let missing = Math.min(replicas - pool.standing, roomUnderNodeLimit(pool)); missing > 0; missing--) {
       const plan = staticPlan(context, pool);
       if (plan.types.length === 0) return;
       if (typeof launcher.launch(plan, "replicas") === "string")

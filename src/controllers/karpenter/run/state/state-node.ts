@@ -71,6 +71,11 @@ export class NodePool {
     return [...this.claims].filter(({ deleting }) => !deleting);
   }
 
+  /** How many have not been deleted. One that only waits for its replacement still stands. */
+  get standing(): number {
+    return [...this.claims].filter(({ deletion }) => !deletion).length;
+  }
+
   usage(resource: string): number {
     let sum = 0;
     for (const claim of this.claims) if (!claim.deleting) sum += limitedAmount(claim.machine.capacity, resource);

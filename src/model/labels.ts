@@ -2,6 +2,7 @@ export type Labels = Readonly<Record<string, string>>;
 
 export const HOSTNAME_LABEL = "kubernetes.io/hostname";
 export const ZONE_LABEL = "topology.kubernetes.io/zone";
+export const INSTANCE_TYPE_LABEL = "node.kubernetes.io/instance-type";
 
 /** `Gt` and `Lt` occur only in node affinity. */
 export interface Requirement {

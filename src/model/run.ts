@@ -1,5 +1,6 @@
 import type { Track } from "../engine/track.js";
 import type { Decision } from "./decision.js";
+import type { Labels } from "./labels.js";
 import type { QUEUE_FIGURES } from "./metrics.js";
 import type { NodeBlocker } from "./node-blockers.js";
 import type { SUMMARY_FIGURES } from "./signals.js";
@@ -35,6 +36,8 @@ export interface RecordingPlan {
   traces?(subject: string): boolean;
   /** Whether it wants all that keeps a node. Asked at the end, of each node's subject. */
   wantsBlockers?(subject: string): boolean;
+  /** Whether it wants the cpu use of nodes of this instance type. */
+  metersCpuOf?(instanceType: string): boolean;
   /** Called in order as decisions are made. */
   onDecision?(decision: Decision): void;
 }
@@ -49,6 +52,34 @@ export interface PodStart {
   readyAtMs: number;
 }
 
+/** The times that evictions left a workload with no ready pod. */
+export interface DrainOutage {
+  /** Of the last ready pod, the first time. */
+  node: string;
+  firstAtMs: number;
+  times: number;
+  lastedMs: number;
+}
+
+/** What the pods of one pool's nodes of one type used, by samples. */
+export interface CpuMeter {
+  /** The pool's subject, or that of a node in none. */
+  subject: string;
+  instanceType: string;
+  firstAtMs: number;
+  nodeMs: number;
+  coreMs: number;
+}
+
+export interface NodeAtEnd {
+  name: string;
+  /** The subject of its pool. */
+  pool: string | null;
+  labels: Labels;
+  /** For each of its pods, the owner's subject. */
+  owners: readonly string[];
+}
+
 export interface Run {
   summary: Summary;
   /** The recorded signals. A node that never existed has none. */
@@ -59,4 +90,8 @@ export interface Run {
   blockers: ReadonlyMap<string, NodeBlocker[]>;
   /** By subject, the pod that took longest to turn ready. */
   slowestStarts: ReadonlyMap<string, PodStart>;
+  /** By subject. */
+  drainOutages: ReadonlyMap<string, DrainOutage>;
+  cpuMeters: readonly CpuMeter[];
+  nodesAtEnd: readonly NodeAtEnd[];
 }

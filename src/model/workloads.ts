@@ -1,4 +1,6 @@
+import { groupedBy } from "../engine/collections.js";
 import type { BatchSpec } from "./batch.js";
+import { LabelIndex } from "./label-index.js";
 import type { Selector } from "./labels.js";
 import type { PodTemplate } from "./pod-template.js";
 import type { Series } from "./series.js";
@@ -66,4 +68,17 @@ export interface PdbSpec {
 /** Whether it has a `scale` subresource, as an autoscaler needs. */
 export function hasScale({ kind }: Pick<WorkloadSpec, "kind">): boolean {
   return kind === "Deployment" || kind === "StatefulSet";
+}
+
+/** Returns a look-up of the workloads whose pods a selector matches. */
+export function workloadFinder(
+  workloads: readonly WorkloadSpec[],
+): (namespace: string, selector: Selector | null) => WorkloadSpec[] {
+  const indexes = new Map(
+    [...groupedBy(workloads, ({ template }) => template.namespace)].map(([namespace, own]) => [
+      namespace,
+      new LabelIndex(own, ({ template }) => template.labels),
+    ]),
+  );
+  return (namespace, selector) => indexes.get(namespace)?.selectedBy(selector) ?? [];
 }

@@ -1,6 +1,9 @@
 import { ALL_RUNS } from "../controllers/runs.js";
-import type { Figures, RecordingPlan, Run, Summary } from "../model/run.js";
+import type { Figures, NodeAtEnd, RecordingPlan, Run, Summary } from "../model/run.js";
 import type { Scenario } from "../model/scenario.js";
+import type { Node } from "../state/node.js";
+import { meterCpu } from "../world/accounting/cpu-meters.js";
+import { DrainOutages } from "../world/accounting/drain-outages.js";
 import type { World } from "../world/world.js";
 import { buildWorld } from "./build-world.js";
 import { recordFor } from "./recording.js";
@@ -25,6 +28,10 @@ function workloadFigures({ podAccounts, demand, addedFigures }: World): Summary[
   return Object.fromEntries(entries);
 }
 
+function nodeAtEnd({ name, pool, machine, host }: Node): NodeAtEnd {
+  return { name, pool, labels: machine.labels, owners: host.pods.map(({ owner }) => owner.subject) };
+}
+
 /** By subject, all that keeps each of the wanted nodes. */
 export function blockersNow({ cluster, blockerFinders }: World, wants: (subject: string) => boolean): Run["blockers"] {
   const nodes = cluster.nodes.filter(({ name }) => wants(`nodes.${name}`));
@@ -35,9 +42,14 @@ export function blockersNow({ cluster, blockerFinders }: World, wants: (subject:
 export function startSimulation(scenario: Scenario, ...plans: RecordingPlan[]): Simulation & { world: World } {
   const { signals, log } = recordFor(plans);
   const world = buildWorld(scenario, signals, log);
-  const { clock, cloud, nodeAccounts, podAccounts } = world;
+  const { clock, cluster, cloud, nodeAccounts, podAccounts } = world;
   wireEvents(world);
   warnOfTimedTolerations(world);
+  const outages = new DrainOutages(
+    { clock, cluster, signals, measureFromMs: scenario.measureFromMs },
+    world.workloads.values(),
+  );
+  const cpuMeters = meterCpu(world, (type) => plans.some((plan) => plan.metersCpuOf?.(type)));
   for (const run of ALL_RUNS) run.prepare?.(world);
   cloud.addInitialNodes();
   world.demand.start();
@@ -59,7 +71,16 @@ export function startSimulation(scenario: Scenario, ...plans: RecordingPlan[]): 
     const summary: Summary = Object.assign(ofWorld, ...figureReaders.map((read) => read()));
     const blockers = blockersNow(world, (subject) => plans.some((plan) => plan.wantsBlockers?.(subject)));
     const { slowestStarts } = podAccounts;
-    return { summary, signals: signals.tracks, warnings: world.warnings, blockers, slowestStarts };
+    return {
+      summary,
+      signals: signals.tracks,
+      warnings: world.warnings,
+      blockers,
+      slowestStarts,
+      drainOutages: outages.finish(),
+      cpuMeters: cpuMeters(),
+      nodesAtEnd: cluster.nodes.map(nodeAtEnd),
+    };
   };
   return { world, signals: signals.tracks, advanceTo, finish };
 }

@@ -1,4 +1,4 @@
-import { lastIndexAtOrBefore, trackValueAt, type SignalValue, type Track } from "../engine/track.js";
+import { lastIndexAtOrBefore, type SignalValue, type Track, trackValueAt } from "../engine/track.js";
 import type { Scenario } from "../model/scenario.js";
 
 export interface Span {
@@ -58,4 +58,15 @@ export function findLapses(instantsMs: readonly number[], endMs: number, holdsAt
     }
   }
   return lapses;
+}
+
+/** Spans in order of time, with those that touch made one. */
+export function joined(spans: readonly Span[]): Span[] {
+  const whole: Span[] = [];
+  for (const span of spans) {
+    const last = whole.at(-1);
+    if (last && span.fromMs <= last.toMs) last.toMs = Math.max(last.toMs, span.toMs);
+    else whole.push({ ...span });
+  }
+  return whole;
 }

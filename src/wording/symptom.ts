@@ -17,6 +17,8 @@ export type FindingKinds<Kinds extends FindingKind> = {
     meaning: string;
     /** It is the cause of everybody's waits meanwhile, or of its own subject's, so those need no finding. */
     explainsWaits?: "all" | "own";
+    /** Whether the other symptoms of its owner say it all. */
+    isEcho?(symptom: Symptom<Kind>, others: readonly Symptom[]): boolean;
     words(symptom: Symptom<Kind>, setting: Setting): Words;
   };
 };
@@ -41,10 +43,15 @@ export type Symptom<Kind extends FindingKind = FindingKind> = {
 /** Looks for a family of symptoms. It sees no routine decision, and keeps no more than it must. */
 export interface Detector {
   records?(signal: string): boolean;
+  metersCpuOf?(instanceType: string): boolean;
   /** Whose decisions it is told of. */
   hears: readonly Decision["controller"][];
   onDecision?(decision: Decision): void;
   finish(run: Run): Symptom[];
+}
+
+export function spansOf({ spans, atMs, lastedMs }: Symptom): readonly Span[] {
+  return spans ?? [{ fromMs: atMs, toMs: atMs + lastedMs }];
 }
 
 export type Words = Pick<Finding, "title" | "evidence" | "cost" | "suggestion">;

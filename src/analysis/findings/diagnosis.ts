@@ -1,20 +1,36 @@
 import { ALL_EXPLAINERS, CONTROLLER_FINDINGS, describeDecision } from "../../controllers/explainers.js";
-import { addTo } from "../../engine/collections.js";
+import { addTo, groupedBy } from "../../engine/collections.js";
 import type { Finding, Focus } from "../../model/finding.js";
 import { listed } from "../../model/names.js";
 import type { RecordingPlan, Run } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
 import { subjectName } from "../../model/subject.js";
-import type { Detector, Setting, Symptom, Words, FindingKind, FindingKinds } from "../../wording/symptom.js";
+import type { Detector, FindingKind, FindingKinds, Setting, Symptom, Words } from "../../wording/symptom.js";
 import { detectFlapping, FLAPPING_FINDINGS } from "./flapping.js";
+import { detectLostPods, LOST_POD_FINDINGS } from "./lost-pods.js";
+import { detectOverloads, OVERLOAD_FINDINGS } from "./overloads.js";
 import { detectSlowScaleUps, SLOW_SCALE_UP_FINDINGS } from "./slow-scale-ups.js";
+import { detectLopsidedSpreads, SPREAD_FINDINGS } from "./spreads.js";
+import { detectUnmetDemand, UNMET_FINDINGS } from "./unmet-demand.js";
 
-const DETECTORS = [...ALL_EXPLAINERS.flatMap(({ detectors }) => detectors), detectFlapping, detectSlowScaleUps];
+const DETECTORS = [
+  ...ALL_EXPLAINERS.flatMap(({ detectors }) => detectors),
+  detectFlapping,
+  detectSlowScaleUps,
+  detectUnmetDemand,
+  detectLostPods,
+  detectOverloads,
+  detectLopsidedSpreads,
+];
 
 export const FINDING_KINDS: FindingKinds<FindingKind> = {
   ...CONTROLLER_FINDINGS,
   ...FLAPPING_FINDINGS,
   ...SLOW_SCALE_UP_FINDINGS,
+  ...UNMET_FINDINGS,
+  ...LOST_POD_FINDINGS,
+  ...OVERLOAD_FINDINGS,
+  ...SPREAD_FINDINGS,
 };
 
 /** Like symptoms: the worst, and the subjects of the others. */
@@ -39,9 +55,21 @@ function isExplained(symptom: Symptom, causes: readonly Symptom[]): boolean {
   });
 }
 
+function isEcho<Kind extends FindingKind>(symptom: Symptom<Kind>, ofOwner: readonly Symptom[]): boolean {
+  return (
+    FINDING_KINDS[symptom.kind].isEcho?.(
+      symptom,
+      ofOwner.filter(({ kind }) => kind !== symptom.kind),
+    ) ?? false
+  );
+}
+
 function withoutEchoes(symptoms: readonly Symptom[]): Symptom[] {
+  const byOwner = groupedBy(symptoms, ownerOf);
   const causes = symptoms.filter(({ kind }) => FINDING_KINDS[kind].explainsWaits);
-  const left = symptoms.filter((symptom) => !isExplained(symptom, causes));
+  const left = symptoms.filter(
+    (symptom) => !isExplained(symptom, causes) && !isEcho(symptom, byOwner.get(ownerOf(symptom)) ?? []),
+  );
   // A wait that ended with a new node is left to the SlowScaleUp finding, which gives its stages.
   const slow = new Set(left.flatMap(({ kind, subject }) => (kind === "SlowScaleUp" ? subject : [])));
   return left.filter(
@@ -73,6 +101,7 @@ function watchForSymptoms(scenario: Scenario): { plan: RecordingPlan; finish(run
   return {
     plan: {
       records: (signal) => detectors.some((detector) => detector.records?.(signal)),
+      metersCpuOf: (type) => detectors.some((detector) => detector.metersCpuOf?.(type)),
       onDecision(decision) {
         for (const detector of listeners.get(decision.controller) ?? []) detector.onDecision?.(decision);
       },

@@ -138,10 +138,11 @@ function describeSlowScaleUp(
     (stage) => stagesMs[stage] > 0,
   );
   const parts = stages.map((stage) => `${lasting(stagesMs[stage])} ${STAGES[stage].name}`);
+  const delayMs = scenario.hpaController.metricsDelayMs;
   const longest = highest(stages, (stage) => stagesMs[stage]) ?? "podStart";
   return {
     title: `${subjectName(subject)} took ${lasting(lastedMs)} to scale up`,
-    evidence: `From ${formatDuration(atMs)} until its slowest new pod was ready: ${parts.join(", ")}.`,
+    evidence: `From ${formatDuration(atMs)} until its slowest new pod was ready: ${parts.join(", ")}.${stagesMs.hpa > 0 && delayMs > 0 ? ` The HPA's samples were ${formatDuration(delayMs)} old (metricsDelay).` : ""}`,
     cost:
       unmetDemand(run, subject) || jobWaits(run, subject) || `The workload ran short of pods for ${lasting(lastedMs)}.`,
     suggestion: (scenario.nodeGroups.length === 0 && FIXES_WITHOUT_GROUPS[longest]) || STAGES[longest].fix,

@@ -7,7 +7,6 @@ import { hasAccelerator } from "../../controllers/karpenter/input/instance-types
 import {
   ARCH_LABEL,
   CAPACITY_TYPE_LABEL,
-  INSTANCE_TYPE_LABEL,
   isReservedLabel,
   LABEL_ALIASES,
   OS_LABEL,
@@ -17,7 +16,7 @@ import { groupedBy, highest } from "../../engine/collections.js";
 import { instanceTypeOf } from "../../input/build/machines.js";
 import { findEntry } from "../../input/catalogue/table.js";
 import { formatDuration } from "../../model/duration.js";
-import { labelValue, ZONE_LABEL } from "../../model/labels.js";
+import { INSTANCE_TYPE_LABEL, labelValue, ZONE_LABEL } from "../../model/labels.js";
 import { type Machine, type NodeGroupSpec, nodeName } from "../../model/nodes.js";
 import { counted } from "../../model/numbers.js";
 import { amountOf, inUnits, type Resources } from "../../model/resources.js";

@@ -1,8 +1,8 @@
-import { labelValue, type Labels } from "../../model/labels.js";
+import { INSTANCE_TYPE_LABEL, type Labels, labelValue } from "../../model/labels.js";
 import { nearestName } from "../../model/names.js";
 import type { Machine } from "../../model/nodes.js";
 import { amountOf } from "../../model/resources.js";
-import { PER_MACHINE_LABELS, isStateTaint } from "../../model/well-known.js";
+import { isStateTaint, PER_MACHINE_LABELS } from "../../model/well-known.js";
 import { findInstanceType } from "../catalogue/instance-types.js";
 import { entriesOfProvider, providerOfName } from "../catalogue/table.js";
 import type { Place } from "../place.js";
@@ -54,9 +54,7 @@ export function believedMachine(truth: Machine, template: MachineInput, place: P
 }
 
 export function instanceTypeOf(labels: Labels = {}): string | undefined {
-  return (
-    labelValue(labels, "node.kubernetes.io/instance-type") ?? labelValue(labels, "beta.kubernetes.io/instance-type")
-  );
+  return labelValue(labels, INSTANCE_TYPE_LABEL) ?? labelValue(labels, "beta.kubernetes.io/instance-type");
 }
 
 /** What a new node of a group would be, judging by the nodes that it has: like the first, with the labels all share. */

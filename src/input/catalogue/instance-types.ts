@@ -1,5 +1,5 @@
 // The catalogue's machines as nodes of a node group: with the defaults of EKS, GKE or AKS.
-import type { Labels } from "../../model/labels.js";
+import { INSTANCE_TYPE_LABEL, type Labels } from "../../model/labels.js";
 import type { Resources } from "../../model/resources.js";
 import {
   bracketedMemoryMiB,
@@ -9,7 +9,7 @@ import {
   lessVmOverheadMiB,
   reservedMilliCpu,
 } from "./reservations.js";
-import { entriesOfProvider, findEntry, type CatalogueEntry, type Provider } from "./table.js";
+import { type CatalogueEntry, entriesOfProvider, findEntry, type Provider } from "./table.js";
 
 export interface InstanceType extends CatalogueEntry {
   /** The machine's nominal size. */
@@ -54,7 +54,7 @@ function asNode(entry: CatalogueEntry): InstanceType {
       ...whole,
     },
     labels: {
-      "node.kubernetes.io/instance-type": entry.name,
+      [INSTANCE_TYPE_LABEL]: entry.name,
       "kubernetes.io/arch": entry.architecture,
       "kubernetes.io/os": "linux",
     },

@@ -1,6 +1,8 @@
+import { groupedBy } from "../../engine/collections.js";
 import type { Place } from "../../input/place.js";
 import { POD_OWNER_LISTS } from "../../input/tree/layout.js";
 import { labelValue } from "../../model/labels.js";
+import { bytes, rounded } from "../../model/numbers.js";
 import { amountOf } from "../../model/resources.js";
 import type { Scenario } from "../../model/scenario.js";
 
@@ -26,4 +28,36 @@ export function warnOfBareMachines(
   );
   const message = `no node has ${STORAGE}, so the pods of ${needy?.id}, which request it, stay pending. Add it to allocatable.`;
   if (needy) root.at(nodeGroups.length > 0 ? "nodeGroups" : "nodes").warn(message);
+}
+
+/** Nodes of one type differ by a little, with their image and their kernel. */
+const ALIKE = 1.1;
+
+export function warnOfUnequalNodes({ nodeGroups, nodes, clusterAutoscaler }: Scenario, root: Place): void {
+  const listed = groupedBy(nodes, ({ group }) => group);
+  for (const { name, machine, size, maxSize } of clusterAutoscaler ? nodeGroups : []) {
+    const own = listed.get(name) ?? [];
+    const machines = [...own.map((node) => node.machine), ...(own.length < Math.max(size, maxSize) ? [machine] : [])];
+    const rangeOf = (resource: string): [number, number] =>
+      machines.reduce<[number, number]>(
+        ([least, most], { allocatable }) => [
+          Math.min(least, amountOf(allocatable, resource)),
+          Math.max(most, amountOf(allocatable, resource)),
+        ],
+        [Infinity, 0],
+      );
+    const ranges = ["cpu", "memory"].flatMap((resource) => {
+      const [least, most] = rangeOf(resource);
+      return most > least * ALIKE
+        ? [least, most].map((amount) => (resource === "cpu" ? rounded(amount / 1000) : bytes(amount))).join(" to ") +
+            ` ${resource}`
+        : [];
+    });
+    if (ranges.length === 0) continue;
+    root
+      .at("nodeGroups")
+      .warn(
+        `the nodes of ${name} differ in size (${ranges.join(", ")}). Cluster Autoscaler takes any one of them for all, so it may add too many or too few. Give each size a group of its own.`,
+      );
+  }
 }

@@ -16,7 +16,7 @@ import { buildEvents } from "./events.js";
 import { buildExpectations, buildObserved } from "./expectations.js";
 import { buildFleet, initialNodeNames } from "./fleet.js";
 import { checkTickLimit } from "./limits.js";
-import { warnOfBareMachines } from "./machine-warnings.js";
+import { warnOfBareMachines, warnOfUnequalNodes } from "./machine-warnings.js";
 import { buildMetrics } from "./metrics.js";
 import { buildWorkloads, checkPodLimit } from "./pod-owners.js";
 import { warnOfThrottledReplays } from "./replay-warnings.js";
@@ -126,6 +126,7 @@ export function buildScenario(composition: Composition, sources: Sources): Scena
 
   for (const input of ALL_INPUTS) input.check?.(scenario, context);
   warnOfBareMachines(scenario, root);
+  warnOfUnequalNodes(scenario, root);
   if (root.diagnostics.errors.length === 0) warnOfThrottledReplays(scenario, root);
   checkPodLimit(shares.values(), scenario, root);
   checkTickLimit(scenario, root);

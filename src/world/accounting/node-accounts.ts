@@ -1,7 +1,7 @@
 import type { Clock } from "../../engine/clock.js";
 import { Gauge } from "../../engine/gauge.js";
 import type { SignalRecorder, SignalSource } from "../../engine/signal-recorder.js";
-import { labelValue, ZONE_LABEL } from "../../model/labels.js";
+import { INSTANCE_TYPE_LABEL, labelValue, ZONE_LABEL } from "../../model/labels.js";
 import { amountOf } from "../../model/resources.js";
 import type { Figures } from "../../model/run.js";
 import { ABSENT_NODE, type NODE_STATUSES } from "../../model/signals.js";
@@ -120,7 +120,7 @@ export class NodeAccounts {
     const readers = {
       status: () => statusOf(node),
       pods: () => node.host.pods.length,
-      instanceType: label("node.kubernetes.io/instance-type"),
+      instanceType: label(INSTANCE_TYPE_LABEL),
       capacityType: label("karpenter.sh/capacity-type"),
       zone: label(ZONE_LABEL),
     };

@@ -1,9 +1,11 @@
 import { addTo } from "../../engine/collections.js";
 import type { MetricsAdapter } from "../../model/metrics-api.js";
 import type { PodMetricSpec, QueueMetricSpec, ValueMetricSpec } from "../../model/metrics.js";
+import { amountOf } from "../../model/resources.js";
 import type { Summary } from "../../model/run.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
 import type { Cluster } from "../../state/cluster.js";
+import type { Node } from "../../state/node.js";
 import { Backlog } from "./backlog.js";
 import type { DemandContext } from "./context.js";
 import { MessageQueue } from "./message-queue.js";
@@ -12,7 +14,7 @@ import { NodeCpu } from "./node-cpu.js";
 import { Selection, Selections } from "./selection.js";
 import { SeriesCursor } from "./series-cursor.js";
 import { StepTimer } from "./step-timer.js";
-import { WorkloadDemand, type UnmetFigures } from "./workload-demand.js";
+import { type UnmetFigures, WorkloadDemand } from "./workload-demand.js";
 
 function nullInOutage(value: number): number | null {
   return Number.isNaN(value) ? null : value;
@@ -91,6 +93,12 @@ export class Demand {
       owner.podChanged(pod, change);
       this.nodeCpu.podChanged(pod, change);
     });
+  }
+
+  milliCpuUsedOn({ host, machine }: Node): number {
+    const { nowMs } = this.context.clock;
+    const wanted = host.pods.reduce((sum, pod) => sum + this.ownerOf(pod.owner.subject).cpu.milliWanted(pod, nowMs), 0);
+    return Math.min(wanted, amountOf(machine.allocatable, "cpu"));
   }
 
   figures(workloadId: string): UnmetFigures {

@@ -43,6 +43,15 @@ export class DisruptionBudget {
     return Math.max(0, this.healthy - (this.desiredHealthy() ?? Infinity));
   }
 
+  /** The kind of controller that keeps its status from ever being worked out, if there is one. */
+  unscalableKind(): string | null {
+    const { rule } = this.spec;
+    if (rule === null || ("minAvailable" in rule && "count" in rule.minAvailable)) return null;
+    for (const { controllerKind } of this.podsByOwner.keys())
+      if (controllerKind !== null && !SCALABLE_KINDS.includes(controllerKind)) return controllerKind;
+    return null;
+  }
+
   private wantedByOwners(): number {
     let wanted = 0;
     for (const { controllerKind, replicas } of this.podsByOwner.keys()) {

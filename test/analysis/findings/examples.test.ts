@@ -91,6 +91,60 @@ const INCIDENTS = [
     "from 10 to 11",
     ["workloads.indexer.strategy.rollingUpdate={ maxSurge: 0, maxUnavailable: 1 }"],
   ],
+  ["arc-budget-over-runners-allows-nothing", "DrainsAbandoned", "nodes.ci-1", "can never sync", ["manifests=[]"]],
+  ["arc-quota-makes-jobs-take-turns", "PodsRefused", "runners.ci/builders", "allowance", ["manifests=[]"]],
+  [
+    "ca-eksctl-labels-without-tags",
+    "PodsFitNoGroup",
+    "workloads.notebook",
+    "its template lacks label",
+    ["nodeGroups.untagged.minSize=1", "nodeGroups.untagged.size=1"],
+  ],
+  [
+    "ca-evicted-job-is-not-retried",
+    "JobFailed",
+    "workloads.export",
+    "the drain of pool-2 evicted",
+    [`workloads.export.annotations={ cluster-autoscaler.kubernetes.io/safe-to-evict: "false" }`],
+  ],
+  [
+    "ca-late-gpu-doubles-scale-up",
+    "ScaleUpDoubled",
+    "nodeGroups.plain",
+    "did not offer its devices",
+    ["nodeGroups.plain.labels={ pool: plain, k8s.amazonaws.com/accelerator: t4 }"],
+  ],
+  [
+    "ca-startup-taint-doubles-scale-up",
+    "ScaleUpDoubled",
+    "nodeGroups.pool",
+    "1 node too many",
+    ["clusterAutoscaler.startup-taint=[node.cilium.io/agent-not-ready]"],
+  ],
+  [
+    "ca-zonal-volume-strands-pod",
+    "PodsFitNoGroup",
+    "workloads.archive",
+    "a node in zone-c would fit",
+    ["nodeGroups.pool.zones=[zone-c]", "nodes=[]"],
+  ],
+  [
+    "hpa-sticky-clients-keep-one-pod-hot",
+    "DemandUnmet",
+    "workloads.resolver",
+    "serve 1 of the 4 cores",
+    ["metrics.resolver:cpu.servingPods=null"],
+  ],
+  ["hpa-stuck-at-zero-after-minimum-is-raised", "HpaCannotScale", "workloads.consumer", "for 15m", ["events=[]"]],
+  [
+    "hpa-unready-pods-stop-scale-up",
+    "UnreadyPodsStopScaleUp",
+    "workloads.gateway",
+    "3 times its target",
+    [
+      "workloads.gateway.hpa.metrics=[{ type: External, external: { metric: { name: wait_ms }, target: { type: AverageValue, averageValue: 25 } } }]",
+    ],
+  ],
 ] as const;
 
 describe.each(INCIDENTS)("the incident %s", (name, kind, subject, fact, mend) => {
@@ -108,11 +162,16 @@ describe.each(INCIDENTS)("the incident %s", (name, kind, subject, fact, mend) =>
   });
 });
 
+// Three spot nodes go at 10m, and the pods crowd onto the one node of 4 cores that is left.
+it("finds the demand that goes unmet in spot-loss", async () => {
+  expect(await findingsIn("spot-loss")).toMatchObject([{ kind: "DemandUnmet", at: 600 }]);
+});
+
 // Its 9 cores of demand find 8 cores of nodes until the new ones are ready.
 it("finds only the wait for nodes in lunch-rush", async () => {
   expect(await findingsIn("lunch-rush")).toMatchObject([{ kind: "SlowScaleUp", at: 600 }]);
 });
 
-it.each(["overprovisioning", "spot-loss", "ci-runners"])("finds nothing in %s, which is healthy", async (name) => {
+it.each(["overprovisioning", "ci-runners"])("finds nothing in %s, which is healthy", async (name) => {
   expect(await findingsIn(name)).toEqual([]);
 });

@@ -2,6 +2,10 @@ import { subjectName } from "../../../model/subject.js";
 import { ANNOTATIONS } from "../../../model/well-known.js";
 import type { Blocker, DrainFailure } from "../model/decisions.js";
 
+export function unsyncedBudgetFix(id: string): string {
+  return `Give budget ${id} a whole number for minAvailable, or remove it: maxUnavailable and percentages need a controller with a replica count.`;
+}
+
 /** The setting that would let a drain move the pod. */
 export function blockerFix({ blockingReason, controllerKind, volumes, budget, owner }: Blocker): string {
   switch (blockingReason) {
@@ -18,7 +22,9 @@ export function blockerFix({ blockingReason, controllerKind, volumes, budget, ow
     case "LocalStorageRequested":
       return `If the data may be lost, annotate the pods of ${subjectName(owner)} ${ANNOTATIONS.safeToEvictLocalVolumes}: "${volumes?.join(",")}", or set skip-nodes-with-local-storage to false.`;
     case "NotEnoughPdb":
-      return `Loosen budget ${budget?.id}, or see that more of its pods are ready.`;
+      return budget?.desiredHealthy === null
+        ? unsyncedBudgetFix(budget.id)
+        : `Loosen budget ${budget?.id}, or see that more of its pods are ready.`;
   }
 }
 

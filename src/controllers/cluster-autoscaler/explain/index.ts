@@ -6,8 +6,9 @@ import type { SubjectHistory } from "../../../wording/history.js";
 import type { ClusterDecision } from "../model/decisions.js";
 import { detectAbandonedDrains, DRAIN_FINDINGS } from "./findings/abandoned-drains.js";
 import { BUDGET_FINDINGS } from "./findings/budgets.js";
-import { detectRestartedCooldowns, COOLDOWN_FINDINGS } from "./findings/cooldowns.js";
-import { detectHalts, detectFailedScaleUps, FAILURE_FINDINGS } from "./findings/failed-scale-ups.js";
+import { COOLDOWN_FINDINGS, detectRestartedCooldowns } from "./findings/cooldowns.js";
+import { detectDoubledScaleUps, DOUBLED_FINDINGS } from "./findings/doubled-scale-ups.js";
+import { detectFailedScaleUps, detectHalts, FAILURE_FINDINGS } from "./findings/failed-scale-ups.js";
 import { detectKeptNodes, KEPT_NODE_FINDINGS } from "./findings/kept-nodes.js";
 import { detectPendingPods, PENDING_FINDINGS } from "./findings/pending-pods.js";
 import { mentions, relatedKey } from "./history.js";
@@ -39,6 +40,7 @@ export const CLUSTER_AUTOSCALER_EXPLAINER: Explainer<ClusterDecision> = {
     detectKeptNodes,
     detectAbandonedDrains,
     detectRestartedCooldowns,
+    detectDoubledScaleUps,
   ],
 };
 
@@ -49,4 +51,5 @@ export const CLUSTER_AUTOSCALER_FINDINGS = {
   ...DRAIN_FINDINGS,
   ...KEPT_NODE_FINDINGS,
   ...COOLDOWN_FINDINGS,
+  ...DOUBLED_FINDINGS,
 };

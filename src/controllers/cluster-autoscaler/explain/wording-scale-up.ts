@@ -2,7 +2,13 @@ import { formatDuration } from "../../../model/duration.js";
 import { listed } from "../../../model/names.js";
 import { counted, rounded } from "../../../model/numbers.js";
 import { describePods, describeRefusals, shortRefusal } from "../../../wording/world.js";
-import type { GroupRefusal, ScaleUpDetails } from "../model/decisions.js";
+import type { GroupRefusal, Misjudgement, ScaleUpDetails } from "../model/decisions.js";
+
+function describeMisjudgement(misjudged: Misjudgement): string {
+  return "templateLacks" in misjudged
+    ? `, since its template lacks ${listed(misjudged.templateLacks)}, which its nodes have`
+    : `, since it is judged by one of its zones; a node in ${misjudged.fittingZone} would fit`;
+}
 
 function describeCause(refusal: GroupRefusal): string {
   switch (refusal.cause) {
@@ -17,7 +23,7 @@ function describeCause(refusal: GroupRefusal): string {
     case "resource-limit":
       return `would pass the cluster's limit on ${refusal.resources.join(" and ")}`;
     case "no-fit":
-      return `does not fit (${refusal.reasons.map(shortRefusal).join(", ")})`;
+      return `does not fit (${refusal.reasons.map(shortRefusal).join(", ")})${refusal.misjudged ? describeMisjudgement(refusal.misjudged) : ""}`;
   }
 }
 

@@ -66,6 +66,9 @@ export const CLUSTER_REASONS = {
 export type UnremovableReason = keyof typeof UNREMOVABLE_REASONS;
 export type BlockingReason = keyof typeof BLOCKING_REASONS;
 
+/** A real node of the group would fit, though the one that the autoscaler imagines does not. */
+export type Misjudgement = { fittingZone: string } | { templateLacks: string[] };
+
 /** Why a node group was not an option for some pods. */
 export type GroupRefusal = { group: string } & (
   | { cause: "unhealthy" }
@@ -74,7 +77,7 @@ export type GroupRefusal = { group: string } & (
   | { cause: "max-nodes-total"; limit: number }
   | { cause: "resource-limit"; resources: string[] }
   /** `reasons` are the scheduler's, for a new node of the group. */
-  | { cause: "no-fit"; reasons: string[] }
+  | { cause: "no-fit"; reasons: string[]; misjudged?: Misjudgement }
 );
 
 export interface ScaleUpOption {
@@ -209,5 +212,14 @@ export type ClusterDecision =
   | KeepDecision
   | Made<"unneeded" | "drain", "NodeEmpty" | "NodeUnderutilized", Removal>
   | Made<"evict", "PodsEvicted", { pods: OwnerPods[] }>
-  | Made<"evict", "EvictionRefused", { pods: OwnerPods[]; budgets: string[]; giveUpAtMs: number }>
+  | Made<
+      "evict",
+      "EvictionRefused",
+      {
+        pods: OwnerPods[];
+        budgets: string[];
+        giveUpAtMs: number;
+        unsynced?: { budget: string; controllerKind: string };
+      }
+    >
   | Made<"abort", "ScaleDownFailed", DrainFailure>;

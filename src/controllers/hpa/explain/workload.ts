@@ -1,10 +1,13 @@
 import type { Decision } from "../../../model/decision.js";
 import { formatDuration } from "../../../model/duration.js";
+import { listed } from "../../../model/names.js";
 import { counted, percent, rounded } from "../../../model/numbers.js";
+import { workloadFinder } from "../../../model/workloads.js";
 import { activeFault, countOf, type Explanation, present, quote } from "../../../wording/explanation.js";
 import type { Note, SubjectHistory } from "../../../wording/history.js";
 import { whyBatchCount } from "../../../wording/workload-notes.js";
 import { hasMetrics, isScaling, type Proposal, type RateLimit, type WindowHold } from "../model/decisions.js";
+import { readsPods } from "./findings/misreadings.js";
 import { describeHpaMetric, lastWord } from "./wording.js";
 
 function windowNote({ reason, recommendation, recommendedAtMs, windowMs }: WindowHold): Note {
@@ -86,12 +89,35 @@ function state(history: SubjectHistory): Note {
   return { topic: "now", text: parts.filter(Boolean).join(", ") };
 }
 
+function sampleNote({ scenario }: SubjectHistory, { atMs }: Decision): Note | null {
+  const delayMs = scenario.hpaController.metricsDelayMs;
+  if (delayMs === 0) return null;
+  return {
+    topic: "sample",
+    text: `${formatDuration(delayMs)} old (metricsDelay): the pass at ${formatDuration(atMs)} saw the load of ${formatDuration(Math.max(0, atMs - delayMs))}`,
+  };
+}
+
+function othersNote({ scenario: { workloads, hpas }, subject }: SubjectHistory): Note | null {
+  const own = workloads.find(({ id }) => id === subject.id);
+  if (!own || !hpas.some((hpa) => hpa.target === own.id && readsPods(hpa))) return null;
+  const others = workloadFinder(workloads)(own.template.namespace, own.selector).filter((other) => other !== own);
+  return others.length > 0
+    ? {
+        topic: "selector",
+        text: `it also matches the pods of ${listed(others.map(({ id }) => id))}, which the HPA counts`,
+      }
+    : null;
+}
+
 function hpaNotes(history: SubjectHistory, pass: Decision): Note[] {
   const { details } = pass;
   const range = "maxReplicas" in details ? `${details.minReplicas} to ${details.maxReplicas} replicas; ` : "";
   const health = history.signals.get("health")?.value;
   return present(
     ...metricNotes(pass),
+    hasMetrics(pass) && sampleNote(history, pass),
+    othersNote(history),
     isScaling(pass) && pass.details.window && windowNote(pass.details.window),
     isScaling(pass) && pass.details.limit && policyNote(pass.details.limit),
     {

@@ -1,11 +1,11 @@
 import { type Context, type Entry, refersTo } from "../../../input/build/context.js";
 import type { ListedNode } from "../../../input/controller-input.js";
-import { HOSTNAME_LABEL, type Labels, ZONE_LABEL } from "../../../model/labels.js";
+import { HOSTNAME_LABEL, INSTANCE_TYPE_LABEL, type Labels, ZONE_LABEL } from "../../../model/labels.js";
 import { DEFAULT_AGE_MS, type Machine, type NodeSpec } from "../../../model/nodes.js";
 import type { Scenario } from "../../../model/scenario.js";
 import { constantSeries } from "../../../model/series.js";
 import { poolSubject } from "../model/index.js";
-import { CAPACITY_TYPE_LABEL, INSTANCE_TYPE_LABEL, NODE_POOL_LABEL } from "../model/labels.js";
+import { CAPACITY_TYPE_LABEL, NODE_POOL_LABEL } from "../model/labels.js";
 import { nodeLabels } from "../model/machine.js";
 import { poolRequirements } from "../model/requirements.js";
 import type { InstanceTypeSpec, NodePoolSpec, Offering } from "../model/spec.js";

@@ -1,10 +1,9 @@
 // Upstream: karpenter/pkg/apis/v1/labels.go
-import { ZONE_LABEL } from "../../../model/labels.js";
+import { INSTANCE_TYPE_LABEL, ZONE_LABEL } from "../../../model/labels.js";
 import type { PodTemplate } from "../../../model/pod-template.js";
 
 export const NODE_POOL_LABEL = "karpenter.sh/nodepool";
 export const CAPACITY_TYPE_LABEL = "karpenter.sh/capacity-type";
-export const INSTANCE_TYPE_LABEL = "node.kubernetes.io/instance-type";
 export const ARCH_LABEL = "kubernetes.io/arch";
 export const OS_LABEL = "kubernetes.io/os";
 export const REGION_LABEL = "topology.kubernetes.io/region";

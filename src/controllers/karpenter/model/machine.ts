@@ -1,5 +1,5 @@
-import { ZONE_LABEL, labelValue, type Labels } from "../../../model/labels.js";
-import { CAPACITY_TYPE_LABEL, INSTANCE_TYPE_LABEL, LABEL_ALIASES, NODE_POOL_LABEL } from "./labels.js";
+import { INSTANCE_TYPE_LABEL, type Labels, labelValue, ZONE_LABEL } from "../../../model/labels.js";
+import { CAPACITY_TYPE_LABEL, LABEL_ALIASES, NODE_POOL_LABEL } from "./labels.js";
 import type { InstanceTypeSpec, NodePoolSpec, Offering } from "./spec.js";
 
 /** The labels of a pool's node, but for its hostname. `chosen` are those that its claim took for custom requirements. */

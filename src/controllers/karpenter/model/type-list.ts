@@ -1,7 +1,7 @@
 // Upstream: karpenter/pkg/cloudprovider/types.go
 
-import { type Labels, labelValue, ZONE_LABEL } from "../../../model/labels.js";
-import { CAPACITY_TYPE_LABEL, INSTANCE_TYPE_LABEL, WELL_KNOWN_LABELS } from "./labels.js";
+import { INSTANCE_TYPE_LABEL, type Labels, labelValue, ZONE_LABEL } from "../../../model/labels.js";
+import { CAPACITY_TYPE_LABEL, WELL_KNOWN_LABELS } from "./labels.js";
 import type { Requirements } from "./requirements.js";
 import type { InstanceTypeSpec, NodePoolSpec, Offering } from "./spec.js";
 

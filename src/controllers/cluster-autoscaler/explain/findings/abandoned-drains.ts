@@ -4,7 +4,7 @@ import type { Scenario } from "../../../../model/scenario.js";
 import { subjectName } from "../../../../model/subject.js";
 import { lasting, sentences } from "../../../../wording/phrases.js";
 import type { Detector, FindingKinds, Symptom } from "../../../../wording/symptom.js";
-import { drainFix } from "../fixes.js";
+import { drainFix, unsyncedBudgetFix } from "../fixes.js";
 import { quoted } from "../wording.js";
 
 /** A drain or two may fail by bad luck. */
@@ -61,12 +61,19 @@ export const DRAIN_FINDINGS: FindingKinds<"DrainsAbandoned"> = {
     meaning: "The autoscaler keeps starting to remove a node, and giving up",
     words: ({ subject, lastedMs, drains, evicted, decision, refusal }) => ({
       title: `The autoscaler gave up on removing ${subjectName(subject)} ${drains} times in ${lasting(lastedMs)}`,
-      evidence: sentences(refusal !== null && quoted(refusal), quoted(decision)),
+      evidence: sentences(
+        refusal !== null && quoted(refusal),
+        refusal?.details.unsynced
+          ? `That budget can never sync, and so allows no eviction: it needs a replica count, and ${refusal.details.unsynced.controllerKind} has none.`
+          : quoted(decision),
+      ),
       cost: sentences(
         "The node stayed all that time.",
         evicted > 0 && `Those drains evicted ${counted(evicted, "pod")} in vain.`,
       ),
-      suggestion: drainFix(decision.details),
+      suggestion: refusal?.details.unsynced
+        ? unsyncedBudgetFix(refusal.details.unsynced.budget)
+        : drainFix(decision.details),
     }),
   },
 };

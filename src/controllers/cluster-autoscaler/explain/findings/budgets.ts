@@ -1,9 +1,8 @@
-import { selects } from "../../../../model/labels.js";
 import { listed } from "../../../../model/names.js";
 import { counted } from "../../../../model/numbers.js";
 import type { Run } from "../../../../model/run.js";
 import type { Scenario } from "../../../../model/scenario.js";
-import type { CountOrPercent, PdbSpec } from "../../../../model/workloads.js";
+import { type CountOrPercent, type PdbSpec, workloadFinder } from "../../../../model/workloads.js";
 import { figuresOf } from "../../../../wording/figures.js";
 import { during, nodeWaste, sentences } from "../../../../wording/phrases.js";
 import type { FindingKinds, Symptom } from "../../../../wording/symptom.js";
@@ -21,12 +20,10 @@ export function hopelessBudgets(
   { pdbs, workloads, measureFromMs, durationMs }: Scenario,
   run: Run,
 ): Symptom<"BudgetAllowsNoEviction">[] {
+  const selectedBy = workloadFinder(workloads);
   return pdbs.flatMap(({ id, namespace, selector, rule }) => {
-    const owners = workloads
-      .filter(
-        ({ kind, template }) =>
-          kind !== "DaemonSet" && template.namespace === namespace && selects(selector, template.labels),
-      )
+    const owners = selectedBy(namespace, selector)
+      .filter(({ kind }) => kind !== "DaemonSet")
       .map((workload) => `workloads.${workload.id}`);
     const pods = owners.reduce((sum, owner) => sum + (figuresOf(run, "workloads", owner).peakReplicas ?? 0), 0);
     const [subject] = owners;

@@ -5,6 +5,7 @@ import { listed } from "../../../../model/names.js";
 import type { Run } from "../../../../model/run.js";
 import { hasUnlimitedCapacity, type Scenario } from "../../../../model/scenario.js";
 import { subjectName } from "../../../../model/subject.js";
+import { figuresOf } from "../../../../wording/figures.js";
 import { lasting, quoting, sentences } from "../../../../wording/phrases.js";
 import {
   isCountedExactly,
@@ -16,7 +17,15 @@ import {
   REFUSED_MS,
   waitOf,
 } from "../../../../wording/pod-waits.js";
-import { isPositive, lengthMs, measuredSpan, overlap, type Span, spansWhere } from "../../../../wording/spans.js";
+import {
+  isPositive,
+  joined,
+  lengthMs,
+  measuredSpan,
+  overlap,
+  type Span,
+  spansWhere,
+} from "../../../../wording/spans.js";
 import type { Detector, FindingKinds, Symptom } from "../../../../wording/symptom.js";
 import { hasPoolState } from "../../../runners/model/decisions.js";
 import type { GroupRefusal } from "../../model/decisions.js";
@@ -40,6 +49,9 @@ interface Owner {
   open: Span | null;
   unschedulable: Decision | null;
   lastRefusal: Decision | null;
+  hasPreempted: boolean;
+  /** When groups grew for its pods. */
+  servedAtMs: number[];
 }
 
 function refusedGroups(decision: Refusal): GroupRefusal[] {
@@ -62,11 +74,32 @@ function fullyServed({ details: { pods, unschedulable } }: DecisionFor<"ScaledUp
   return served < unschedulable ? [] : pods.map(({ subject }) => subject);
 }
 
+type Misfit = Extract<GroupRefusal, { cause: "no-fit" }>;
+
+function misjudgedGroup(refused: readonly GroupRefusal[]): Misfit | undefined {
+  return refused.filter((refusal) => refusal.cause === "no-fit").find(({ misjudged }) => misjudged);
+}
+
+function misfitFix(wrong: Misfit | undefined): string {
+  if (!wrong?.misjudged) return "Change the pods' requests, selector or tolerations, or add a group that suits them.";
+  return "templateLacks" in wrong.misjudged
+    ? `Add what is missing to the template of ${wrong.group}; on AWS, as k8s.io/cluster-autoscaler/node-template tags. Or keep one of its nodes, which then stands for the group.`
+    : `Split ${wrong.group} into one group for each zone, and set balance-similar-node-groups.`;
+}
+
+/** The expendable workloads that hold room which the autoscaler takes for free. */
+function expendableIn({ workloads, clusterAutoscaler }: Scenario, run: Run): string[] {
+  const cutoff = clusterAutoscaler?.["expendable-pods-priority-cutoff"] ?? -Infinity;
+  return workloads
+    .filter(({ id, template }) => template.priority < cutoff && figuresOf(run, "workloads", `workloads.${id}`).podHours)
+    .map(({ id }) => id);
+}
+
 function refusedSymptom(kind: RefusedKind, decision: Refusal, atMs: number, wait: PodWait): Symptom {
   const facts = { subject: wait.owner, atMs, lastedMs: wait.waitMs, ...wait };
   const refused = refusedGroups(decision);
   if (kind === "PinnedAtClusterLimit") return { kind, ...facts, decision };
-  if (kind === "PodsFitNoGroup") return { kind, ...facts, refused };
+  if (kind === "PodsFitNoGroup") return { kind, ...facts, variant: misfitFix(misjudgedGroup(refused)), refused };
   const full = refused.filter(({ cause }) => cause === "max-size");
   return { kind, ...facts, subject: `nodeGroups.${full[0]?.group}`, refused: full };
 }
@@ -78,7 +111,17 @@ export function detectPendingPods(scenario: Scenario): Detector {
   const ownerOf = (subject: string): Owner => {
     let owner = owners.get(subject);
     if (!owner)
-      owners.set(subject, (owner = { byKind: new Map(), open: null, unschedulable: null, lastRefusal: null }));
+      owners.set(
+        subject,
+        (owner = {
+          byKind: new Map(),
+          open: null,
+          unschedulable: null,
+          lastRefusal: null,
+          hasPreempted: false,
+          servedAtMs: [],
+        }),
+      );
     return owner;
   };
   const close = (owner: Owner | undefined, atMs: number): void => {
@@ -100,21 +143,44 @@ export function detectPendingPods(scenario: Scenario): Detector {
   const refusedSymptoms = (subject: string, owner: Owner, run: Run): Symptom[] =>
     [...owner.byKind].flatMap(([kind, { first, spans }]) => {
       const track = pendingTrack(run, [subject]);
-      const waits = spans
+      const pieces = spans
         .flatMap((span) => spansWhere(track, span, isPositive).filter(({ fromMs }) => fromMs === span.fromMs))
-        .map((span) => overlap(span, measured))
-        .filter((span) => lengthMs(span) >= Math.min(REFUSED_MS, lengthMs(measured) / 2));
+        .map((span) => overlap(span, measured));
+      const waits = joined(pieces).filter((span) => lengthMs(span) >= Math.min(REFUSED_MS, lengthMs(measured) / 2));
       return waits[0] ? refusedSymptom(kind, first, waits[0].fromMs, waitOf(subject, waits, track, scenario)) : [];
     });
 
-  const unexplained = (subject: string, { unschedulable, lastRefusal }: Owner, run: Run): Symptom[] => {
+  const unexplained = (
+    subject: string,
+    { unschedulable, lastRefusal, hasPreempted, servedAtMs }: Owner,
+    run: Run,
+  ): Symptom[] => {
     // Expendable pods are meant to wait.
     if (!isCountedExactly(subject) || lastRefusal?.reason === "PodsExpendable") return [];
     const track = pendingTrack(run, [subject]);
     const waits = spansWhere(track, measured, isPositive);
     const longest = highest(waits, (span) => lengthMs(span));
-    if (!longest || lengthMs(longest) < Math.min(UNEXPLAINED_MS, Math.max(REFUSED_MS, lengthMs(measured)))) return [];
+    if (!longest || lengthMs(longest) < REFUSED_MS) return [];
     const wait = waitOf(subject, [longest], track, scenario);
+    const preempts = scenario.workloads.find(({ id }) => id === subjectName(subject))?.template.preempts ?? true;
+    const isBehind =
+      !servedAtMs.some((atMs) => atMs >= longest.fromMs && atMs <= longest.toMs) &&
+      (preempts ? hasPreempted : lastRefusal === null);
+    const expendable = isBehind ? expendableIn(scenario, run) : [];
+    if (expendable.length > 0)
+      return [
+        {
+          kind: "WaitsBehindExpendablePods",
+          variant: String(preempts),
+          subject,
+          atMs: longest.fromMs,
+          lastedMs: wait.waitMs,
+          ...wait,
+          expendable,
+          preempts,
+        },
+      ];
+    if (lengthMs(longest) < Math.min(UNEXPLAINED_MS, lengthMs(measured))) return [];
     const decisions = [unschedulable, lastRefusal].filter((decision) => decision !== null);
     return [{ kind: "PodsStayPending", subject, atMs: longest.fromMs, lastedMs: wait.waitMs, ...wait, decisions }];
   };
@@ -124,7 +190,10 @@ export function detectPendingPods(scenario: Scenario): Detector {
     hears: ["scheduler", "cluster", "runners"],
     onDecision(decision) {
       const { subject, atMs } = decision;
-      if (decision.reason === "Unschedulable") ownerOf(subject).unschedulable = decision;
+      if (decision.reason === "ScaledUpGroup")
+        for (const served of decision.details.pods) ownerOf(served.subject).servedAtMs.push(atMs);
+      if (decision.reason === "Preempted") ownerOf(subject).hasPreempted = true;
+      else if (decision.reason === "Unschedulable") ownerOf(subject).unschedulable = decision;
       else if (decision.action === "no-scale-up") ownerOf(subject).lastRefusal = decision;
       else if (decision.reason === "ScaledUpGroup")
         for (const served of fullyServed(decision)) close(owners.get(served), atMs);
@@ -149,23 +218,41 @@ declare module "../../../../wording/symptom.js" {
     PinnedAtClusterLimit: PodWait & {
       decision: DecisionFor<"ScaleUpLimitedByMaxNodesTotal" | "ScaleUpNoOptionsAvailable">;
     };
+    WaitsBehindExpendablePods: PodWait & { expendable: string[]; preempts: boolean };
     PodsStayPending: PodWait & { decisions: Decision[] };
   }
 }
 
 export const PENDING_FINDINGS: FindingKinds<
-  "PodsFitNoGroup" | "PinnedAtMaxSize" | "PinnedAtClusterLimit" | "PodsStayPending"
+  "PodsFitNoGroup" | "PinnedAtMaxSize" | "PinnedAtClusterLimit" | "PodsStayPending" | "WaitsBehindExpendablePods"
 > = {
   PodsFitNoGroup: {
     rank: 20,
     meaning: "Pending pods fit a new node of no group",
     explainsWaits: "own",
+    words(symptom, { run }) {
+      const wrong = misjudgedGroup(symptom.refused);
+      return {
+        title: `Pods of ${subjectName(symptom.owner)} fit no node group${wrong ? ", as the autoscaler sees them" : ""}`,
+        evidence: wrong
+          ? `A new node of ${wrong.group} could take them, but to the autoscaler ${describeGroupRefusals([wrong])}.`
+          : `A new node would not help: ${describeGroupRefusals(symptom.refused, 4)}.`,
+        cost: podWait(symptom, run),
+        suggestion: misfitFix(wrong),
+      };
+    },
+  },
+  WaitsBehindExpendablePods: {
+    rank: 128,
+    meaning: "Pods wait for room that expendable pods hold, and no node is added",
+    explainsWaits: "own",
     words: (symptom, { run }) => ({
-      title: `Pods of ${subjectName(symptom.owner)} fit no node group`,
-      evidence: `A new node would not help: ${describeGroupRefusals(symptom.refused, 4)}.`,
+      title: `Pods of ${subjectName(symptom.owner)} waited ${lasting(symptom.lastedMs)} behind expendable pods of ${listed(symptom.expendable)}`,
+      evidence: `The autoscaler counts the room of pods below expendable-pods-priority-cutoff as free, so it adds no node. But ${symptom.preempts ? "the pods that were preempted keep their room until they have shut down" : "these pods have preemptionPolicy Never, so the scheduler removes none for them"}.`,
       cost: podWait(symptom, run),
-      suggestion:
-        "Change the pods' requests, selector or tolerations, or add a group that suits them. A group at zero is judged by its template, so check that too.",
+      suggestion: symptom.preempts
+        ? "Shorten the expendable pods' shutdown, or raise their priority to the cutoff."
+        : "Let the waiting pods preempt, or raise the other pods' priority to the cutoff.",
     }),
   },
   PinnedAtMaxSize: {

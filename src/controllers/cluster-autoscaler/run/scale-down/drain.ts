@@ -1,8 +1,8 @@
 // Upstream: cluster-autoscaler/core/scaledown/actuation/drain.go
 import { labelValue } from "../../../../model/labels.js";
 import { ANNOTATIONS, DELAY_DELETION_PREFIX } from "../../../../model/well-known.js";
-import { countByOwner, podId, type Pod } from "../../../../state/pod.js";
-import { type EvictionRules, evictAndWait } from "../../../../world/eviction/evict-and-wait.js";
+import { countByOwner, type Pod, podId } from "../../../../state/pod.js";
+import { evictAndWait, type EvictionRules } from "../../../../world/eviction/evict-and-wait.js";
 import type { DrainFailure } from "../../model/decisions.js";
 import type { DrainBand } from "../../model/flags.js";
 import type { Context } from "../context.js";
@@ -132,8 +132,17 @@ export class Drain {
 
   private reportRefused(pods: readonly Pod[], giveUpAtMs: number): void {
     const { recorder, evictions } = this.parts.context;
-    const budgets = [...new Set(pods.flatMap((pod) => evictions.budgetsOf(pod)))].map(({ spec }) => spec.id);
-    const details = { pods: countByOwner(pods), budgets, giveUpAtMs };
+    const budgets = [...new Set(pods.flatMap((pod) => evictions.budgetsOf(pod)))];
+    const [unsynced] = budgets.flatMap((budget) => {
+      const controllerKind = budget.unscalableKind();
+      return controllerKind === null ? [] : { budget: budget.spec.id, controllerKind };
+    });
+    const details = {
+      pods: countByOwner(pods),
+      budgets: budgets.map(({ spec }) => spec.id),
+      giveUpAtMs,
+      ...(unsynced && { unsynced }),
+    };
     recorder.record({
       controller: "cluster",
       subject: this.tracked.subject,

@@ -1,11 +1,14 @@
 // Upstream: cluster-autoscaler/core/scaleup/orchestrator/orchestrator.go (ComputeExpansionOption)
-import type { GroupRefusal } from "../../model/decisions.js";
+import { labelValue, ZONE_LABEL } from "../../../../model/labels.js";
+import type { Machine } from "../../../../model/nodes.js";
+import { amountOf } from "../../../../model/resources.js";
+import type { PodSearch } from "../../../../state/placement/pod-search.js";
 import type { PodShape } from "../../../../state/placement/pod-shape.js";
 import { refusalTexts } from "../../../../state/placement/refusal-text.js";
-import type { Group } from "../tracked.js";
-import { addTemplateHost, type NodeTemplates } from "../snapshot/node-templates.js";
-import type { PodSearch } from "../../../../state/placement/pod-search.js";
+import type { GroupRefusal, Misjudgement } from "../../model/decisions.js";
 import type { Context } from "../context.js";
+import { addTemplateHost, type NodeTemplate, type NodeTemplates } from "../snapshot/node-templates.js";
+import type { Group } from "../tracked.js";
 import { areSimilar } from "./balancing.js";
 import { estimateNodes } from "./bin-packing.js";
 import type { Option } from "./expanders.js";
@@ -24,6 +27,17 @@ export interface OptionsContext {
   templates: NodeTemplates;
   search: PodSearch;
   headroom: Headroom;
+}
+
+function misjudgement(believed: Machine, real: Machine): Misjudgement | null {
+  const labels = Object.keys(real.labels).filter(
+    (key) => key !== ZONE_LABEL && labelValue(believed.labels, key) !== real.labels[key],
+  );
+  const resources = Object.keys(real.allocatable).filter((name) => amountOf(believed.allocatable, name) === 0);
+  const templateLacks = [...labels.map((key) => `label ${key}=${real.labels[key]}`), ...resources];
+  const [judgedZone, fittingZone] = [labelValue(believed.labels, ZONE_LABEL), labelValue(real.labels, ZONE_LABEL)];
+  if (judgedZone && fittingZone && judgedZone !== fittingZone) return { fittingZone };
+  return templateLacks.length > 0 ? { templateLacks } : null;
 }
 
 /** What each node group could do for the pending pods, in one loop. */
@@ -65,14 +79,19 @@ export class ExpansionOptions {
   refusals(shape: PodShape, groups: readonly Group[]): GroupRefusal[] {
     const { context, templates } = this.parts;
     const { placement } = context.cluster;
-    return groups.flatMap((group): GroupRefusal | [] => {
-      const reasons = placement.trial(() => {
-        const host = addTemplateHost(placement, templates.of(group));
+    const reasonsOn = (template: NodeTemplate): string[] =>
+      placement.trial(() => {
+        const host = addTemplateHost(placement, template);
         shape.refreshRules();
         return refusalTexts(placement, shape, host);
       });
-      if (reasons.length > 0) return { group: group.name, cause: "no-fit", reasons };
-      return this.skipped.get(group) ?? [];
+    return groups.flatMap((group): GroupRefusal | [] => {
+      const believed = templates.of(group);
+      const reasons = reasonsOn(believed);
+      if (reasons.length === 0) return this.skipped.get(group) ?? [];
+      const real = templates.realNodesOf(group).find((template) => reasonsOn(template).length === 0);
+      const misjudged = real && misjudgement(believed.machine, real.machine);
+      return { group: group.name, cause: "no-fit", reasons, ...(misjudged && { misjudged }) };
     });
   }
 

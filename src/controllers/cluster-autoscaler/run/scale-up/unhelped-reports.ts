@@ -1,7 +1,7 @@
 import type { Draft, Recorder, Topic } from "../../../../model/recorder.js";
 import type { PodOwner } from "../../../../state/pod.js";
 import type { ClusterDecision } from "../../model/decisions.js";
-import { totalByOwner, type PodEquivalenceGroup, type WaitingLine } from "./waiting-pods.js";
+import { type PodEquivalenceGroup, totalByOwner, type WaitingLine } from "./waiting-pods.js";
 
 type NoScaleUp = Draft<Extract<ClusterDecision, { action: "no-scale-up" }>>;
 type Explanation<Full = NoScaleUp> = Full extends NoScaleUp ? Pick<Full, "reason" | "details"> : never;
@@ -27,7 +27,10 @@ export class UnhelpedReports {
   report(sets: readonly PodEquivalenceGroup[], explain: (ofOneOwner: PodEquivalenceGroup) => Explanation): void {
     for (const [owner, pods] of totalByOwner(sets)) {
       const explanation = explain(pods);
-      const cause = JSON.stringify([explanation.reason, { ...explanation.details, pods: 0 }]);
+      // A misjudgement may differ with the node that is sampled, which is no news.
+      const cause = JSON.stringify([explanation.reason, { ...explanation.details, pods: 0 }], (key, value) =>
+        key === "misjudged" ? undefined : value,
+      );
       const topic = this.topics.get(owner) ?? this.recorder.topic(owner.subject);
       this.topics.set(owner, topic);
       topic.recordOnce(cause, () => draftOf(owner, explanation));

@@ -9,9 +9,9 @@ import type { PodShape } from "../../../../state/placement/pod-shape.js";
 import { Refusal } from "../../../../state/placement/refusal.js";
 import { Pod } from "../../../../state/pod.js";
 import { inZone } from "../../../../world/cloud/node-group.js";
-import type { Group, TrackedNode } from "../tracked.js";
-import { lastingTaints } from "../taint-rules.js";
 import type { Context } from "../context.js";
+import { lastingTaints } from "../taint-rules.js";
+import type { Group, TrackedNode } from "../tracked.js";
 
 /** A node must have been ready for longer than this to stand for its group, so that its DaemonSet pods have arrived. */
 const SETTLING_MS = 60_000;
@@ -53,6 +53,7 @@ export class NodeTemplates {
   private readonly samples = new Map<Group, { template: NodeTemplate; seenAtMs: number }>();
   private readonly copies = new WeakMap<TrackedNode, Copy>();
   private readonly declared = new Map<Group, NodeTemplate>();
+  private readonly real = new Map<Group, NodeTemplate[]>();
   private readonly daemonSets: readonly PodShape[];
   private draws = 0;
 
@@ -88,6 +89,17 @@ export class NodeTemplates {
     const template = this.build(group, inZone(machine, zones[0] ?? null), [], () => true);
     this.declared.set(group, template);
     return template;
+  }
+
+  /** What the cloud would really deliver, in each zone of the group. Empty where the autoscaler cannot be wrong about it. */
+  realNodesOf(group: Group): NodeTemplate[] {
+    const { machine, template, zones } = group.cloud.spec;
+    if (zones.length <= 1 && (template === machine || this.samples.has(group))) return [];
+    const known =
+      this.real.get(group) ??
+      (zones.length > 0 ? zones : [null]).map((zone) => this.build(group, inZone(machine, zone), [], () => true));
+    this.real.set(group, known);
+    return known;
   }
 
   /** Upstream takes the first good node in the order of a Go map, which starts anywhere. */

@@ -8,7 +8,7 @@ import { Episodes, headingOf, type Tally } from "../../../../wording/episodes.js
 import { figuresOf } from "../../../../wording/figures.js";
 import { lasting, sentences, unmetDemand, usedTime } from "../../../../wording/phrases.js";
 import { lengthMs, measuredSpan, spansWhere, totalMs } from "../../../../wording/spans.js";
-import type { Detector, Symptom, FindingKinds } from "../../../../wording/symptom.js";
+import type { Detector, FindingKinds, Symptom } from "../../../../wording/symptom.js";
 import { trackOf } from "../../../../wording/tracks.js";
 import { hasMetrics, type HpaDecision, type MetricReport, type MetricsDecision } from "../../model/decisions.js";
 import { listConditions } from "../../run/conditions.js";
@@ -43,8 +43,12 @@ export function detectHpaFaults(scenario: Scenario): Detector {
   const broken = new Episodes<HpaDecision>(scenario);
   const apiBackAtMs = new Map<string, number>();
 
+  const sentToZero = new Set<string>();
+  const written = new Set(scenario.hpas.map(({ target }) => `workloads.${target}`));
+
   const follow = (decision: HpaDecision): void => {
     const { subject, atMs } = decision;
+    if (decision.action === "scale-down" && decision.to === 0 && written.has(subject)) sentToZero.add(subject);
     endBroken(subject, atMs);
     blocked.end(subject, atMs);
     if (!hasMetrics(decision)) {
@@ -74,10 +78,12 @@ export function detectHpaFaults(scenario: Scenario): Detector {
     return { kind: "BrokenMetricBlocksScaleDown", ...headingOf(tally), lastedMs, ...facts };
   };
 
-  /** Zero replicas is how people turn a workload off, and no fault unless it has demand. */
+  /** Zero replicas is how people turn a workload off: no fault unless it has demand, or the HPA itself took it there. */
   const isFault = ({ subject, cause, longestMs }: Tally<HpaDecision>, run: Run): boolean =>
     longestMs >= enoughMs &&
-    (cause.reason !== "ScalingDisabled" || (figuresOf(run, "workloads", subject).secondsUnmet ?? 0) * 1000 >= enoughMs);
+    (cause.reason !== "ScalingDisabled" ||
+      sentToZero.has(subject) ||
+      (figuresOf(run, "workloads", subject).secondsUnmet ?? 0) * 1000 >= enoughMs);
 
   return {
     records: (signal) => signal.endsWith(".scalingActive"),
@@ -140,7 +146,7 @@ function brokenNames(decision: MetricsDecision): string {
 
 function scaleFix(decision: HpaDecision): string {
   if (decision.reason === "ScalingDisabled")
-    return "Set replicas to 1 or more: an HPA never lifts a workload off zero.";
+    return "Set replicas to 1 or more: an HPA whose minReplicas is above 0 never lifts a workload off zero.";
   if (decision.reason === "AmbiguousSelector") return "Give each workload a selector that matches only its own pods.";
   if (decision.reason === "InvalidSelector") return "Give the workload a selector.";
   return decision.reason === "FailedGetScale" && decision.details.cause !== "ApiFailure"

@@ -1,15 +1,15 @@
-import { decidingReport, type MetricReport } from "../../model/decisions.js";
 import type { PodMetricSpec } from "../../../../model/metrics.js";
-import { runningContainers, type PodTemplate } from "../../../../model/pod-template.js";
+import { type PodTemplate, runningContainers } from "../../../../model/pod-template.js";
 import { amountOf } from "../../../../model/resources.js";
 import type { Scenario } from "../../../../model/scenario.js";
 import { readSeries } from "../../../../model/series-reader.js";
 import { subjectName } from "../../../../model/subject.js";
 import type { Span } from "../../../../wording/spans.js";
 import type { Symptom } from "../../../../wording/symptom.js";
+import { decidingReport, type MetricReport } from "../../model/decisions.js";
 
 /** The pods that would hold a metric at its target when its load is highest. */
-interface PeakNeed {
+export interface PeakNeed {
   atMs: number;
   pods: number;
 }
@@ -50,6 +50,21 @@ function peakOver(spans: readonly Span[], entries: readonly PodMetricSpec[], see
   return peak;
 }
 
+/** The most pods that the load needs within the spans, warm-up aside. Null unless the metric is of whole pods. */
+export function steadyNeed(
+  report: MetricReport,
+  entries: readonly PodMetricSpec[],
+  template: PodTemplate,
+  spans: readonly Span[],
+  seed: number,
+): PeakNeed | null {
+  const isWholePods = report.type === "Resource" || (report.type === "Pods" && entries.length === 1);
+  if (!isWholePods || !("target" in report)) return null;
+  const target =
+    report.targetKind === "Utilization" ? (report.target / 100) * requestOf(template, report) : report.target;
+  return peakOver(spans, entries, seed, target);
+}
+
 /**
  * Worked out from the load, since a capped HPA reports only its first wish, and cpu limits hide the rest even from it.
  * Null unless the metric is the whole pods' share of a `total`, and some count would meet the target.
@@ -61,10 +76,6 @@ export function peakNeed(
   const report = decidingReport(decision);
   const entries = podMetricsBehind(scenario, subject, report);
   const template = scenario.workloads.find(({ id }) => id === subjectName(subject))?.template;
-  const isWholePods = report.type === "Resource" || (report.type === "Pods" && entries.length === 1);
-  if (!isWholePods || !template || !("target" in report)) return null;
-  const target =
-    report.targetKind === "Utilization" ? (report.target / 100) * requestOf(template, report) : report.target;
-  const peak = peakOver(spans, entries, scenario.seed, target);
-  return peak.pods > decision.details.maxReplicas && peak.pods < Infinity ? peak : null;
+  const peak = template && steadyNeed(report, entries, template, spans, scenario.seed);
+  return peak && peak.pods > decision.details.maxReplicas && peak.pods < Infinity ? peak : null;
 }

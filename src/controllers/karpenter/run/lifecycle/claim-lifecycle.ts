@@ -3,14 +3,14 @@
 import { Phase } from "../../../../engine/clock.js";
 import { MINUTE_MS } from "../../../../model/duration.js";
 import type { NodeChoice } from "../../../../model/events.js";
-import { labelValue } from "../../../../model/labels.js";
+import { INSTANCE_TYPE_LABEL, labelValue } from "../../../../model/labels.js";
 import { settingChanged } from "../../../../model/recorder.js";
 import { priceAt } from "../../../../model/series-reader.js";
 import type { Node } from "../../../../state/node.js";
 import type { Pod } from "../../../../state/pod.js";
 import { struckNodes } from "../../../../world/cloud/node-choice.js";
 import { poolSubject } from "../../model/index.js";
-import { CAPACITY_TYPE_LABEL, INSTANCE_TYPE_LABEL } from "../../model/labels.js";
+import { CAPACITY_TYPE_LABEL } from "../../model/labels.js";
 import type { KarpenterContext } from "../context.js";
 import { isPassingTaint } from "../scheduling/snapshot.js";
 import { isDaemonPod } from "../state/pod-traits.js";

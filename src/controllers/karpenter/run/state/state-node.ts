@@ -1,6 +1,6 @@
 // Upstream: karpenter/pkg/controllers/state/statenode.go
 
-import { HOSTNAME_LABEL, labelValue } from "../../../../model/labels.js";
+import { HOSTNAME_LABEL, INSTANCE_TYPE_LABEL, labelValue } from "../../../../model/labels.js";
 import type { CapacityType, Machine } from "../../../../model/nodes.js";
 import { amountOf, type Resources } from "../../../../model/resources.js";
 import type { Node } from "../../../../state/node.js";
@@ -9,7 +9,7 @@ import type { Pod } from "../../../../state/pod.js";
 import type { Instance, MachinePool } from "../../../../world/cloud/machine-pool.js";
 import type { NodeFacts, TerminationCause } from "../../model/decisions.js";
 import { poolSubject } from "../../model/index.js";
-import { CAPACITY_TYPE_LABEL, INSTANCE_TYPE_LABEL } from "../../model/labels.js";
+import { CAPACITY_TYPE_LABEL } from "../../model/labels.js";
 import type { ClaimTemplate, NodePoolSpec, Offering } from "../../model/spec.js";
 import type { Amounts } from "./amounts.js";
 

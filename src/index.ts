@@ -1,5 +1,6 @@
 export type { Health } from "./controllers/hpa/model/spec.js";
-export { compareScenarios, sweepScenario, type SweepResult } from "./library/experiments.js";
+export type { AdviceJson as AdviceResult } from "./output/experiments/advice-json.js";
+export { adviseScenario, compareScenarios, sweepScenario, type SweepResult } from "./library/experiments.js";
 export { hpaHealth } from "./library/health.js";
 export {
   evaluateMetric,

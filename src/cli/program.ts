@@ -21,6 +21,7 @@ const COMMANDS = new Map<string, CommandLoader>([
   ["sweep", () => import("./commands/sweep.js")],
   ["merge", () => import("./commands/merge.js")],
   ["optimize", () => import("./commands/optimize.js")],
+  ["advise", () => import("./commands/advise.js")],
 ]);
 const VERSION_FLAGS = ["-V", "--version"];
 const PROGRAM_WORDS = new Set(["help", "-h", "--help", ...VERSION_FLAGS]);

@@ -7,6 +7,7 @@ import { checkPath, resolve } from "../scenario/resolve.js";
 import { amountsOf } from "./axis.js";
 import { fingerprint } from "./fingerprint.js";
 import type { Grid } from "./grid.js";
+import { type MachineMove, machineMoves } from "./machine-moves.js";
 import { scatter } from "./sampling.js";
 import type { Trial } from "./trial.js";
 
@@ -110,4 +111,13 @@ export function hasExpectations({ expectations, observed }: Scenario): boolean {
 export interface Slot {
   combination: number;
   seedOffset: number;
+}
+
+/** What a valid combination does to the kind of the machines. */
+export function movesTo(study: Study, combination: number): MachineMove[] {
+  const asWritten = tryResolve(study.sources, study.set);
+  return machineMoves(
+    asWritten instanceof InputError ? study.sample : asWritten,
+    resolve(study.sources, overridesOf(study, combination)).scenario,
+  );
 }

@@ -1,8 +1,10 @@
 import { evaluateScenario } from "../analysis/evaluate.js";
 import type { ExpectationResult } from "../analysis/expectations/result.js";
+import { watchForFindings } from "../analysis/findings/diagnosis.js";
 import { locateWarnings } from "../analysis/located.js";
 import type { Override, Sources } from "../input/sources.js";
 import { type Diagnostic, InputError, ScenarioProblem } from "../model/diagnostics.js";
+import type { Finding } from "../model/finding.js";
 import type { Summary } from "../model/run.js";
 import { resolve } from "../scenario/resolve.js";
 import { dependsOnSeed } from "./randomness.js";
@@ -12,7 +14,11 @@ export interface Trial {
   overrides: readonly Override[];
   /** Added to the scenario's own seed. */
   seedOffset: number;
+  /** Whether it gives findings in place of warnings. */
+  diagnoses?: boolean;
 }
+
+export type FindingBrief = Pick<Finding, "kind" | "title" | "affected"> & { rank: number };
 
 export interface TrialResult {
   /** Null, as is the summary, when the overrides make the scenario invalid. */
@@ -23,20 +29,31 @@ export interface TrialResult {
   failures: readonly ExpectationResult[];
   dependsOnSeed: boolean;
   warnings: readonly Diagnostic[];
+  findings: readonly FindingBrief[];
 }
 
 /** Gives each trial with its result, in order. */
 export type RunTrials = <Each extends Trial>(trials: Iterable<Each>) => AsyncGenerator<[Each, TrialResult]>;
 
 function invalid(error: string): TrialResult {
-  return { seed: null, summary: null, error, passed: false, failures: [], dependsOnSeed: false, warnings: [] };
+  return {
+    seed: null,
+    summary: null,
+    error,
+    passed: false,
+    failures: [],
+    dependsOnSeed: false,
+    warnings: [],
+    findings: [],
+  };
 }
 
-export function runTrial({ overrides, seedOffset }: Trial, sources: Sources): TrialResult {
+export function runTrial({ overrides, seedOffset, diagnoses }: Trial, sources: Sources): TrialResult {
   try {
     const { scenario, warnings, locate } = resolve(sources, overrides);
     const seed = scenario.seed + seedOffset;
-    const { run, expectations, passed } = evaluateScenario({ ...scenario, seed });
+    const watch = diagnoses ? watchForFindings({ ...scenario, seed }) : null;
+    const { run, expectations, passed } = evaluateScenario({ ...scenario, seed }, watch?.plan ?? {});
     return {
       seed,
       summary: run.summary,
@@ -44,7 +61,8 @@ export function runTrial({ overrides, seedOffset }: Trial, sources: Sources): Tr
       passed,
       failures: expectations.filter((result) => !result.passed),
       dependsOnSeed: dependsOnSeed(scenario),
-      warnings: [...warnings, ...locateWarnings(run, locate)],
+      warnings: diagnoses ? [] : [...warnings, ...locateWarnings(run, locate)],
+      findings: watch?.finish(run).map(({ kind, title, affected, rank }) => ({ kind, title, affected, rank })) ?? [],
     };
   } catch (error) {
     // Positions are left out: they hold file names, which differ from one shard's machine to the next.

@@ -1,5 +1,6 @@
 import { keepDecisions } from "../analysis/decision-log.js";
 import { evaluateScenario } from "../analysis/evaluate.js";
+import { advise, planAdvice } from "../experiments/advice/advise.js";
 import { type Axis, parseAxes } from "../experiments/axis.js";
 import { chooseColumns, type ColumnChoices } from "../experiments/columns.js";
 import { compare, runFurtherSeeds, type Variant } from "../experiments/compare.js";
@@ -19,6 +20,7 @@ import { runSweep } from "../experiments/sweep/run.js";
 import type { RunTrials } from "../experiments/trial.js";
 import type { Sources } from "../input/sources.js";
 import { LIMITS } from "../model/limits.js";
+import { type AdviceJson, adviceJson } from "../output/experiments/advice-json.js";
 import { comparisonJson, type ComparisonJson } from "../output/experiments/comparison-json.js";
 import { combinationJson, type CombinationJson } from "../output/experiments/sweep-printers.js";
 import { type Contents, contentsOf, type LoadedScenario, type SetOptions, withResolved, yamlOf } from "./scenarios.js";
@@ -119,4 +121,19 @@ export async function sweepScenario(scenario: LoadedScenario, options: SweepOpti
   });
   const combinations = tally.finish().map((row) => combinationJson({ plan, grid }, row));
   return { version: SWEEP_FORMAT_VERSION, runs, combinations };
+}
+
+/** Like `simulate advise`. */
+export async function adviseScenario(loaded: LoadedScenario, options: ManyRunOptions = {}): Promise<AdviceJson> {
+  checkCounts(options);
+  const contents = contentsOf(loaded, options);
+  const { sources, overrides } = contents;
+  const plan = withResolved(contents, ({ scenario }, locate) =>
+    planAdvice(sources, overrides, { scenario, locate }, options.seeds),
+  );
+  const advised = await withTrials(sources, options, plan.seeds + plan.candidates.length, (runTrials) =>
+    advise(plan, runTrials),
+  );
+  if (!advised) throw new Error("the scenario ran once, but not again");
+  return adviceJson(advised);
 }

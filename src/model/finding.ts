@@ -21,4 +21,6 @@ export interface Finding {
   /** Where its evidence is, and every subject that has the trouble. Neither is in the JSON. */
   focus: Focus;
   affected: readonly string[];
+  /** The gravest kinds are lowest. Not in the JSON. */
+  rank: number;
 }

@@ -4,6 +4,7 @@ import type { Summary } from "../model/run.js";
 import type { Scenario } from "../model/scenario.js";
 import type { Subject } from "../model/subject.js";
 import type { WorkloadSpec } from "../model/workloads.js";
+import type { Basis, Change } from "./changes.js";
 import type { ChartSource, DraftSection, LaneState, WorkloadCharts } from "./charts.js";
 import type { Explanation } from "./explanation.js";
 import type { HeadlineFigure } from "./figures.js";
@@ -29,6 +30,8 @@ export interface Explainer<Own extends Decision = Decision> {
   /** By the value of a node's `blockingReason` or `unremovable` signal, the node's state in a few words. */
   nodeStates?: Record<string, [LaneState, string]>;
   detectors: readonly ((scenario: Scenario) => Detector)[];
+  /** The settings of its own that `advise` should try. */
+  changes(basis: Basis): Change[];
   /** A section of its own in the report. */
   charts?(source: ChartSource): DraftSection;
   workloadCharts?(source: ChartSource, workload: WorkloadSpec): WorkloadCharts;

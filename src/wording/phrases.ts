@@ -2,6 +2,8 @@ import type { Decision } from "../model/decision.js";
 import { formatDuration, HOUR_MS } from "../model/duration.js";
 import { counted, formatValue } from "../model/numbers.js";
 import type { Run } from "../model/run.js";
+import type { Scenario } from "../model/scenario.js";
+import { inCurrency } from "../model/signals.js";
 import { subjectName } from "../model/subject.js";
 import { figuresOf } from "./figures.js";
 import { type Span, totalMs } from "./spans.js";
@@ -23,8 +25,12 @@ export function usedTime(durationMs: number, what: "pod" | "node"): string {
   return counted(Math.round(durationMs / 60_000), `${what}-minute`);
 }
 
-export function nodeWaste({ nodeMs, money }: NodeWaste): string {
-  const price = money === null ? "" : `, or ${formatValue(money, "money")} at the nodes' price`;
+export function inMoney(amount: number | null, { currency }: Scenario): string {
+  return formatValue(amount, inCurrency("money", currency));
+}
+
+export function nodeWaste({ nodeMs, money }: NodeWaste, scenario: Scenario): string {
+  const price = money === null ? "" : `, or ${inMoney(money, scenario)} at the nodes' price`;
   return `Up to ${usedTime(nodeMs, "node")}${price}.`;
 }
 

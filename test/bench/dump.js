@@ -52,6 +52,20 @@ async function measureLoad(folder, format, nodeCount) {
   };
 }
 
+/** Every change that `advise` draws up for a dump, each in a run of its own. */
+async function measureAdvice(folder, nodeCount) {
+  writeDump(join(folder, "cluster.json"), nodeCount, FORMATS.json);
+  writeFileSync(join(folder, "scenario.yaml"), "duration: 1h\nmanifests: [cluster.json]\n");
+  const { seconds, megabytes } = await measure([BIN, "advise", "scenario.yaml"], { cwd: folder });
+  return {
+    name: `advise on a dump of ${nodeCount} nodes`,
+    seconds: Number(seconds.toFixed(1)),
+    mostSeconds: 60,
+    megabytes: Math.round(megabytes),
+    withinBudget: seconds <= 60,
+  };
+}
+
 /** One row for each format and size. */
 export async function benchDump() {
   const folder = mkdtempSync(join(tmpdir(), "autoscale-sim-dump-"));
@@ -60,7 +74,7 @@ export async function benchDump() {
     for (const format of Object.keys(FORMATS)) {
       for (const nodes of [FULL_NODES / 10, FULL_NODES]) rows.push(await measureLoad(folder, format, nodes));
     }
-    return rows;
+    return [...rows, await measureAdvice(folder, 200)];
   } finally {
     rmSync(folder, { recursive: true });
   }

@@ -4,12 +4,13 @@ import { pathToFileURL } from "node:url";
 import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
 
-const onPath = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-  (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)),
-);
+export function browserPath(...names: string[]) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((file) => existsSync(file));
+}
 
 /** A path that is set is trusted, so that CI fails rather than skips when its browser is missing. */
-export const CHROMIUM_PATH = process.env.CHROMIUM_PATH || onPath.find((file) => existsSync(file));
+export const CHROMIUM_PATH = process.env.CHROMIUM_PATH || browserPath("chromium", "chromium-browser", "google-chrome");
 
 export function launchChromium() {
   return chromium.launch({ executablePath: CHROMIUM_PATH, args: ["--disable-quic"] });

@@ -127,7 +127,18 @@ function findingOf({ symptom, alike }: Diagnosis, setting: Setting): Finding {
   const { title, evidence, cost, suggestion } = wordsFor(symptom, setting);
   const focus = focusOf(symptom, setting.scenario);
   const affected = [...new Set([...focus.subjects, ...alike])];
-  const finding = { kind, subject, atMs, title, evidence, cost, suggestion, focus, affected };
+  const finding = {
+    kind,
+    subject,
+    atMs,
+    title,
+    evidence,
+    cost,
+    suggestion,
+    focus,
+    affected,
+    rank: FINDING_KINDS[kind].rank,
+  };
   if (alike.length === 0) return finding;
   return {
     ...finding,

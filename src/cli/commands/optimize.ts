@@ -6,7 +6,7 @@ import type { Answer } from "../../experiments/optimize/answer.js";
 import { type Direction, findObjective } from "../../experiments/optimize/objective.js";
 import { chooseStrategy, DEFAULT_BUDGET, optimize, type Question } from "../../experiments/optimize/optimize.js";
 import { dependsOnSeed } from "../../experiments/randomness.js";
-import { hasExpectations, openStudy, type Study, trialsOf } from "../../experiments/study.js";
+import { hasExpectations, movesTo, openStudy, type Study, trialsOf } from "../../experiments/study.js";
 import type { RunTrials, TrialResult } from "../../experiments/trial.js";
 import { renderDocument } from "../../output/document.js";
 import { optimizationJson } from "../../output/experiments/optimization-json.js";
@@ -96,6 +96,7 @@ async function findBest(file: string, options: OptimizeOptions): Promise<void> {
         set,
         columns,
         baseline,
+        moves: optimization.best ? movesTo(study, optimization.best.combination) : [],
       };
     });
     checkObjectiveHasValues(answer);

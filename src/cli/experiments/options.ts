@@ -37,7 +37,7 @@ export function parseShard(text: string): Shard {
   return { index, count };
 }
 
-export function countWorkers({ workers = availableParallelism() }: ManyRunOptions, runs: number): number {
+export function countWorkers({ workers = availableParallelism() }: { workers?: number }, runs: number): number {
   return usefulWorkers(workers, runs);
 }
 

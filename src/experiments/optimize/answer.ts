@@ -1,5 +1,6 @@
 import type { Override } from "../../input/sources.js";
 import type { Currency } from "../../model/signals.js";
+import type { MachineMove } from "../machine-moves.js";
 import type { TrialResult } from "../trial.js";
 import type { Optimization, Question, Strategy } from "./optimize.js";
 
@@ -11,6 +12,8 @@ export interface Answer extends Optimization {
   strategy: Strategy;
   set: readonly Override[];
   columns: readonly string[];
+  /** From the scenario as written to the best. */
+  moves: readonly MachineMove[];
   /** The scenario as written, seed by seed; empty if it is invalid that way. */
   baseline: readonly TrialResult[];
 }

@@ -1,5 +1,5 @@
 import { isAlias, isMap, isScalar, isSeq, LineCounter, parseAllDocuments, type YAMLError, type YAMLMap } from "yaml";
-import { InputError, type Diagnostic, type Position } from "../../model/diagnostics.js";
+import { type Diagnostic, InputError, type Position } from "../../model/diagnostics.js";
 import { LIMITS } from "../../model/limits.js";
 import { describeLeftover } from "../pasted-text.js";
 import { fromPlain, listTree, positionOf, scalarTree, type Tree } from "./tree.js";
@@ -132,7 +132,9 @@ export function parseYaml(text: string, file: string, origin?: Position): Tree |
   }
   const [first, second] = documents
     .map(({ contents }) => contents)
-    .filter((contents) => contents !== null && !(isScalar(contents) && contents.source === ""));
+    .filter(
+      (contents) => contents !== null && !(isScalar(contents) && contents.source === "" && contents.type === "PLAIN"),
+    );
   if (!first) return null;
   const builder = new TreeBuilder(locate);
   const tree = builder.build(first, locate(first.range[0]), 0);

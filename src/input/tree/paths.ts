@@ -2,35 +2,35 @@ import { nameMatcher, suggestion } from "../../model/names.js";
 import { nodeName } from "../../model/nodes.js";
 import { readDurationMs } from "../schema/values.js";
 import {
+  CONTAINER_LISTS,
   idOf,
   isPartRoute,
   isSeriesRoute,
   isTimeKey,
-  type Route,
-  CONTAINER_LISTS,
   LISTS,
   POD_OWNER_LISTS,
+  type Route,
 } from "./layout.js";
-import { asNamedSeries, foldShorthand, withOwnContainer, overlay, statesSource } from "./overlay.js";
+import { asNamedSeries, foldShorthand, overlay, statesSource, withOwnContainer } from "./overlay.js";
 import {
   child,
   isNull,
   itemsAt,
-  listTree,
-  mapTree,
-  scalarTree,
-  textAt,
-  withEntries,
   type Key,
+  listTree,
   type ListTree,
+  mapTree,
   type MapTree,
   type Origin,
+  scalarTree,
+  textAt,
   type Tree,
+  withEntries,
 } from "./tree.js";
 
 /** Maps whose keys are users' own names with plain values, so all that is left of a path is one key. */
 const NAME_MAPS = new Set([
-  ...["labels", "podLabels", "matchLabels", "annotations", "nodeSelector", "placement"],
+  ...["labels", "podLabels", "annotate", "matchLabels", "annotations", "nodeSelector", "placement"],
   ...["requests", "limits", "allocatable", "capacity", "overhead", "steps", "ramp", "set"],
 ]);
 

@@ -1,5 +1,5 @@
 const TEXT_KEYS = new Set([
-  ...["labels", "podLabels", "matchLabels", "nodeSelector", "selector", "annotations", "values", "runsOn"],
+  ...["labels", "podLabels", "annotate", "matchLabels", "nodeSelector", "selector", "annotations", "values", "runsOn"],
   ...["name", "namespace", "id", "workload", "group", "column", "use", "container", "zones", "zone", "pool"],
   ...["taints", "startupTaints", "tolerations", "tags", "key", "priorityClassName", "nodeName", "claimName"],
   ...["organization", "enterprise", "repositoryNames", "runnerScaleSetName", "scaleSetLabels", "runnerScaleSetLabels"],

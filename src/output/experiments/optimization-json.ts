@@ -37,7 +37,7 @@ export function optimizationJson(answer: Answer): object {
     combinations: grid.size,
     exhaustive: candidates.length === grid.size,
     interrupted,
-    best: best && candidateJson(answer, best),
+    best: best && { ...candidateJson(answer, best), marks: [...new Set(answer.moves.map(({ kind }) => kind))] },
     nearestMiss: nearestMiss && candidateJson(answer, nearestMiss),
     baseline: baselineJson(answer),
     runs: candidates.flatMap((candidate) =>

@@ -8,7 +8,7 @@ import { counted } from "../../model/numbers.js";
 import { type Block, paragraph } from "../document.js";
 import { describeExpectation } from "../expectation-wording.js";
 import { figureTable } from "./figure-table.js";
-import { describeMeasure, figureName, formatChange, seedsNote, setFlags } from "./phrases.js";
+import { describeMachineMove, describeMeasure, figureName, formatChange, seedsNote, setFlags } from "./phrases.js";
 
 const MOST_FAILURES_SHOWN = 8;
 
@@ -108,6 +108,7 @@ function winnerBlocks(answer: Answer, best: Candidate): Block[] {
       !isCertain && "This is the best found: a combination that was not tried may be better.",
       describeSaving(answer, figures[0]),
     ),
+    ...paragraph(...answer.moves.map(describeMachineMove)),
     flagsBlock(answer, best),
   ];
 }

@@ -1,5 +1,6 @@
 import { groupedBy } from "../../engine/collections.js";
 import type { Change, FigureComparison } from "../../experiments/compare.js";
+import type { MachineMove } from "../../experiments/machine-moves.js";
 import type { Estimate } from "../../experiments/spread.js";
 import type { Override } from "../../input/sources.js";
 import { listed } from "../../model/names.js";
@@ -69,6 +70,15 @@ export function describeHarms(figures: readonly FigureComparison[], place: numbe
 }
 
 /** As they are typed in a POSIX shell. */
+export function describeMachineMove({ kind, subject, to }: MachineMove): string {
+  const name = subjectName(subject);
+  if (kind === "spot")
+    return `Spot: the cloud may take the nodes of ${name} back at short notice, which happens here only in an event.`;
+  return kind === "burstable"
+    ? `Burstable: ${name} gets types such as ${to}, which sustain only part of their cpu. Credits are not simulated.`
+    : `Another architecture: every image on ${name} must be built for ${to}.`;
+}
+
 export function setFlags(overrides: readonly Override[]): string {
   const quoted = (word: string): string =>
     /^[\w./=:,%+@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

@@ -1,7 +1,7 @@
 import type { Evaluation } from "../../analysis/evaluate.js";
 import type { SignalValue, Track } from "../../engine/track.js";
 import type { Decision } from "../../model/decision.js";
-import { formatDiagnostic, type Diagnostic } from "../../model/diagnostics.js";
+import { type Diagnostic, formatDiagnostic } from "../../model/diagnostics.js";
 import type { Finding } from "../../model/finding.js";
 import { nameMatcher } from "../../model/names.js";
 import type { Summary } from "../../model/run.js";
@@ -20,7 +20,7 @@ export interface RunJson {
   decisions: DecisionJson[];
   signals: Record<string, ChangePoints>;
   summary: Summary;
-  findings: (Omit<Finding, "atMs" | "focus" | "affected"> & { at: number })[];
+  findings: (Omit<Finding, "atMs" | "focus" | "affected" | "rank"> & { at: number })[];
   expectations: ExpectationJson[];
   passed: boolean;
   warnings: string[];

@@ -1,8 +1,8 @@
-import type { InitialPod } from "../../model/workloads.js";
-import { podSpecFields } from "../../input/schema/pod.js";
-import type { WorkloadInput } from "../schema/workloads.js";
-import { child, sameValue } from "../../input/tree/tree.js";
 import type { ClusterContext, Entry } from "../../input/build/context.js";
+import { podSpecFields } from "../../input/schema/pod.js";
+import { child, sameValue } from "../../input/tree/tree.js";
+import type { InitialPod } from "../../model/workloads.js";
+import type { WorkloadInput } from "../schema/workloads.js";
 
 /** The pods that a dump holds of a workload. Those on nodes that the scenario lacks are left to the scheduler. */
 export function buildInitialPods(
@@ -16,7 +16,8 @@ export function buildInitialPods(
     (key) => !sameValue(child(place.tree, key), child(asImported, key)),
   );
   if (changed !== undefined) {
-    const message = "this applies to new pods only: those in the dump keep their own spec until a `rollout` event.";
+    const fix = changed === "annotations" ? " To annotate them too, write `annotate`." : "";
+    const message = `this applies to new pods only: those in the dump keep their own spec until a \`rollout\` event.${fix}`;
     place.at(changed).warn(message, "changes that dumped pods do not take");
   }
   if (input.placement)

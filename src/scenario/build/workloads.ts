@@ -3,7 +3,8 @@ import { buildPodOwner, checkPlacedCount, placedCount } from "../../input/build/
 import { warnOfImmediateBinding } from "../../input/build/volume-checks.js";
 import type { Place } from "../../input/place.js";
 import { child } from "../../input/tree/tree.js";
-import { type Selector, selectorOf, selects } from "../../model/labels.js";
+import { type Labels, type Selector, selectorOf, selects } from "../../model/labels.js";
+import type { PodTemplate } from "../../model/pod-template.js";
 import type { Series } from "../../model/series.js";
 import {
   type CountOrPercent,
@@ -95,6 +96,18 @@ function buildClaims(
   return { claimTemplates, deletesClaimsWhenScaled: retention?.whenScaled === "Delete" };
 }
 
+/** Pods that shared a template still do. */
+function annotator(changes: Labels | undefined): (template: PodTemplate) => PodTemplate {
+  const made = new Map<PodTemplate, PodTemplate>();
+  return (template) => {
+    if (!changes) return template;
+    const kept = Object.entries({ ...template.annotations, ...changes }).filter(([key]) => changes[key] !== "-");
+    const annotated = made.get(template) ?? { ...template, annotations: Object.fromEntries(kept) };
+    made.set(template, annotated);
+    return annotated;
+  };
+}
+
 export function buildWorkload(entry: Entry<WorkloadInput>, context: ClusterContext): WorkloadSpec {
   const { id, input, place } = entry;
   const { kind = "Deployment" } = input;
@@ -106,8 +119,10 @@ export function buildWorkload(entry: Entry<WorkloadInput>, context: ClusterConte
   checkRunTime(entry, context);
   const batch = buildBatch(entry, context);
   checkPlacedCount(owner, batch ? firstPods(input) : input.replicas, place);
+  const annotated = annotator(input.annotate);
   return {
     ...owner,
+    template: annotated(owner.template),
     kind,
     controllerKind: context.imported.controllerKinds.get(`workloads.${id}`) ?? CONTROLLER_KINDS[kind],
     replicas: batch ? null : buildReplicas(entry, placedCount(owner), context),
@@ -118,7 +133,7 @@ export function buildWorkload(entry: Entry<WorkloadInput>, context: ClusterConte
     ...buildClaims(entry, context),
     batch,
     runMs: input.runTime ?? null,
-    initialPods: buildInitialPods(entry, context),
+    initialPods: buildInitialPods(entry, context).map((pod) => ({ ...pod, template: annotated(pod.template) })),
   };
 }
 

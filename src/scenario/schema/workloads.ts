@@ -77,6 +77,7 @@ export const workload = once(() =>
       ),
       ...noTypes(scalerFields()),
       pdb: optional(pdb(), "A PodDisruptionBudget over its pods."),
+      annotate: optional(labels(), 'Annotations to put on all of its pods, those of a dump too. "-" removes one.'),
     },
     {
       ...belongsUnder("hpa", "minReplicas", "maxReplicas", "behavior"),

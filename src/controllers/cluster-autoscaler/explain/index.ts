@@ -4,6 +4,7 @@ import type { Explainer } from "../../../wording/explainer.js";
 import type { Explanation } from "../../../wording/explanation.js";
 import type { SubjectHistory } from "../../../wording/history.js";
 import type { ClusterDecision } from "../model/decisions.js";
+import { clusterChanges } from "./changes.js";
 import { detectAbandonedDrains, DRAIN_FINDINGS } from "./findings/abandoned-drains.js";
 import { BUDGET_FINDINGS } from "./findings/budgets.js";
 import { COOLDOWN_FINDINGS, detectRestartedCooldowns } from "./findings/cooldowns.js";
@@ -33,6 +34,7 @@ export const CLUSTER_AUTOSCALER_EXPLAINER: Explainer<ClusterDecision> = {
   explain,
   explainPending,
   nodeStates: NODE_STATES,
+  changes: clusterChanges,
   detectors: [
     detectHalts,
     detectFailedScaleUps,

@@ -1,5 +1,6 @@
 import type { Explainer } from "../../../wording/explainer.js";
 import type { HpaDecision } from "../model/decisions.js";
+import { hpaChanges } from "./changes.js";
 import { hpaCharts } from "./charts.js";
 import { detectHpaFaults, FAULT_FINDINGS } from "./findings/faults.js";
 import { detectMisreadings, MISREADING_FINDINGS } from "./findings/misreadings.js";
@@ -12,6 +13,7 @@ import { explainWorkload } from "./workload.js";
 export const HPA_EXPLAINER: Explainer<HpaDecision> = {
   describe: describeHpaDecision,
   explain: (history) => (history.subject.scope === "workloads" ? explainWorkload(history) : null),
+  changes: hpaChanges,
   detectors: [detectHpaFaults, detectPinnedHpas, detectReplicaResets, detectSurplusReplicas, detectMisreadings],
   workloadCharts: hpaCharts,
   markEvent: (event) =>

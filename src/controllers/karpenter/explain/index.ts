@@ -11,6 +11,7 @@ import { includesOwner } from "../../../wording/world.js";
 import type { KarpenterDecision, KeptReason } from "../model/decisions.js";
 import { poolSubject } from "../model/index.js";
 import { SPOT_TO_SPOT_TYPES } from "../model/spec.js";
+import { karpenterChanges } from "./changes.js";
 import { poolSection } from "./charts.js";
 import { CASUALTY_FINDINGS, detectCasualties, detectMassExpiry } from "./findings/casualties.js";
 import { CHURN_FINDINGS, detectChurn } from "./findings/churn.js";
@@ -100,6 +101,7 @@ export const KARPENTER_EXPLAINER: Explainer<KarpenterDecision> = {
   explain,
   explainPending: explainPendingInPools,
   nodeStates: NODE_STATES,
+  changes: karpenterChanges,
   detectors: [
     detectUnprovisionedPods,
     detectKeptClaims,

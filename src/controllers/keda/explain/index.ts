@@ -4,6 +4,7 @@ import type { Explainer } from "../../../wording/explainer.js";
 import { settingTrack } from "../../../wording/tracks.js";
 import type { KedaDecision } from "../model/decisions.js";
 import { metricIdsOf } from "../model/spec.js";
+import { kedaChanges } from "./changes.js";
 import { COLD_START_FINDINGS, detectColdStarts } from "./cold-starts.js";
 import { detectScalerSymptoms, SCALER_FINDINGS } from "./findings.js";
 import { describeKedaDecision } from "./wording.js";
@@ -42,6 +43,7 @@ export const KEDA_EXPLAINER: Explainer<KedaDecision> = {
   describe: describeKedaDecision,
   explain: () => null,
   explainCount,
+  changes: kedaChanges,
   detectors: [detectColdStarts, detectScalerSymptoms],
   workloadCharts: kedaCharts,
   markEvent: (event) =>

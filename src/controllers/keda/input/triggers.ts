@@ -148,6 +148,7 @@ function externalTriggers(
       activation: activation ?? 0,
       useCachedMetrics,
       source,
+      targetPath: thresholds.targetKey === null || entry?.target ? null : metadata.place.at(thresholds.targetKey).path,
     };
   });
 }

@@ -38,6 +38,8 @@ export interface TriggerSpec {
   activation: number;
   useCachedMetrics: boolean;
   source: TriggerSource;
+  /** Where `target` is set, if in the trigger's metadata. */
+  targetPath: string | null;
 }
 
 export const FALLBACK_BEHAVIORS = [

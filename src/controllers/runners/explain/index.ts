@@ -1,8 +1,9 @@
 import type { ScenarioEvent } from "../../../model/events.js";
 import type { EventMark, Explainer } from "../../../wording/explainer.js";
 import type { RunnerDecision } from "../model/decisions.js";
+import { runnerChanges } from "./changes.js";
 import { detectRunnerTrouble } from "./findings.js";
-import { runnerSection, runnerFigures } from "./report.js";
+import { runnerFigures, runnerSection } from "./report.js";
 import { explainRunnerPool } from "./runner-pool.js";
 import { describeRunnerDecision } from "./wording.js";
 
@@ -16,6 +17,7 @@ function markEvent(event: ScenarioEvent): EventMark | null {
 export const RUNNERS_EXPLAINER: Explainer<RunnerDecision> = {
   describe: describeRunnerDecision,
   explain: (history) => (history.subject.scope === "runners" ? explainRunnerPool(history) : null),
+  changes: runnerChanges,
   detectors: [detectRunnerTrouble],
   charts: runnerSection,
   headline: runnerFigures,

@@ -1,7 +1,7 @@
 import type { Track } from "../../../engine/track.js";
 import { counted } from "../../../model/numbers.js";
 import { hasUnlimitedCapacity, type MachinePoolSpec } from "../../../model/scenario.js";
-import type { Unit } from "../../../model/signals.js";
+import { inCurrency, type Unit } from "../../../model/signals.js";
 import { scopeOf } from "../../../model/subject.js";
 import {
   type ChartSource,
@@ -106,7 +106,13 @@ export function nodeSection(source: ChartSource): DraftSection {
       nodesChart(source, groups, onlyGroup),
       ...unlessEmpty(levelChart("Pending pods", "count", { label: "pending", tone: "trouble", track: pending })),
       ...fullestResourceCharts(source),
-      ...unlessEmpty(levelChart("Cost per hour", "money", { label: "cost", tone: "wanted", track: cost })),
+      ...unlessEmpty(
+        levelChart("Cost per hour", inCurrency("money", scenario.currency), {
+          label: "cost",
+          tone: "wanted",
+          track: cost,
+        }),
+      ),
     ],
     subjects: (onlyGroup ? [] : groups).map((group) => ({
       subject: group.spec.subject,

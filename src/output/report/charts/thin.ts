@@ -10,7 +10,7 @@ import type { Chart } from "../page-data.js";
 function plotted(value: SignalValue | undefined, unit: Unit): number | null {
   if (value === null || value === undefined) return null;
   const number = Number(value);
-  if (unit === "money" && number >= 10) return Number(number.toFixed(2));
+  if ((unit === "money" || unit === "dollars") && number >= 10) return Number(number.toFixed(2));
   return Number.isInteger(number) || number >= 1000 ? Math.round(number) : Number(number.toPrecision(4));
 }
 

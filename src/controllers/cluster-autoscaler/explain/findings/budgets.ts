@@ -57,7 +57,7 @@ export const BUDGET_FINDINGS: FindingKinds<"BudgetAllowsNoEviction"> = {
   BudgetAllowsNoEviction: {
     rank: 210,
     meaning: "A PodDisruptionBudget can never allow an eviction",
-    words: ({ id, rule, pods, kept }) => ({
+    words: ({ id, rule, pods, kept }, { scenario }) => ({
       title: `Disruption budget ${id} can never allow an eviction`,
       evidence: sentences(
         "minAvailable" in rule
@@ -67,7 +67,7 @@ export const BUDGET_FINDINGS: FindingKinds<"BudgetAllowsNoEviction"> = {
           `It kept ${kept.nodes[0]} ${during(kept.spans)}${kept.nodes.length > 1 ? `, and ${listed(kept.nodes.slice(1))} too` : ""}.`,
       ),
       cost: sentences(
-        kept !== null && nodeWaste(kept),
+        kept !== null && nodeWaste(kept, scenario),
         "No node with one of its pods can be drained, for a scale-down or for an upgrade.",
       ),
       suggestion: "Use maxUnavailable: 1, or run more replicas than minAvailable.",

@@ -3,7 +3,7 @@ import type { Scenario } from "../../../../model/scenario.js";
 import { subjectName } from "../../../../model/subject.js";
 import { lasting, nodeWaste, type NodeWaste } from "../../../../wording/phrases.js";
 import { lengthMs, measuredSpan, overlap, type Span } from "../../../../wording/spans.js";
-import type { Detector, Symptom, FindingKinds } from "../../../../wording/symptom.js";
+import type { Detector, FindingKinds, Symptom } from "../../../../wording/symptom.js";
 import { groupNodeMs, isTargetSignal, wasteIn } from "./waste.js";
 
 /** One pause is the flag at work. It is a finding once a node is this late, and the group loses this share of its time. */
@@ -104,7 +104,7 @@ export const COOLDOWN_FINDINGS: FindingKinds<"CooldownRestarted"> = {
     words: (symptom, { scenario }) => ({
       title: `Scale-ups in other groups kept unneeded nodes of ${subjectName(symptom.subject)} up to ${lasting(symptom.lastedMs)} longer`,
       evidence: `${symptom.node} was due to go at ${formatDuration(symptom.dueAtMs)} and was held until ${formatDuration(symptom.freedAtMs)}. Each scale-up (${symptom.scaleUps.map(({ group, atMs }) => `${group} at ${formatDuration(atMs)}`).join(", ")}) restarts a ${formatDuration(scenario.clusterAutoscaler?.["scale-down-delay-after-add"] ?? 0)} pause that covers the whole cluster.`,
-      cost: nodeWaste(symptom),
+      cost: nodeWaste(symptom, scenario),
       suggestion:
         "Set scale-down-delay-type-local to true, so that each group has its own pause, or shorten scale-down-delay-after-add.",
     }),

@@ -125,25 +125,25 @@ export const KEPT_NODE_FINDINGS: FindingKinds<"NodeKeptByPod" | "IdleRunnersKeep
   NodeKeptByPod: {
     rank: 230,
     meaning: "A pod that may not be evicted keeps an underused node",
-    words: (symptom) => ({
+    words: (symptom, { scenario }) => ({
       title:
         symptom.nodes.length === 1
           ? `A pod of ${subjectName(symptom.blocker.owner)} kept underused ${keptNames(symptom)}`
           : `Pods that may not be evicted kept ${symptom.nodes.length} underused nodes`,
       evidence: keptBy(symptom, symptom.blocker),
-      cost: nodeWaste(symptom),
+      cost: nodeWaste(symptom, scenario),
       suggestion: blockerFix(symptom.blocker),
     }),
   },
   IdleRunnersKeepNodes: {
     rank: 240,
     meaning: "Runners that are mostly idle keep underused nodes",
-    words: (symptom, { run }) => {
+    words: (symptom, { run, scenario }) => {
       const { idleHours, runnerHours } = figuresOf(run, "runners", symptom.subject);
       return {
         title: `Idle runners of ${subjectName(symptom.subject)} kept ${keptNames(symptom)} from being removed`,
         evidence: `${keptBy(symptom, symptom.blocker)} The runners were idle ${percent(runnerHours ? (idleHours ?? 0) / runnerHours : 1)} of the time.`,
-        cost: nodeWaste(symptom),
+        cost: nodeWaste(symptom, scenario),
         suggestion:
           'Keep fewer idle runners, or pack them with the scheduler\'s MostAllocated strategy. Annotating them safe-to-evict: "true" frees the nodes too, but lets a drain end running jobs.',
       };
@@ -152,10 +152,10 @@ export const KEPT_NODE_FINDINGS: FindingKinds<"NodeKeptByPod" | "IdleRunnersKeep
   DaemonSetsKeepNodes: {
     rank: 250,
     meaning: "DaemonSets alone hold nodes above the utilization threshold",
-    words: (symptom) => ({
+    words: (symptom, { scenario }) => ({
       title: `DaemonSets alone kept ${keptNames(symptom)} from being removed`,
       evidence: `${symptom.nodes[0]} ran nothing else ${during(symptom.spans)}, yet DaemonSets request ${percent(symptom.usage.utilization ?? 0, 1)} of the ${symptom.usage.resource}, above the ${percent(symptom.usage.threshold, 1)} threshold for a scale-down.${symptom.nodes.length > 1 ? ` The same kept ${listed(symptom.nodes.slice(1))}.` : ""}`,
-      cost: nodeWaste(symptom),
+      cost: nodeWaste(symptom, scenario),
       suggestion: `Set ignore-daemonsets-utilization, or options.ignoreDaemonSetsUtilization on group ${symptom.group}.`,
     }),
   },

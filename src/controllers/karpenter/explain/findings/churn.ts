@@ -1,10 +1,10 @@
 import { remembered } from "../../../../engine/collections.js";
 import type { DecisionFor } from "../../../../model/decision.js";
 import { formatDuration, HOUR_MS, MINUTE_MS } from "../../../../model/duration.js";
-import { counted, formatValue } from "../../../../model/numbers.js";
+import { counted } from "../../../../model/numbers.js";
 import type { Scenario } from "../../../../model/scenario.js";
 import { subjectName } from "../../../../model/subject.js";
-import { lasting, sentences } from "../../../../wording/phrases.js";
+import { inMoney, lasting, sentences } from "../../../../wording/phrases.js";
 import type { Detector, FindingKinds, Symptom } from "../../../../wording/symptom.js";
 import { poolSubject } from "../../model/index.js";
 
@@ -109,7 +109,7 @@ export const CHURN_FINDINGS: FindingKinds<"ConsolidationChurn"> = {
   ConsolidationChurn: {
     rank: 205,
     meaning: "Consolidation evicts pods from nodes that are new, or that are soon bought again",
-    words({ subject, removed, boughtAgain, shortLived, evicted, saved, first }) {
+    words({ subject, removed, boughtAgain, shortLived, evicted, saved, first }, { scenario }) {
       const { removal, boughtAtMs } = first;
       const { node, instanceType, ageMs } = removal.details;
       const sequel =
@@ -122,7 +122,7 @@ export const CHURN_FINDINGS: FindingKinds<"ConsolidationChurn"> = {
         cost: sentences(
           `Those removals evicted ${counted(evicted, "pod")}.`,
           boughtAgain > 0 &&
-            `The nodes that were bought again saved at most ${formatValue(saved, "money")} while they were gone.`,
+            `The nodes that were bought again saved at most ${inMoney(saved, scenario)} while they were gone.`,
         ),
         suggestion: `Raise ${subject}.disruption.consolidateAfter, to 15m or more, or set its consolidationPolicy to WhenEmpty.`,
       };

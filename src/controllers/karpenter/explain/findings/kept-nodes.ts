@@ -1,11 +1,11 @@
 import { highest, remembered } from "../../../../engine/collections.js";
 import type { Decision, DecisionFor } from "../../../../model/decision.js";
 import { formatDuration, HOUR_MS } from "../../../../model/duration.js";
-import { counted, formatValue } from "../../../../model/numbers.js";
+import { counted } from "../../../../model/numbers.js";
 import type { Scenario } from "../../../../model/scenario.js";
 import { subjectName } from "../../../../model/subject.js";
 import { Episodes, headingOf, lastingMs, type Tally } from "../../../../wording/episodes.js";
-import { lasting, type NodeWaste, nodeWaste, usedTime } from "../../../../wording/phrases.js";
+import { inMoney, lasting, type NodeWaste, nodeWaste, usedTime } from "../../../../wording/phrases.js";
 import type { Detector, FindingKinds, Setting, Symptom, Words } from "../../../../wording/symptom.js";
 import type { KeptReason } from "../../model/decisions.js";
 import { poolSubject } from "../../model/index.js";
@@ -132,13 +132,18 @@ export function detectKeptClaims(scenario: Scenario): Detector {
   };
 }
 
-function words(title: string, { decision, ...waste }: Symptom<KeptKind>, { describe }: Setting, fix?: string): Words {
+function words(
+  title: string,
+  { decision, ...waste }: Symptom<KeptKind>,
+  { describe, scenario }: Setting,
+  fix?: string,
+): Words {
   const node =
     decision.reason === "Launched" ? "" : `${subjectName(decision.subject)}${decision.action === "keep" ? "" : ":"} `;
   return {
     title,
     evidence: `At ${formatDuration(decision.atMs)}, ${node}${describe(decision)}.`,
-    cost: nodeWaste(waste),
+    cost: nodeWaste(waste, scenario),
     suggestion:
       fix ??
       (decision.action === "keep" ? gateFix(gateOf(decision), decision.details.pool) : null) ??
@@ -197,7 +202,7 @@ export const KEPT_CLAIM_FINDINGS: FindingKinds<KeptKind> = {
         symptom,
         setting,
       ),
-      cost: `Up to ${formatValue(symptom.money, "money")} more than the cheaper types, over ${usedTime(symptom.nodeMs, "node")}.`,
+      cost: `Up to ${inMoney(symptom.money, setting.scenario)} more than the cheaper types, over ${usedTime(symptom.nodeMs, "node")}.`,
     }),
   },
 };

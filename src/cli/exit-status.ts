@@ -9,5 +9,5 @@ export const EXIT_STATUS = {
 
 /** Call it before printing the result, so that the status holds even if the reader closes the pipe early. */
 export function markFailed(): void {
-  process.exitCode = EXIT_STATUS.failed;
+  process.exitCode ||= EXIT_STATUS.failed;
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { Command } from "commander";
 import packageJson from "../../package.json" with { type: "json" };
+import { notingReads } from "../input/data/files-read.js";
 import { terminalLines } from "../output/escape.js";
 import { reportError } from "./errors.js";
 import { helpExample } from "./options.js";
@@ -56,7 +57,7 @@ export async function runProgram(typedArgs: readonly string[]): Promise<void> {
   try {
     const args = withCommand(typedArgs);
     const program = await buildProgram(args[0] ?? "");
-    await program.parseAsync(args, { from: "user" });
+    await notingReads(new Set(), () => program.parseAsync(args, { from: "user" }));
   } catch (error) {
     process.exitCode = reportError(error);
   }

@@ -106,6 +106,8 @@ export async function runFurtherSeeds(
   const trials = Array.from({ length: seeds - 1 }, (_, seed) => ({ overrides: set, seedOffset: seed + 1 }));
   const results: TrialResult[] = [];
   for await (const [{ seedOffset }, result] of runTrials(trials)) {
+    // Seeds are compared in pairs, so those after a gap are of no use.
+    if (result.died) break;
     if (result.error !== null)
       throw new InputError([{ position: { file }, message: `on seed number ${seedOffset + 1}: ${result.error}` }]);
     results.push(result);
@@ -113,7 +115,9 @@ export async function runFurtherSeeds(
   return results;
 }
 
-export function compare(variants: readonly Variant[], seeds: number): Comparison {
+export function compare(played: readonly Variant[]): Comparison {
+  const seeds = 1 + Math.min(...played.map(({ furtherRuns }) => furtherRuns.length));
+  const variants = played.map((variant) => ({ ...variant, furtherRuns: variant.furtherRuns.slice(0, seeds - 1) }));
   const [first, ...others] = variants;
   const summaries = variants.map(({ evaluation, furtherRuns }) =>
     [evaluation.run, ...furtherRuns].map(({ summary }) => summary),

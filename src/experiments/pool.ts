@@ -2,7 +2,8 @@ import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { TASKS, type TaskInput, type TaskKind, type TaskOutput, type TaskShared } from "./tasks.js";
+import { valueIn } from "../engine/collections.js";
+import { DEAD_TASKS, type TaskInput, type TaskKind, type TaskOutput, TASKS, type TaskShared } from "./tasks.js";
 
 /** Tasks handed out per thread and not yet reported: enough that one slow task does not leave the others idle. */
 const LOOK_AHEAD = 16;
@@ -15,7 +16,7 @@ export function usefulWorkers(wanted: number, runs: number): number {
 }
 
 export interface PoolOptions {
-  /** With 1, tasks run in this thread. */
+  /** With 0, tasks run in this thread, where nothing can stop one or outlive it. */
   workers: number;
   /** Once aborted, `run` gives what has finished and ends. */
   signal?: AbortSignal;
@@ -33,7 +34,7 @@ export async function openPool<Kind extends TaskKind>(
   shared: TaskShared<Kind>,
   { workers, signal }: PoolOptions,
 ): Promise<Pool<Kind>> {
-  if (workers <= 1) return poolOfThisThread(kind, shared, signal);
+  if (workers === 0) return poolOfThisThread(kind, shared, signal);
   const { Piscina } = await import("piscina");
   const threads = new Piscina<TaskInput<Kind>, TaskOutput<Kind>>({
     filename: workerBundle(),
@@ -42,12 +43,24 @@ export async function openPool<Kind extends TaskKind>(
     maxThreads: workers,
     recordTiming: false,
   });
-  // A thread that dies also fails its task, which is where the error is reported.
+  // A thread that dies also fails its task, and is replaced.
   threads.on("error", () => undefined);
   return {
-    run: (inputs) => inOrder(inputs, (input) => threads.run(input), workers * LOOK_AHEAD, signal),
+    run: (inputs) =>
+      inOrder(
+        inputs,
+        (input) => threads.run(input).catch((error: unknown) => DEAD_TASKS[kind](input, causeOfDeath(error))),
+        workers * LOOK_AHEAD,
+        signal,
+      ),
     close: () => threads.destroy(),
   };
+}
+
+function causeOfDeath(error: unknown): string {
+  if (valueIn(error, "code") !== "ERR_WORKER_OUT_OF_MEMORY")
+    return `its thread stopped unexpectedly (${String(error)}).`;
+  return "its thread ran out of memory. Give Node more, with NODE_OPTIONS=--max-old-space-size=8192, or make the run smaller.";
 }
 
 function workerBundle(): string {

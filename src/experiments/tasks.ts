@@ -3,9 +3,10 @@ import {
   type TestRequest,
   testScenario,
   type TestSettings,
+  unplayedTest,
 } from "../analysis/suite/test-scenario.js";
 import type { Sources } from "../input/sources.js";
-import { runTrial, type Trial, type TrialResult } from "./trial.js";
+import { invalidTrial, runTrial, type Trial, type TrialResult } from "./trial.js";
 
 /** By kind: what all tasks of a pool share, what one is given, and what it returns. All of it is plain data. */
 export interface TaskShapes {
@@ -18,7 +19,7 @@ export type TaskInput<Kind extends TaskKind> = TaskShapes[Kind]["input"];
 export type TaskOutput<Kind extends TaskKind> = TaskShapes[Kind]["output"];
 export type TaskShared<Kind extends TaskKind> = TaskShapes[Kind]["shared"];
 
-/** Bad input belongs in the output: an error that is thrown ends the whole pool, and loses its class on the way. */
+/** Bad input belongs in the output: an error that is thrown counts as the task's death. */
 export const TASKS: {
   [Kind in TaskKind]: (
     input: TaskInput<Kind>,
@@ -27,4 +28,13 @@ export const TASKS: {
 } = {
   scenarioTest: testScenario,
   trial: runTrial,
+};
+
+/** What stands for the output of a task whose thread died. */
+export const DEAD_TASKS: { [Kind in TaskKind]: (input: TaskInput<Kind>, cause: string) => TaskOutput<Kind> } = {
+  scenarioTest: ({ file }, message) => ({
+    ...unplayedTest(file, "invalid", [{ position: { file }, message }]),
+    died: true,
+  }),
+  trial: (_, cause) => ({ ...invalidTrial(cause), died: true }),
 };

@@ -25,6 +25,8 @@ export interface TrialResult {
   seed: number | null;
   summary: Summary | null;
   error: string | null;
+  /** The fault is not the scenario's. */
+  died?: boolean;
   passed: boolean;
   failures: readonly ExpectationResult[];
   dependsOnSeed: boolean;
@@ -35,7 +37,7 @@ export interface TrialResult {
 /** Gives each trial with its result, in order. */
 export type RunTrials = <Each extends Trial>(trials: Iterable<Each>) => AsyncGenerator<[Each, TrialResult]>;
 
-function invalid(error: string): TrialResult {
+export function invalidTrial(error: string): TrialResult {
   return {
     seed: null,
     summary: null,
@@ -66,8 +68,8 @@ export function runTrial({ overrides, seedOffset, diagnoses }: Trial, sources: S
     };
   } catch (error) {
     // Positions are left out: they hold file names, which differ from one shard's machine to the next.
-    if (error instanceof InputError) return invalid(error.diagnostics.map(({ message }) => message).join(" "));
-    if (error instanceof ScenarioProblem) return invalid(`${error.path}: ${error.message}`);
+    if (error instanceof InputError) return invalidTrial(error.diagnostics.map(({ message }) => message).join(" "));
+    if (error instanceof ScenarioProblem) return invalidTrial(`${error.path}: ${error.message}`);
     throw error;
   }
 }

@@ -57,7 +57,7 @@ async function withTrials<Result>(
   runs: number,
   work: (runTrials: RunTrials) => Promise<Result>,
 ): Promise<Result> {
-  const pool = await openPool("trial", sources, { workers: usefulWorkers(workers, runs) });
+  const pool = await openPool("trial", sources, { workers: workers === 1 ? 0 : usefulWorkers(workers, runs) });
   try {
     return await work(pool.run);
   } finally {
@@ -91,7 +91,7 @@ export async function compareScenarios(
   const sides = [...(second ? [] : [contentsOf(first)]), ...scenarios.map((each) => contentsOf(each, options))];
   const variants: Variant[] = [];
   for (const side of sides) variants.push(await play(side, options));
-  return comparisonJson(compare(variants, options.seeds ?? 1));
+  return comparisonJson(compare(variants));
 }
 
 function axesOf({ vary }: SweepOptions): Axis[] {

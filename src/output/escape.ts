@@ -55,3 +55,8 @@ function csvCell(value: CsvValue): string {
 export function csvRow(values: readonly CsvValue[]): string {
   return `${values.map(csvCell).join(",")}\n`;
 }
+
+/** For a reader with a limit. It cuts between characters. */
+export function shortened(text: string, mostLength: number): string {
+  return text.length <= mostLength ? text : `${text.slice(0, mostLength - 1).replace(/\p{Cs}$/u, "")}…`;
+}

@@ -8,7 +8,7 @@ import { counted } from "../model/numbers.js";
 import { hasUnlimitedCapacity, type Scenario } from "../model/scenario.js";
 import type { Default } from "../scenario/defaults.js";
 import type { Inspection } from "../scenario/inspect.js";
-import { terminalText } from "./escape.js";
+import { terminalLines, terminalText } from "./escape.js";
 import { hanging } from "./terminal/columns.js";
 
 function describeContents(scenario: Scenario): string {
@@ -102,6 +102,11 @@ const MOST_ON_ONE_LINE = 4;
 export function scenarioYaml(resolved: unknown): string {
   const document = new Document(resolved, { aliasDuplicateObjects: false });
   visit(document, {
+    Scalar(_, scalar) {
+      // Only between double quotes does YAML read an escape back as the character.
+      if (typeof scalar.value === "string" && terminalLines(scalar.value) !== scalar.value)
+        scalar.type = "QUOTE_DOUBLE";
+    },
     Map(_, map) {
       map.flow = map.items.length <= MOST_ON_ONE_LINE && map.items.every((pair) => isScalar(pair.value));
     },
@@ -109,5 +114,5 @@ export function scenarioYaml(resolved: unknown): string {
       list.flow = list.items.length <= MOST_ON_ONE_LINE && list.items.every(isScalar);
     },
   });
-  return document.toString({ lineWidth: 0 });
+  return terminalLines(document.toString({ lineWidth: 0, doubleQuotedAsJSON: true }));
 }

@@ -1,13 +1,12 @@
-import { existsSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { glob } from "tinyglobby";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { basename, dirname, extname, join, relative, resolve, sep } from "node:path";
+import { realPath } from "../../input/data/files-read.js";
 import { type Diagnostic, InputError } from "../../model/diagnostics.js";
 import { SNAPSHOT_EXTENSION, SNAPSHOT_FOLDER, snapshotFileOf } from "../snapshots/location.js";
 import { type FileKind, fileKindOf } from "./file-kind.js";
 import type { TestRequest } from "./test-scenario.js";
 
-const SCENARIO_FILES = "**/*.{yaml,yml,json}";
-const SNAPSHOT_FILES = `**/${SNAPSHOT_FOLDER}/*${SNAPSHOT_EXTENSION}`;
+const SCENARIO_FILE = /\.(ya?ml|json)$/;
 
 export type Candidate = TestRequest & Pick<FileKind, "name" | "looksQuick">;
 
@@ -20,13 +19,34 @@ export interface Suite {
 }
 
 function isFolder(path: string): boolean {
-  return statSync(path).isDirectory();
+  return existsSync(path) && statSync(path).isDirectory();
 }
 
-/** In a fixed order. Hidden files and folders are skipped. */
-async function filesIn(folder: string, pattern: string, ignore: readonly string[]): Promise<string[]> {
-  const files = await glob(pattern, { cwd: folder, ignore: ["**/node_modules/**", ...ignore] });
-  return files.sort().map((file) => join(folder, file));
+/** Hidden entries are skipped. A glob would also skip a broken link and a folder that it cannot list, which must fail. */
+function filesIn(folder: string, seen = new Set<string>()): string[] {
+  if (seen.has(realPath(folder))) return [];
+  seen.add(realPath(folder));
+  let names: string[];
+  try {
+    names = readdirSync(folder);
+  } catch {
+    return [folder];
+  }
+  const paths = names
+    .filter((name) => !name.startsWith(".") && name !== "node_modules")
+    .map((name) => join(folder, name));
+  return paths.flatMap((path) => (isFolder(path) ? filesIn(path, seen) : path));
+}
+
+function mayBeScenario(folder: string, file: string): boolean {
+  const isSetAside = relative(folder, file)
+    .split(sep)
+    .some((name) => name.startsWith("_"));
+  return !isSetAside && (SCENARIO_FILE.test(file) || isFolder(file) || (!existsSync(file) && extname(file) === ""));
+}
+
+function isSnapshot(file: string): boolean {
+  return basename(dirname(file)) === SNAPSHOT_FOLDER && file.endsWith(SNAPSHOT_EXTENSION);
 }
 
 /** Each file once, under the spelling that came last. */
@@ -59,9 +79,10 @@ function snapshotClashes(candidates: readonly Candidate[]): Diagnostic[] {
 export async function discoverSuite(paths: readonly string[]): Promise<Suite> {
   refuse(paths.filter((path) => !existsSync(path)).map(missingPath));
   const named = new Set(paths.filter((path) => !isFolder(path)).map((file) => resolve(file)));
-  const found = paths.map((path) => (isFolder(path) ? filesIn(path, SCENARIO_FILES, ["**/_*", "**/_*/**"]) : [path]));
+  const listed = new Map(paths.filter(isFolder).map((folder) => [folder, filesIn(folder).sort()]));
+  const found = paths.flatMap((path) => listed.get(path)?.filter((file) => mayBeScenario(path, file)) ?? path);
   const glances: (FileKind & { file: string })[] = [];
-  for (const file of distinct((await Promise.all(found)).flat())) glances.push({ file, ...(await fileKindOf(file)) });
+  for (const file of distinct(found)) glances.push({ file, ...(await fileKindOf(file)) });
 
   const extended = new Set(glances.flatMap(({ bases }) => bases));
   const snapshotsOfScenarios = new Set(
@@ -81,6 +102,6 @@ export async function discoverSuite(paths: readonly string[]): Promise<Suite> {
   refuse(snapshotClashes(candidates));
 
   const owned = new Set(candidates.map(({ file }) => resolve(snapshotFileOf(file))));
-  const stored = await Promise.all(paths.filter(isFolder).map((folder) => filesIn(folder, SNAPSHOT_FILES, [])));
-  return { candidates, others, orphans: distinct(stored.flat()).filter((file) => !owned.has(resolve(file))) };
+  const stored = [...listed.values()].flat().filter(isSnapshot);
+  return { candidates, others, orphans: distinct(stored).filter((file) => !owned.has(resolve(file))) };
 }

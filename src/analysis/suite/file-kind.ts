@@ -68,7 +68,8 @@ async function extendsScenario(file: string, bases: readonly string[], visited: 
 export async function fileKindOf(file: string, visited: readonly string[] = []): Promise<FileKind> {
   const unread = { isScenario: false, name: null, bases: [], looksQuick: true };
   const text = await readText(file).catch(() => null);
-  if (text === null) return { ...unread, isScenario: (await stat(file)).size <= LIMITS.documentBytes };
+  if (text === null)
+    return { ...unread, isScenario: ((await stat(file).catch(() => null))?.size ?? 0) <= LIMITS.documentBytes };
   const writtenKeys = keysIn(text, /^["']?(\w+)["']?\s*:/gm);
   // Spares parsing a large dump.
   if (isData(writtenKeys)) return unread;

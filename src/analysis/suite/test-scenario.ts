@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { load } from "../../scenario/load.js";
-import { resolve } from "../../scenario/resolve.js";
+import { isWithin, noteRead, notingReads, realPath } from "../../input/data/files-read.js";
 import type { Decision } from "../../model/decision.js";
 import { type Diagnostic, InputError } from "../../model/diagnostics.js";
 import type { Finding } from "../../model/finding.js";
+import { counted } from "../../model/numbers.js";
+import { load } from "../../scenario/load.js";
+import { resolve } from "../../scenario/resolve.js";
 import { keepDecisions } from "../decision-log.js";
 import { evaluateScenario } from "../evaluate.js";
 import { type Failure, traceFailures } from "../expectations/failures.js";
@@ -19,6 +21,8 @@ import { listFigures, type SummaryFigure } from "../summary-figures.js";
 export interface TestSettings {
   overrides: { path: string; value: string }[];
   update: boolean;
+  /** The real paths of the folders whose files may be quoted. */
+  openFolders: readonly string[];
 }
 
 export interface TestRequest {
@@ -44,16 +48,39 @@ export interface ScenarioTest {
   expectations: readonly ExpectationResult[];
   failures: readonly Failure[];
   snapshot: SnapshotVerdict;
+  /** How long it took, and the real paths of the files that it read. */
+  seconds: number;
+  filesRead: readonly string[];
+  /** Its thread ended before it did. */
+  died?: boolean;
 }
 
+type Played = Omit<ScenarioTest, "seconds" | "filesRead">;
+
 /** A test in which nothing was run. */
-function unplayedTest(file: string, status: ScenarioTest["status"], errors: readonly Diagnostic[] = []): ScenarioTest {
+export function unplayedTest(
+  file: string,
+  status: ScenarioTest["status"],
+  errors: readonly Diagnostic[] = [],
+): ScenarioTest {
   const snapshot = { status: "none" } as const;
-  return { file, name: file, status, errors, warnings: [], expectations: [], failures: [], snapshot };
+  return {
+    file,
+    name: file,
+    status,
+    errors,
+    warnings: [],
+    expectations: [],
+    failures: [],
+    snapshot,
+    seconds: 0,
+    filesRead: [],
+  };
 }
 
 async function readSnapshot(file: string): Promise<string | null> {
   if (!existsSync(file)) return null;
+  noteRead(file);
   return readFile(file, "utf8").catch((error: NodeJS.ErrnoException) => {
     throw new InputError([{ position: { file }, message: `cannot read this snapshot (${error.code}).` }]);
   });
@@ -85,7 +112,7 @@ async function snapshotJudge(file: string, update: boolean): Promise<SnapshotJud
   };
 }
 
-async function play(file: string, resolved: ReturnType<typeof resolve>, update: boolean): Promise<ScenarioTest> {
+async function play(file: string, resolved: ReturnType<typeof resolve>, update: boolean): Promise<Played> {
   const { scenario } = resolved;
   const locate: Locate = (path) => resolved.locate(path) ?? { file };
   const judgeSnapshot = await snapshotJudge(snapshotFileOf(file), update);
@@ -112,8 +139,7 @@ async function play(file: string, resolved: ReturnType<typeof resolve>, update: 
   }
 }
 
-/** Holds one scenario against its expectations and its snapshot. Writes nothing, and returns bad input as a result. */
-export async function testScenario({ file, isBase }: TestRequest, settings: TestSettings): Promise<ScenarioTest> {
+async function loadAndPlay({ file, isBase }: TestRequest, settings: TestSettings): Promise<Played> {
   let resolved: ReturnType<typeof resolve> | undefined;
   try {
     resolved = resolve(await load(file, settings.overrides), settings.overrides);
@@ -125,4 +151,31 @@ export async function testScenario({ file, isBase }: TestRequest, settings: Test
     if (!(error instanceof InputError)) throw new Error(`${file}: ${String(error)}`, { cause: error });
     return isBase && !resolved ? unplayedTest(file, "base") : unplayedTest(file, "invalid", error.diagnostics);
   }
+}
+
+/** The output of `test` is often public, and any message may quote a file that the scenario reads. */
+function withoutQuotes(played: Played, outside: string): Played {
+  const { file, errors, warnings, snapshot } = played;
+  const withheld = (count: number, noun: string): Diagnostic[] => {
+    const message = `${counted(count, noun)} not shown, since it reads ${outside}, which is outside the working directory. To see why, run simulate validate on it, or simulate test from a folder that holds both.`;
+    return count > 0 ? [{ position: { file }, message }] : [];
+  };
+  const isSnapshotOutside = snapshot.status === "differs" && realPath(snapshotFileOf(file)) === outside;
+  if (isSnapshotOutside) return unplayedTest(file, "invalid", withheld(1, "difference"));
+  return { ...played, errors: withheld(errors.length, "error"), warnings: withheld(warnings.length, "warning") };
+}
+
+/** Holds one scenario against its expectations and its snapshot. Writes nothing, and returns bad input as a result. */
+export async function testScenario(request: TestRequest, settings: TestSettings): Promise<ScenarioTest> {
+  const [startMs, read] = [performance.now(), new Set<string>()];
+  const played = await notingReads(read, () => loadAndPlay(request, settings));
+  const filesRead = [...read];
+  const outside = filesRead.findLast(
+    (file) => existsSync(file) && !settings.openFolders.some((folder) => isWithin(folder, file)),
+  );
+  return {
+    ...(outside ? withoutQuotes(played, outside) : played),
+    seconds: (performance.now() - startMs) / 1000,
+    filesRead,
+  };
 }

@@ -4,9 +4,10 @@ import { renderDocument } from "../../output/document.js";
 import { adviceJson } from "../../output/experiments/advice-json.js";
 import { adviceDocument } from "../../output/experiments/advice.js";
 import { countWorkers, type ManyRunOptions, styleFor, workersOption } from "../experiments/options.js";
-import { untilInterrupted, withRunner } from "../experiments/runner.js";
+import { withRunner } from "../experiments/runner.js";
 import { formatOption, helpExample, parseCount, setOption } from "../options.js";
 import { withScenario } from "../scenario-file.js";
+import { untilInterrupted } from "../stop-signals.js";
 import { printJson, printLines, printWarnings } from "../streams.js";
 
 type AdviseOptions = Omit<ManyRunOptions, "seeds"> & { seeds?: number };

@@ -15,11 +15,11 @@ import { comparisonDocument, describeVariant, letterOf } from "../../output/expe
 import { ONE_SEED_NOTE, seedsNote } from "../../output/experiments/phrases.js";
 import type { ReportedRun } from "../../output/report/inputs.js";
 import { usageError } from "../errors.js";
-import { countWorkers, seedsOption, styleFor, workersOption, type ManyRunOptions } from "../experiments/options.js";
+import { countWorkers, type ManyRunOptions, seedsOption, styleFor, workersOption } from "../experiments/options.js";
 import { withRunner } from "../experiments/runner.js";
 import { formatOption, helpExample, setOption } from "../options.js";
 import { recordForReport, writeComparisonReport } from "../report-file.js";
-import { withScenario, type OpenScenario } from "../scenario-file.js";
+import { type OpenScenario, withScenario } from "../scenario-file.js";
 import { printJson, printLines, printWarnings } from "../streams.js";
 import { checkWritable } from "../write-file.js";
 
@@ -43,6 +43,7 @@ function sidesOf(files: readonly string[], set: readonly Override[]): Side[] {
 
 async function play(opened: OpenScenario, side: Side, options: CompareOptions): Promise<PlayedVariant> {
   const { scenario, locate } = opened;
+  if (options.report !== undefined) await checkWritable(options.report);
   const { plan: log, decisions } = keepDecisions();
   const extras =
     options.report === undefined ? null : { recording: recordForReport(scenario), watch: watchForFindings(scenario) };
@@ -108,18 +109,21 @@ async function compareScenarios(files: string[], options: CompareOptions): Promi
   const sides = sidesOf(files, set);
   if (sides.length * seeds > LIMITS.sweepRuns)
     throw usageError(`--seeds ${seeds} would pass the limit of ${LIMITS.sweepRuns} runs.`);
-  if (report !== undefined) await checkWritable(report);
+
   const variants: PlayedVariant[] = [];
   for (const side of sides)
     variants.push(await withScenario(side.file, { set: [...side.set] }, (opened) => play(opened, side, options)));
-  const comparison = compare(variants, seeds);
+  const comparison = compare(variants);
   const notes = notesOn(
     variants.map(({ scenario }) => scenario),
-    seeds,
+    comparison.seeds,
   );
-  if (report !== undefined) await writeReport(report, variants, comparison, notes);
-  if (format === "json") await printJson(comparisonJson(comparison));
-  else await printLines(renderDocument(comparisonDocument(comparison, notes), styleFor(format)));
+  try {
+    if (report !== undefined) await writeReport(report, variants, comparison, notes);
+  } finally {
+    if (format === "json") await printJson(comparisonJson(comparison));
+    else await printLines(renderDocument(comparisonDocument(comparison, notes), styleFor(format)));
+  }
 }
 
 export function define(program: Command): void {

@@ -22,8 +22,9 @@ import {
   varyOption,
   workersOption,
 } from "../experiments/options.js";
-import { untilInterrupted, withRunner } from "../experiments/runner.js";
+import { withRunner } from "../experiments/runner.js";
 import { formatOption, helpExample, parseCount, setOption } from "../options.js";
+import { untilInterrupted } from "../stop-signals.js";
 import { printJson, printLines, printWarnings } from "../streams.js";
 
 interface OptimizeOptions extends ManyRunOptions, ColumnChoices, Partial<Record<Direction, string>> {

@@ -3,11 +3,11 @@ import { formatDiagnostic } from "../../model/diagnostics.js";
 import type { RecordingPlan } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
 import { printable } from "../../output/escape.js";
+import { describeExpectation } from "../../output/expectation-wording.js";
 import { decisionJson } from "../../output/json/decision.js";
 import { runJsonPieces, type RunOutcome } from "../../output/json/run.js";
 import { signalsCsv } from "../../output/signals-csv.js";
 import { SPARKLINE_PLAN } from "../../output/terminal/summary-sections.js";
-import { describeExpectation } from "../../output/expectation-wording.js";
 import { collect, formatOption, helpExample, parseTimeMs, setOption, type SetOptions } from "../options.js";
 import { type Playback, startPlayback } from "../run/playback.js";
 import { idleFlagWarnings, select, type Selection, type SelectionOptions } from "../run/selection.js";
@@ -61,6 +61,7 @@ async function reporterFor(file: string, scenario: Scenario, { set }: SetOptions
 async function run(opened: OpenScenario, options: RunOptions): Promise<void> {
   const { scenario, locate } = opened;
   const { format, report } = options;
+  if (report !== undefined) await checkWritable(report);
   const selection = select(options, scenario);
   printWarnings(idleFlagWarnings(options, scenario).map((message) => ({ position: null, message })));
   const reporter = report === undefined ? null : await reporterFor(report, scenario, options);
@@ -93,8 +94,5 @@ export function define(program: Command): void {
     .option("--signals <GLOB>", "the signals for JSON, CSV and --every (repeatable)", collect)
     .option("--report <FILE.html>", "also write an HTML report")
     .addHelpText("after", helpExample("simulate scenario.yaml --set workloads.web.hpa.maxReplicas=40 --only web"))
-    .action(async (file: string, options: RunOptions) => {
-      if (options.report !== undefined) await checkWritable(options.report);
-      await withScenario(file, options, (opened) => run(opened, options));
-    });
+    .action((file: string, options: RunOptions) => withScenario(file, options, (opened) => run(opened, options)));
 }

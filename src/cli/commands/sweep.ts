@@ -16,8 +16,9 @@ import {
   workersOption,
 } from "../experiments/options.js";
 import { presentSweep, type SweepOutputOptions } from "../experiments/present-sweep.js";
-import { untilInterrupted, withRunner } from "../experiments/runner.js";
+import { withRunner } from "../experiments/runner.js";
 import { formatOption, helpExample, setOption } from "../options.js";
+import { untilInterrupted } from "../stop-signals.js";
 import { checkWritable } from "../write-file.js";
 
 interface SweepOptions extends ManyRunOptions, SweepOutputOptions, ColumnChoices {
@@ -34,8 +35,8 @@ async function sweep(file: string, options: SweepOptions): Promise<void> {
   }
   const grid = new Grid(parseAxes(vary));
   checkRunCount(grid, seeds);
-  if (report !== undefined) await checkWritable(report);
   const study = await openStudy(file, set, grid);
+  if (report !== undefined) await checkWritable(report);
   const plan = planSweep(study, seeds, chooseColumns(study.sample, grid.axes, options));
   const runs = countRuns(grid, seeds, shard);
   const workload = { label: "sweep", sources: study.sources, workers: countWorkers(options, runs), runs };

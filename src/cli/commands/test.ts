@@ -1,12 +1,14 @@
+import { statSync } from "node:fs";
 import { appendFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
-import { parse, relative, sep } from "node:path";
+import { dirname, parse, relative, sep } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { snapshotFileOf } from "../../analysis/snapshots/location.js";
 import { type Candidate, discoverSuite } from "../../analysis/suite/discover.js";
 import type { ScenarioTest } from "../../analysis/suite/test-scenario.js";
 import { openPool } from "../../experiments/pool.js";
-import { formatDiagnostic } from "../../model/diagnostics.js";
+import { isWithin, noteRead, realPath } from "../../input/data/files-read.js";
+import { formatDiagnostic, InputError } from "../../model/diagnostics.js";
 import { annotationLines, jobSummary } from "../../output/suite/github.js";
 import { suiteJson } from "../../output/suite/json.js";
 import { junitXml } from "../../output/suite/junit.js";
@@ -42,20 +44,46 @@ function parsePattern(text: string): RegExp {
 
 function usefulWorkers(candidates: readonly Candidate[]): number {
   const isSmall = candidates.length <= FEW_SCENARIOS && candidates.filter(({ looksQuick }) => !looksQuick).length < 2;
-  return isSmall ? 1 : availableParallelism();
+  return isSmall ? 0 : availableParallelism();
 }
 
-async function runTests(candidates: readonly Candidate[], options: TestOptions): Promise<ScenarioTest[]> {
+/** The working directory, and any place outside it that the command line names. A link inside it opens nothing. */
+function openFolders(paths: readonly string[]): string[] {
+  const elsewhere = paths.filter((path) => !isWithin(".", path));
+  return [".", ...elsewhere.map((path) => (statSync(path).isDirectory() ? path : dirname(path)))].map(realPath);
+}
+
+/** A snapshot that cannot be written fails its scenario alone. */
+async function withSnapshotWritten(test: ScenarioTest, folders: readonly string[]): Promise<ScenarioTest> {
+  if (test.snapshot.status !== "written") return test;
+  const own = dirname(test.file);
+  try {
+    await writeWholeFile(
+      snapshotFileOf(test.file),
+      test.snapshot.text,
+      folders.some((folder) => isWithin(folder, realPath(own))) ? own : ".",
+    );
+    return test;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { ...test, status: "invalid", errors: error.diagnostics, snapshot: { status: "none" } };
+  }
+}
+
+async function runTests(
+  candidates: readonly Candidate[],
+  paths: readonly string[],
+  options: TestOptions,
+): Promise<ScenarioTest[]> {
   const workers = Math.min(options.workers ?? usefulWorkers(candidates), candidates.length);
-  const settings = { overrides: options.set ?? [], update: options.update ?? false };
+  const settings = { overrides: options.set ?? [], update: options.update ?? false, openFolders: openFolders(paths) };
   keepHeapsSmall();
   const pool = await openPool("scenarioTest", settings, { workers });
   const progress = startProgress("Testing");
   const tests: ScenarioTest[] = [];
   try {
     for await (const [, test] of pool.run(candidates)) {
-      if (test.snapshot.status === "written") await writeWholeFile(snapshotFileOf(test.file), test.snapshot.text);
-      tests.push(test);
+      tests.push(await withSnapshotWritten(test, settings.openFolders));
       progress.update(tests.length / candidates.length, `${tests.length} of ${candidates.length}`);
     }
   } finally {
@@ -98,16 +126,23 @@ async function test(paths: readonly string[], options: TestOptions): Promise<voi
   const picked = candidates.filter(({ file, name }) =>
     [file, parse(file).name, name ?? file].some((text) => options.run?.test(text) ?? true),
   );
-  const results = await runTests(picked, options);
+  const results = await runTests(picked, paths, options);
   const bases = results.filter(({ status }) => status === "base").map(({ file }) => file);
   const outcome = { tests: results.filter(({ status }) => status !== "base"), skipped: [...bases, ...others], orphans };
 
   if (!hasPassed(outcome)) markFailed();
   if (results.some(({ status }) => status === "invalid")) process.exitCode = EXIT_STATUS.badInput;
-  if (options.junit !== undefined) await writeWholeFile(options.junit, junitXml(outcome));
-  warnAbout(outcome);
-  if (process.env.GITHUB_ACTIONS === "true") await tellGitHub(outcome, options.format);
-  await (options.format === "json" ? printJson(suiteJson(outcome)) : printLines(suiteLines(outcome, terminalStyle())));
+  if (results.some(({ died }) => died)) process.exitCode = EXIT_STATUS.unexpected;
+  try {
+    for (const { filesRead } of results) filesRead.forEach(noteRead);
+    if (options.junit !== undefined) await writeWholeFile(options.junit, junitXml(outcome));
+  } finally {
+    warnAbout(outcome);
+    if (process.env.GITHUB_ACTIONS === "true") await tellGitHub(outcome, options.format);
+    await (options.format === "json"
+      ? printJson(suiteJson(outcome))
+      : printLines(suiteLines(outcome, terminalStyle())));
+  }
   if (outcome.tests.length === 0) printError(adviceOnNothing(paths, options.run));
 }
 

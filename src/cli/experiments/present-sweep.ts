@@ -36,8 +36,11 @@ export async function presentSweep(
   const planned = countRuns(grid, plan.seeds, shard);
   const ending = { rows: tally.finish(), interrupted: finished < planned };
   // First, as a reader that closes the pipe ends the command.
-  if (report !== undefined) await writeSweepReport(report, reportedSweep(heading, ending));
-  await printAll(printer.finish(ending));
+  try {
+    if (report !== undefined) await writeSweepReport(report, reportedSweep(heading, ending));
+  } finally {
+    await printAll(printer.finish(ending));
+  }
   if (ending.interrupted && format === "csv")
     printError(`Interrupted: ${finished} of ${counted(planned, "run")} finished.`);
 }

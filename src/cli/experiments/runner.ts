@@ -1,13 +1,13 @@
-import { constants } from "node:os";
 import { setFlagsFromString } from "node:v8";
 import { openPool } from "../../experiments/pool.js";
 import type { RunTrials } from "../../experiments/trial.js";
 import type { Sources } from "../../input/sources.js";
 import type { Diagnostic } from "../../model/diagnostics.js";
+import { setFlags } from "../../output/experiments/phrases.js";
+import { EXIT_STATUS } from "../exit-status.js";
 import { startProgress } from "../progress.js";
 import { printError, printWarnings } from "../streams.js";
 
-const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
 /** A warning that quotes a varied value could otherwise come once a run. */
 const MOST_WARNINGS = 20;
 
@@ -34,24 +34,6 @@ function warnOnce(printed: readonly Diagnostic[]): (warnings: readonly Diagnosti
   };
 }
 
-/** Runs `work` with a signal that Ctrl-C aborts, and then leaves the exit status that a shell expects. */
-export async function untilInterrupted(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
-  const controller = new AbortController();
-  let status: number | undefined;
-  const stop = (name: (typeof STOP_SIGNALS)[number]): void => {
-    status = 128 + constants.signals[name];
-    controller.abort();
-  };
-  // The handlers stay for a second signal, as npx passes on a Ctrl-C that the terminal has also sent.
-  for (const name of STOP_SIGNALS) process.on(name, stop);
-  try {
-    await work(controller.signal);
-  } finally {
-    for (const name of STOP_SIGNALS) process.off(name, stop);
-  }
-  if (status !== undefined) process.exitCode = status;
-}
-
 /** Left to itself, V8 lets the garbage of finished runs pile up to several times the live heap, in every thread. */
 export function keepHeapsSmall(): void {
   setFlagsFromString("--heap-growing-percent=50");
@@ -65,6 +47,7 @@ export async function withRunner<Result>(
 ): Promise<Result> {
   keepHeapsSmall();
   const pool = await openPool("trial", sources, { workers, signal });
+  let hasDied = false;
   const progress = startProgress(label);
   const warn = warnOnce(warnings);
   let done = 0;
@@ -72,6 +55,11 @@ export async function withRunner<Result>(
     return await work(async function* (trials) {
       for await (const [trial, result] of pool.run(trials)) {
         warn(result.warnings);
+        if (result.died) {
+          hasDied = true;
+          const seed = trial.seedOffset > 0 ? `, seed number ${trial.seedOffset + 1}` : "";
+          printError(`The run ${setFlags(trial.overrides) || "as written"}${seed} did not finish: ${result.error}`);
+        }
         done++;
         progress.update(done / runs, `${done} of ${Math.max(done, runs)} runs`);
         yield [trial, result];
@@ -80,5 +68,6 @@ export async function withRunner<Result>(
   } finally {
     progress.stop();
     await pool.close();
+    if (hasDied) process.exitCode = EXIT_STATUS.unexpected;
   }
 }

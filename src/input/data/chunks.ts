@@ -5,6 +5,7 @@ import { DecodeStream } from "encoding-sniffer";
 import { InputError, type Position } from "../../model/diagnostics.js";
 import { LIMITS } from "../../model/limits.js";
 import { errorAt } from "./file-error.js";
+import { noteRead } from "./files-read.js";
 
 const STANDARD_INPUT = "-";
 const NOT_TEXT =
@@ -30,6 +31,7 @@ export function tooLarge(position: Position, thing: string, limitBytes: number):
 
 /** The text of a file, or of standard input for `-`, in pieces. It is UTF-8 unless a byte-order mark says otherwise. */
 export async function* readChunks(file: string, limitBytes: number): AsyncGenerator<string> {
+  if (file !== STANDARD_INPUT) noteRead(file);
   const decoder = new DecodeStream({ transportLayerEncodingLabel: "utf-8" });
   // An error destroys the decoder, and so reaches the loop.
   const chunks: AsyncIterable<string> = pipeline(readBytes(file, limitBytes), decoder, () => undefined);

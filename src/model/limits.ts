@@ -8,6 +8,8 @@ export const LIMITS = {
   aliasedValues: 5_000_000,
   extendsDepth: 32,
   nodes: 50_000,
+  nodePools: 500,
+  zones: 50,
   pods: 1_000_000,
   jobs: 10_000_000,
   jobsWithoutPods: 1000,

@@ -1,6 +1,5 @@
-import { groupedBy } from "../engine/collections.js";
 import type { BatchSpec } from "./batch.js";
-import { LabelIndex } from "./label-index.js";
+import { inNamespace, LabelIndex, withNamespace } from "./label-index.js";
 import type { Selector } from "./labels.js";
 import type { PodTemplate } from "./pod-template.js";
 import type { Series } from "./series.js";
@@ -74,11 +73,7 @@ export function hasScale({ kind }: Pick<WorkloadSpec, "kind">): boolean {
 export function workloadFinder(
   workloads: readonly WorkloadSpec[],
 ): (namespace: string, selector: Selector | null) => WorkloadSpec[] {
-  const indexes = new Map(
-    [...groupedBy(workloads, ({ template }) => template.namespace)].map(([namespace, own]) => [
-      namespace,
-      new LabelIndex(own, ({ template }) => template.labels),
-    ]),
-  );
-  return (namespace, selector) => indexes.get(namespace)?.selectedBy(selector) ?? [];
+  const index = new LabelIndex<WorkloadSpec>();
+  for (const workload of workloads) index.add(workload, withNamespace(workload.template));
+  return (namespace, selector) => index.selectedBy(inNamespace(namespace, selector));
 }

@@ -1,9 +1,9 @@
-import { type Context, type Entry, refuseKeys } from "../../input/build/context.js";
+import { checkTotal, type Context, type Entry, refuseKeys } from "../../input/build/context.js";
 import type { Place } from "../../input/place.js";
 import { child, itemsAt } from "../../input/tree/tree.js";
 import type { BatchSpec, CronJobSpec, DisruptionAction, JobSpec } from "../../model/batch.js";
-import { isTimeZone, parseCron } from "../../model/cron.js";
-import { MINUTE_MS } from "../../model/duration.js";
+import { type CronSchedule, isTimeZone, parseCron } from "../../model/cron.js";
+import { DAY_MS, MINUTE_MS } from "../../model/duration.js";
 import { LIMITS } from "../../model/limits.js";
 import { cronJobKeys, jobKeys } from "../schema/batch.js";
 import type { WorkloadInput } from "../schema/workloads.js";
@@ -40,10 +40,21 @@ function buildJob(input: WorkloadInput, place: Place): JobSpec {
   };
 }
 
+/** No schedule is faster than once a minute, so only a very long run needs the count; four weeks stand for it. */
+function checkRunCount(schedule: CronSchedule, place: Place, { startEpochMs, durationMs }: Context["timeline"]): void {
+  if (durationMs / MINUTE_MS <= LIMITS.eventFirings) return;
+  const sampleMs = 28 * DAY_MS;
+  let runs = 0;
+  for (let atMs = schedule.nextAfter(startEpochMs); atMs < startEpochMs + sampleMs; atMs = schedule.nextAfter(atMs))
+    runs++;
+  checkTotal([{ amount: (runs * durationMs) / sampleMs, place }], LIMITS.eventFirings, "runs", "Shorten the duration.");
+}
+
 function checkSchedule({ schedule, timeZone }: CronJobSpec, place: Place, { timeline }: Context): void {
   const parsed = parseCron(schedule, { timeZone });
   if ("problem" in parsed) return place.error(`${parsed.problem}. Write a schedule such as "30 2 * * MON-FRI".`);
   const firstMs = parsed.nextAfter(timeline.startEpochMs - 1);
+  checkRunCount(parsed, place, timeline);
   if (firstMs > timeline.startEpochMs + timeline.durationMs) {
     const next =
       firstMs === Infinity

@@ -2,7 +2,32 @@ import { ALL_INPUTS } from "../../controllers/inputs.js";
 import { checkTotal } from "../../input/build/context.js";
 import type { Place } from "../../input/place.js";
 import { LIMITS } from "../../model/limits.js";
+import type { QueueMetricSpec } from "../../model/metrics.js";
 import type { Scenario } from "../../model/scenario.js";
+import { readSeries } from "../../model/series-reader.js";
+
+function messagesOf({ arrivals, bursts }: QueueMetricSpec, { seed, durationMs }: Scenario): number {
+  const rates = readSeries(arrivals, seed);
+  let messages = bursts.reduce((sum, { count }) => sum + count, 0);
+  for (let atMs = 0; atMs < durationMs && messages <= LIMITS.messages;) {
+    const untilMs = Math.min(durationMs, rates.nextChangeAfter(atMs));
+    messages += (rates.heldValueAt(atMs) * (untilMs - atMs)) / 1000;
+    atMs = untilMs;
+  }
+  return messages;
+}
+
+/** A flow costs the same however much goes through it, but jobs take their messages one by one. */
+export function checkMessageLimit(scenario: Scenario, root: Place): void {
+  const whole = scenario.metrics.filter((spec) => spec.kind === "queue").filter(({ perPod }) => perPod === null);
+  const shares = whole.map((spec) => ({ amount: messagesOf(spec, scenario), place: root.at("metrics") }));
+  checkTotal(
+    shares,
+    LIMITS.messages,
+    "messages or more for ScaledJobs",
+    "Let one message stand for many, or shorten the duration.",
+  );
+}
 
 export function checkTickLimit(scenario: Scenario, root: Place): void {
   const periods = ALL_INPUTS.flatMap((input) => input.periods(scenario));

@@ -15,7 +15,7 @@ import { topLevel, topLevelFields } from "../schema/scenario.js";
 import { buildEvents } from "./events.js";
 import { buildExpectations, buildObserved } from "./expectations.js";
 import { buildFleet, initialNodeNames } from "./fleet.js";
-import { checkTickLimit } from "./limits.js";
+import { checkMessageLimit, checkTickLimit } from "./limits.js";
 import { warnOfBareMachines, warnOfUnequalNodes } from "./machine-warnings.js";
 import { buildMetrics } from "./metrics.js";
 import { buildWorkloads, checkPodLimit } from "./pod-owners.js";
@@ -130,5 +130,6 @@ export function buildScenario(composition: Composition, sources: Sources): Scena
   if (root.diagnostics.errors.length === 0) warnOfThrottledReplays(scenario, root);
   checkPodLimit(shares.values(), scenario, root);
   checkTickLimit(scenario, root);
+  checkMessageLimit(scenario, root);
   return scenario;
 }

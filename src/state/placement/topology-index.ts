@@ -1,4 +1,5 @@
 import { remembered } from "../../engine/collections.js";
+import { inNamespace, LabelIndex, SelectorIndex, withNamespace } from "../../model/label-index.js";
 import { labelValue, type Selector, selects } from "../../model/labels.js";
 import type { PodAffinityTerm, PodTemplate, SpreadConstraint } from "../../model/pod-template.js";
 import type { Host } from "./host.js";
@@ -25,6 +26,13 @@ export function termMatches(term: PodAffinityTerm, { namespace, labels }: PodTem
   return inNamespace && selects(term.selector, labels);
 }
 
+/** A selector for `withNamespace` labels that takes in at least all that the term matches. */
+export function reachOf({ namespaces: [only, other], namespaceSelector, selector }: PodAffinityTerm): Selector | null {
+  return only !== undefined && other === undefined && namespaceSelector === null
+    ? inNamespace(only, selector)
+    : selector;
+}
+
 export function spreadSelector(
   { selector, matchLabelKeys }: SpreadConstraint,
   { labels }: PodTemplate,
@@ -41,7 +49,9 @@ export class TopologyIndex {
   readonly domainSets: DomainSet[] = [];
   /** Whether any count depends on a host's taints. */
   readsTaints = false;
-  private readonly shapes: PodShape[] = [];
+  private readonly shapes = new LabelIndex<PodShape>();
+  /** What a tally or a held term does to each shape that it may be about, those to come included. */
+  private readonly watchers = new SelectorIndex<(shape: PodShape) => void>();
   private readonly topologies = new Map<string, Topology>();
   private readonly domainSetsBySignature = new Map<string, DomainSet>();
   private readonly tallies = new Map<string, Tally>();
@@ -54,9 +64,9 @@ export class TopologyIndex {
   }
 
   register(shape: PodShape): void {
-    for (const tally of this.tallies.values()) if (tally.includes(shape)) shape.countIn(tally);
-    for (const held of this.heldTerms.values()) applyHeldTerm(held, shape);
-    this.shapes.push(shape);
+    const labels = withNamespace(shape.template);
+    for (const watcher of this.watchers.selecting(labels)) watcher(shape);
+    this.shapes.add(shape, labels);
     this.addSpreadRules(shape);
     this.addAffinityRules(shape);
     const { rules } = shape;
@@ -74,10 +84,13 @@ export class TopologyIndex {
     const { namespace, labels } = shape.template;
     const selector = spreadSelector(constraint, shape.template);
     const domains = this.spreadDomains(shape, constraint);
-    const counts = ({ template }: PodShape): boolean =>
-      template.namespace === namespace && selector?.length !== 0 && selects(selector, template.labels);
     const identity = ["spread", this.domainSets.indexOf(domains), namespace, selector];
-    const tally = this.tally(identity, () => new Tally(domains, counts, true));
+    const tally = this.tally(
+      identity,
+      () => new Tally(domains, true),
+      selector?.length ? inNamespace(namespace, selector) : null,
+      () => true,
+    );
     const { maxSkew, minDomains } = constraint;
     return { tally, maxSkew, minDomains, self: selects(selector, labels) ? 1 : 0, ceiling: 0 };
   }
@@ -119,14 +132,19 @@ export class TopologyIndex {
 
   private matching(terms: readonly PodAffinityTerm[], key: string): Tally {
     const counts = ({ template }: PodShape): boolean => terms.every((term) => termMatches(term, template));
-    return this.tally(["affinity", key, terms], () => new Tally(this.allDomains(key), counts, false));
+    return this.tally(
+      ["affinity", key, terms],
+      () => new Tally(this.allDomains(key), false),
+      terms[0] ? reachOf(terms[0]) : [],
+      counts,
+    );
   }
 
   private hold(shape: PodShape, term: PodAffinityTerm, weight: number | null): void {
     const { holders } = remembered(this.heldTerms, [term, weight], () => {
       // Shapes join this tally by holding the term, not by matching it.
-      const held = { term, weight, holders: new Tally(this.allDomains(term.topologyKey), () => false, false) };
-      for (const other of this.shapes) applyHeldTerm(held, other);
+      const held = { term, weight, holders: new Tally(this.allDomains(term.topologyKey), false) };
+      this.watch(reachOf(term), (other) => applyHeldTerm(held, other));
       return held;
     });
     shape.countIn(holders);
@@ -145,12 +163,23 @@ export class TopologyIndex {
     });
   }
 
-  private tally(identity: unknown, make: () => Tally): Tally {
+  private watch(reach: Selector | null, watcher: (shape: PodShape) => void): void {
+    this.shapes.selectedBy(reach).forEach(watcher);
+    this.watchers.add(watcher, reach);
+  }
+
+  /** It counts the shapes within `reach` that pass `counts`. */
+  private tally(
+    identity: unknown,
+    make: () => Tally,
+    reach: Selector | null,
+    counts: (shape: PodShape) => boolean,
+  ): Tally {
     return remembered(this.tallies, identity, () => {
       const tally = make();
-      const counted = new Set(this.shapes.filter(tally.includes));
-      for (const shape of counted) shape.countIn(tally);
-      if (![...counted].some((shape) => shape.placedPods > 0)) return tally;
+      this.watch(reach, (shape) => counts(shape) && shape.countIn(tally));
+      const counted = new Set(this.shapes.selectedBy(reach).filter((shape) => shape.placedPods > 0 && counts(shape)));
+      if (counted.size === 0) return tally;
       for (const host of this.hosts) {
         for (const pod of host.pods) if (counted.has(pod.shape)) tally.count(host, pod.phase === "terminating", 1);
       }

@@ -1,7 +1,6 @@
 import { HOSTNAME_LABEL, labelValue } from "../../model/labels.js";
 import { Counts } from "./counts.js";
 import type { Host } from "./host.js";
-import type { PodShape } from "./pod-shape.js";
 
 export const NO_DOMAIN = -1;
 
@@ -61,7 +60,7 @@ export class Tally {
 
   constructor(
     readonly domains: DomainSet,
-    readonly includes: (shape: PodShape) => boolean,
+
     readonly skipsTerminating: boolean,
   ) {
     this.topology = domains.topology;

@@ -1,4 +1,5 @@
-import { selects, type Selector } from "../../model/labels.js";
+import { inNamespace, SelectorIndex, withNamespace } from "../../model/label-index.js";
+import type { Selector } from "../../model/labels.js";
 import type { PodTemplate } from "../../model/pod-template.js";
 import type { PodCohorts } from "./pod-cohorts.js";
 import type { PodLoad } from "./pod-load.js";
@@ -60,20 +61,17 @@ export class Selection {
 
 /** Matches each template against the selections of its namespace once. All are added before the first pod. */
 export class Selections {
-  private readonly byNamespace = new Map<string, Selection[]>();
+  private readonly index = new SelectorIndex<Selection>();
   private readonly matches = new WeakMap<PodTemplate, readonly Selection[]>();
 
   add(namespace: string, selection: Selection): void {
-    const selections = this.byNamespace.get(namespace) ?? [];
-    selections.push(selection);
-    this.byNamespace.set(namespace, selections);
+    this.index.add(selection, inNamespace(namespace, selection.selector));
   }
 
   podCreated(owner: OwnedPods, template: PodTemplate): void {
     let matching = this.matches.get(template);
     if (!matching) {
-      const candidates = this.byNamespace.get(template.namespace) ?? [];
-      matching = candidates.filter(({ selector }) => selects(selector, template.labels));
+      matching = this.index.selecting(withNamespace(template));
       this.matches.set(template, matching);
     }
     for (const selection of matching) selection.admit(owner, template, matching);

@@ -1,5 +1,5 @@
 // Upstream: kubernetes/pkg/registry/core/pod/storage/eviction.go
-import { selects } from "../../model/labels.js";
+import { inNamespace, SelectorIndex, withNamespace } from "../../model/label-index.js";
 import type { PodTemplate } from "../../model/pod-template.js";
 import type { PdbSpec } from "../../model/workloads.js";
 import type { Cluster } from "../../state/cluster.js";
@@ -12,6 +12,7 @@ const NO_BUDGETS: readonly DisruptionBudget[] = [];
 /** The API server's eviction call, and the budgets that it guards. */
 export class EvictionApi {
   readonly budgets: readonly DisruptionBudget[];
+  private readonly index = new SelectorIndex<DisruptionBudget>();
   private readonly budgetsByShape: (readonly DisruptionBudget[] | undefined)[] = [];
 
   constructor(
@@ -20,6 +21,7 @@ export class EvictionApi {
     private readonly pods: PodLifecycle,
   ) {
     this.budgets = specs.map((spec, index) => new DisruptionBudget(index, spec));
+    for (const budget of this.budgets) this.index.add(budget, inNamespace(budget.spec.namespace, budget.spec.selector));
     cluster.onPodChange((pod, change) => {
       for (const budget of this.budgetsOf(pod)) budget.podChanged(pod, change);
     });
@@ -36,8 +38,8 @@ export class EvictionApi {
     return true;
   }
 
-  private matching({ namespace, labels }: PodTemplate): readonly DisruptionBudget[] {
-    const budgets = this.budgets.filter(({ spec }) => spec.namespace === namespace && selects(spec.selector, labels));
+  private matching(template: PodTemplate): readonly DisruptionBudget[] {
+    const budgets = this.index.selecting(withNamespace(template));
     return budgets.length > 0 ? budgets : NO_BUDGETS;
   }
 

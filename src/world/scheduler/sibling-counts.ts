@@ -35,5 +35,7 @@ export class SiblingCounts {
     siblings.byHost.add(pod.node.host.id, change);
     const zone = this.zones.domainOf(pod.node.host);
     if (zone !== NO_DOMAIN) siblings.byZone.add(zone, change);
+    const revisions = this.byOwner.get(pod.owner);
+    if (siblings.byHost.occupied === 0 && revisions && revisions.size > 1) revisions.delete(pod.revision);
   }
 }

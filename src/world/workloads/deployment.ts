@@ -22,6 +22,7 @@ export class Deployment extends Workload {
   private newest = this.replicaSet(0, this.spec.template);
   /** Oldest first; a set is dropped once it has nothing left. */
   private old: ReplicaSet[] = [];
+  private readonly templates: PodTemplate[] = [];
   /** The count for which the sets were last sized. */
   private sizedFor = 0;
   /** Null outside a rollout. */
@@ -34,12 +35,10 @@ export class Deployment extends Workload {
 
   rollOut(): void {
     const { clock, recorder } = this.context;
-    const { subject, spec } = this;
+    const { subject } = this;
     const revision = this.newest.revision + 1;
-    // `matchLabelKeys` tells revisions apart by this label.
-    const labels = { ...spec.template.labels, "pod-template-hash": `revision-${revision}` };
     this.old.push(this.newest);
-    this.newest = this.replicaSet(revision, { ...spec.template, labels });
+    this.newest = this.replicaSet(revision, this.unusedTemplate());
     this.rolloutStartMs = clock.nowMs;
     recorder.record({
       controller: "workload",
@@ -74,6 +73,19 @@ export class Deployment extends Workload {
     for (const set of this.old) this.matchPods(set);
     this.matchPods(this.newest);
     this.reportIfRolledOut();
+  }
+
+  /** `matchLabelKeys` tells revisions apart by a label. Reusing those of vanished sets keeps the shapes of pods few. */
+  private unusedTemplate(): PodTemplate {
+    const unused = this.templates.find((each) => this.old.every(({ template }) => template !== each));
+    if (unused) return unused;
+    const { template } = this.spec;
+    const made = {
+      ...template,
+      labels: { ...template.labels, "pod-template-hash": `revision-${this.templates.length + 1}` },
+    };
+    this.templates.push(made);
+    return made;
   }
 
   private replicaSet(revision: number, template: PodTemplate): ReplicaSet {

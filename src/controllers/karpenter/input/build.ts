@@ -1,8 +1,10 @@
-import { entriesOf, type Entry, refersTo } from "../../../input/build/context.js";
+import { checkTotal, entriesOf, type Entry, refersTo } from "../../../input/build/context.js";
 import type { BuildContext } from "../../../input/controller-input.js";
 import type { Place } from "../../../input/place.js";
+import type { Parsed } from "../../../input/schema/values.js";
 import type { ControllerSpec } from "../../../model/controllers.js";
 import { HOUR_MS } from "../../../model/duration.js";
+import { LIMITS } from "../../../model/limits.js";
 import type {
   ClaimTemplate,
   DisruptionSpec,
@@ -92,12 +94,28 @@ function listedTypesOf({ input, place }: Entry<NodePoolInput>, listed: InstanceT
   return offeredIn(listed, input.zones);
 }
 
+/** Each pool has a catalogue of its own, with an offering for each zone, so this comes before any is built. */
+function isWithinLimits(entries: readonly Entry<Parsed<typeof nodePool>>[], list: Place): boolean {
+  const before = list.diagnostics.errors.length;
+  checkTotal([{ amount: entries.length, place: list }], LIMITS.nodePools, "node pools", "Use fewer.");
+  for (const { input, place } of entries)
+    checkTotal([{ amount: input.zones?.length ?? 0, place: place.at("zones") }], LIMITS.zones, "zones", "List fewer.");
+  checkTotal(
+    entries.map(({ input, place }) => ({ amount: input.replicas ?? 0, place: place.at("replicas") })),
+    LIMITS.nodes,
+    "nodes in static pools",
+    "Ask for fewer.",
+  );
+  return list.diagnostics.errors.length === before;
+}
+
 export function buildKarpenter(context: BuildContext): ControllerSpec<"karpenter"> {
   const { root, ids } = context;
   const karpenter = buildSettings(root.at("karpenter"));
   const listed = buildInstanceTypes(context);
   const catalogue = new PoolCatalogue(context);
-  const nodePools = entriesOf(root.at("nodePools"), nodePool).map((entry) => {
+  const entries = entriesOf(root.at("nodePools"), nodePool);
+  const nodePools = (isWithinLimits(entries, root.at("nodePools")) ? entries : []).map((entry) => {
     const { id, input, place } = entry;
     if (ids("nodeGroups").has(id))
       place.at("name").error("a node group has this name too, and their nodes' names would clash. Rename one.");

@@ -71,7 +71,12 @@ export const KARPENTER_INPUT: ControllerInput<ControllerSpec<"karpenter">> = {
   poolNode: buildPoolNode,
   check: checkFailureFilters,
   machinePools: ({ nodePools }) => nodePools.map(({ name }) => ({ name, subject: poolSubject(name), hasPrices: true })),
-  periods: ({ nodePools }) => (nodePools.length > 0 ? [{ ms: DISRUPTION_PERIOD_MS, keys: ["duration"] }] : []),
+  periods: ({ nodePools }) => [
+    ...(nodePools.length > 0 ? [{ ms: DISRUPTION_PERIOD_MS, keys: ["duration"] }] : []),
+    ...nodePools.flatMap(({ template: { expireAfterMs: ms } }) =>
+      ms && ms < DISRUPTION_PERIOD_MS ? { ms, keys: ["nodePools"] } : [],
+    ),
+  ],
   settable: [SETTABLE],
   settings: ({ nodePools }) => (nodePools.length > 0 ? defaultsIn(settingFields(), "karpenter.") : {}),
   entrySettings: ({ nodePools }) => ({

@@ -1,6 +1,8 @@
 // Upstream: karpenter/pkg/controllers/provisioning/scheduling/{scheduler,queue}.go
 
 import { addTo } from "../../../../engine/collections.js";
+import { ScenarioProblem } from "../../../../model/diagnostics.js";
+import { LIMITS } from "../../../../model/limits.js";
 import { amountOf } from "../../../../model/resources.js";
 import { clashingPort } from "../../../../state/placement/node-filters.js";
 import type { PodShape } from "../../../../state/placement/pod-shape.js";
@@ -186,10 +188,16 @@ class Pass {
     if (this.explains && (isNew || claim.preference)) claim.preference = this.costlyPreference(data, step, claim);
     claim.add(pod, data, options);
     this.topology.placeOnClaim(pod.shape, options, claim.hostname);
+    if (isNew && claims.length >= LIMITS.nodes)
+      throw new ScenarioProblem(
+        data.shape.owner.subject,
+        `its pods take the run past the limit of ${LIMITS.nodes} nodes. Lower its replicas, or give the pools limits.`,
+      );
     if (isNew) this.chargeLimits(claim);
     else claims.splice(claims.indexOf(claim), 1);
     // Fewest pods first. Among equals the order stays as it was, with a new claim last.
-    const place = claims.findIndex(({ pods }) => pods.length >= claim.pods.length + (isNew ? 1 : 0));
+    const least = claim.pods.length + (isNew ? 1 : 0);
+    const place = (claims.at(-1)?.pods.length ?? 0) < least ? -1 : claims.findIndex(({ pods }) => pods.length >= least);
     claims.splice(place < 0 ? claims.length : place, 0, claim);
     // One with minValues may yet be dropped.
     if (this.givesUpEarly && isNew)

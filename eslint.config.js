@@ -101,7 +101,7 @@ export default tseslint.config(
     // Dense ids index these typed arrays, and a check on each read would cost more than the read.
     files: [
       "src/state/placement/**",
-      "src/world/scheduler/score-sheet.ts",
+      "src/world/scheduler/{score-sheet,spread-score}.ts",
       "src/controllers/karpenter/run/**",
       "test/**",
     ],

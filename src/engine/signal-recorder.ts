@@ -10,8 +10,11 @@ export interface SignalSource {
   touch(): void;
 }
 
+export type SignalListener = (timeMs: number, value: SignalValue) => void;
+
 interface Probe {
-  track: Track;
+  track: Track | null;
+  listeners: readonly SignalListener[];
   read: () => SignalValue;
 }
 
@@ -22,13 +25,21 @@ export class SignalRecorder {
   readonly tracks = new Map<string, Track>();
   private touched: { probes: Probe[]; waiting: boolean }[] = [];
 
-  constructor(private readonly wants: (signal: string) => boolean) {}
+  constructor(
+    private readonly wants: (signal: string) => boolean,
+    private readonly listenersOf: (signal: string) => SignalListener[] = () => [],
+  ) {}
 
   /** Offers `prefix.field` for each reader. `before` gives the values from 0 until a thing that appears later exists. */
   offer(prefix: string, readers: SignalReaders, before: Record<string, SignalValue> = {}): SignalSource {
-    const probes = Object.entries(readers)
-      .filter(([field]) => this.wants(`${prefix}.${field}`))
-      .map(([field, read]) => ({ read, track: this.openTrack(`${prefix}.${field}`, before[field] ?? null) }));
+    const probes = Object.entries(readers).flatMap(([field, read]): Probe | [] => {
+      const signal = `${prefix}.${field}`;
+      const [track, listeners] = [
+        this.wants(signal) ? this.openTrack(signal, before[field] ?? null) : null,
+        this.listenersOf(signal),
+      ];
+      return track || listeners.length > 0 ? { read, track, listeners } : [];
+    });
     if (probes.length === 0) return UNRECORDED;
     const source = { probes, waiting: false };
     const touch = (): void => {
@@ -47,7 +58,11 @@ export class SignalRecorder {
     this.touched = [];
     for (const source of sources) {
       source.waiting = false;
-      for (const { track, read } of source.probes) extendTrack(track, nowMs, read());
+      for (const { track, read, listeners } of source.probes) {
+        const value = read();
+        if (track) extendTrack(track, nowMs, value);
+        for (const listener of listeners) listener(nowMs, value);
+      }
     }
   }
 

@@ -4,6 +4,8 @@ export type SignalValue = number | string | boolean | null;
 export interface Track {
   timesMs: number[];
   values: SignalValue[];
+  /** Set where it holds only the extremes of each stretch of this length. */
+  thinnedToMs?: number;
 }
 
 /** The index of the last time at or before `timeMs`, or -1. */

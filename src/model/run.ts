@@ -1,3 +1,4 @@
+import type { SignalListener } from "../engine/signal-recorder.js";
 import type { Track } from "../engine/track.js";
 import type { Decision } from "./decision.js";
 import type { Labels } from "./labels.js";
@@ -32,6 +33,8 @@ export function figuresIn(summary: Summary, scope: string): Record<string, Recor
 export interface RecordingPlan {
   /** Asked once for each signal, when it first exists. */
   records?(signal: string): boolean;
+  /** In place of a track: who is to be told of the signal's values as they come. Asked once for each signal. */
+  follows?(signal: string): SignalListener | undefined;
   /** Whether it also wants the routine decisions about a subject. */
   traces?(subject: string): boolean;
   /** Whether it wants all that keeps a node. Asked at the end, of each node's subject. */

@@ -12,7 +12,10 @@ export function recordFor(plans: readonly RecordingPlan[]): { signals: SignalRec
     return tracers;
   };
   return {
-    signals: new SignalRecorder((signal) => plans.some((plan) => plan.records?.(signal))),
+    signals: new SignalRecorder(
+      (signal) => plans.some((plan) => plan.records?.(signal)),
+      (signal) => plans.flatMap((plan) => plan.follows?.(signal) ?? []),
+    ),
     log: {
       traces: (subject) => tracing.length > 0 && tracersOf(subject).length > 0,
       record: (decision) => {

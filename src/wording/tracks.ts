@@ -72,8 +72,8 @@ function constantTrack(value: SignalValue): Track {
   return { timesMs: [0], values: [value] };
 }
 
-function mapTrack({ timesMs, values }: Track, change: (value: SignalValue) => SignalValue): Track {
-  return { timesMs, values: values.map(change) };
+function mapTrack(track: Track, change: (value: SignalValue) => SignalValue): Track {
+  return { ...track, values: track.values.map(change) };
 }
 
 export function scaledTrack(track: Track, factor: number): Track {

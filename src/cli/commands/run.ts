@@ -7,7 +7,7 @@ import { describeExpectation } from "../../output/expectation-wording.js";
 import { decisionJson } from "../../output/json/decision.js";
 import { runJsonPieces, type RunOutcome } from "../../output/json/run.js";
 import { signalsCsv } from "../../output/signals-csv.js";
-import { SPARKLINE_PLAN } from "../../output/terminal/summary-sections.js";
+import { sparklinePlan } from "../../output/terminal/summary-sections.js";
 import { collect, formatOption, helpExample, parseTimeMs, setOption, type SetOptions } from "../options.js";
 import { type Playback, startPlayback } from "../run/playback.js";
 import { idleFlagWarnings, select, type Selection, type SelectionOptions } from "../run/selection.js";
@@ -65,7 +65,12 @@ async function run(opened: OpenScenario, options: RunOptions): Promise<void> {
   const selection = select(options, scenario);
   printWarnings(idleFlagWarnings(options, scenario).map((message) => ({ position: null, message })));
   const reporter = report === undefined ? null : await reporterFor(report, scenario, options);
-  const playback = startPlayback(opened, selection, format === "table" ? SPARKLINE_PLAN : {}, reporter?.plan ?? {});
+  const playback = startPlayback(
+    opened,
+    selection,
+    format === "table" ? sparklinePlan(scenario) : {},
+    reporter?.plan ?? {},
+  );
   await printAll(outputPieces(format, opened, playback, selection));
 
   const outcome = playback.finish();

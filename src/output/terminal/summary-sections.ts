@@ -2,6 +2,7 @@ import { listed } from "../../model/names.js";
 import { counted, formatValue } from "../../model/numbers.js";
 import { figuresIn, type RecordingPlan, type Run } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
+import { SAMPLE_PERIOD_MS } from "../../model/series-reader.js";
 import { type Currency, inCurrency, type SignalDeclaration } from "../../model/signals.js";
 import { fieldOf, scopeOf } from "../../model/subject.js";
 import { SCOPES_AS_SHOWN } from "../../scenario/scopes.js";
@@ -20,12 +21,24 @@ const TABLES = SCOPES_AS_SHOWN.flatMap(([scope, { table, figures = {} }]) =>
   table ? { scope, declared: figures, ...table } : [],
 );
 
+/** A queue's wait changes with every sample, so past this many samples in all, queues get no sparkline. */
+const MOST_WAIT_SAMPLES = 1_000_000;
+
+function hasSparklines({ metrics, durationMs }: Scenario, scope: string): boolean {
+  return (
+    scope !== "metrics" ||
+    (metrics.filter(({ kind }) => kind === "queue").length * durationMs) / SAMPLE_PERIOD_MS <= MOST_WAIT_SAMPLES
+  );
+}
+
 /** Records what the sparklines draw, and what shows that nothing happened to a workload. */
-export const SPARKLINE_PLAN: RecordingPlan = {
-  records: (signal) =>
-    TABLES.some(({ scope, plotted }) => scopeOf(signal) === scope && fieldOf(signal) === plotted) ||
-    (scopeOf(signal) === "workloads" && fieldOf(signal) === "ready"),
-};
+export function sparklinePlan(scenario: Scenario): RecordingPlan {
+  const plotted = TABLES.filter(({ scope }) => hasSparklines(scenario, scope)).map(
+    ({ scope, plotted }) => `${scope} ${plotted}`,
+  );
+  const wanted = new Set([...plotted, "workloads ready"]);
+  return { records: (signal) => wanted.has(`${scopeOf(signal)} ${fieldOf(signal)}`) };
+}
 
 export interface SummaryView {
   scenario: Scenario;
@@ -109,11 +122,13 @@ export function sectionBlocks(view: SummaryView, { paint, columns }: TerminalSty
   const { least, most, unbounded } = SPARKLINE_WIDTH;
   const plotWidth = room === Infinity ? unbounded : Math.max(least, Math.min(most, room));
   return sections.map(({ scope, plotted, ids, names, figures, folded }) => {
+    const isPlotted = hasSparklines(scenario, scope);
     const plots = ids.map((id) => {
+      if (!isPlotted) return "";
       const track = trackOf(run.signals, `${scope}.${id}.${plotted}`);
       return paint.cyan(sparkline(track, scenario.measureFromMs, scenario.durationMs, plotWidth));
     });
-    const rows = (ids.length > 0 ? ["", plotted, ...plots] : []).map((plot, row) => {
+    const rows = (ids.length > 0 ? ["", isPlotted ? plotted : "", ...plots] : []).map((plot, row) => {
       const line = `${alignLeft(names[row] ?? "", nameWidth)}  ${alignLeft(plot, plotWidth)}  ${figures[row]}`;
       return row < 2 ? paint.dim(line) : line;
     });

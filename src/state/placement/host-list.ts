@@ -1,5 +1,7 @@
 import type { Host } from "./host.js";
+import { fixedRefusal } from "./node-filters.js";
 import type { PodShape } from "./pod-shape.js";
+import { Refusal } from "./refusal.js";
 import type { ResourceColumns } from "./resource-columns.js";
 
 type HostVisitor = (host: Host, hostId: number) => boolean;
@@ -45,6 +47,49 @@ export class HostList {
     return found >= 0 ? found : this.search(shape, first, start, isLast);
   }
 
+  /**
+   * As `circle`, for a pod that only room and the kind of host can refuse. It takes up to `enough` hosts with no call
+   * for each, which is most of a large cluster's scheduling.
+   */
+  gather(
+    shape: PodShape,
+    start: number,
+    kindIds: readonly number[],
+    found: { size: number; hostIds: Int32Array },
+    enough: number,
+  ): number {
+    this.prepareJumps(shape);
+    const { ids, columns } = this;
+    const { hostIds } = found;
+    const { fixedRefusals } = shape;
+    let size = 0;
+    for (let lap = 0; lap < 2; lap++) {
+      const end = lap === 0 ? ids.length : start;
+      for (let index = lap === 0 ? start : 0; index < end; index++) {
+        if (!columns.hasRoom(ids[index]!, shape)) {
+          index = this.nextWithRoom(shape, index, end);
+          if (index >= end || !columns.hasRoom(ids[index]!, shape)) continue;
+        }
+        const id = ids[index]!;
+        if ((fixedRefusals[kindIds[id]!] ?? fixedRefusal(shape, this.hosts[index]!)) !== Refusal.None) continue;
+        hostIds[size++] = id;
+        if (size < enough) continue;
+        found.size = size;
+        return index;
+      }
+    }
+    found.size = size;
+    return -1;
+  }
+
+  private nextWithRoom(shape: PodShape, from: number, end: number): number {
+    const { jumps, stamp } = this;
+    const known = jumps[2 * from] === stamp ? jumps[2 * from + 1]! : from;
+    if (known >= end) return end;
+    jumps[2 * from] = stamp;
+    return (jumps[2 * from + 1] = this.columns.nextWithRoom(this.ids, known, end, shape));
+  }
+
   private prepareJumps({ cpu, memory }: PodShape): void {
     const { stamped, columns } = this;
     if (this.jumps.length < 2 * this.ids.length) this.jumps = new Int32Array(4 * this.ids.length);
@@ -56,13 +101,8 @@ export class HostList {
   }
 
   private search(shape: PodShape, start: number, end: number, isLast: HostVisitor): number {
-    const { jumps, stamp } = this;
     for (let from = start; from < end;) {
-      const known = jumps[2 * from] === stamp ? jumps[2 * from + 1]! : from;
-      if (known >= end) break;
-      const index = this.columns.nextWithRoom(this.ids, known, end, shape);
-      jumps[2 * from] = stamp;
-      jumps[2 * from + 1] = index;
+      const index = this.nextWithRoom(shape, from, end);
       if (index < end && isLast(this.hosts[index]!, this.ids[index]!)) return index;
       from = index + 1;
     }

@@ -55,6 +55,8 @@ export class Host {
 }
 
 export class HostKinds {
+  /** Whether any has a PreferNoSchedule taint. */
+  hasSoftTaints = false;
   private count = 0;
   private readonly variantsByLabels = new Map<string, Map<string, HostKind>>();
 
@@ -68,6 +70,7 @@ export class HostKinds {
   /** The kind with the same labels as `like`. */
   vary(like: Pick<HostKind, "labels" | "variants">, taints: readonly Taint[], cordoned: boolean): HostKind {
     const { labels, variants } = like;
+    this.hasSoftTaints ||= taints.some(({ effect }) => effect === "PreferNoSchedule");
     return remembered(variants, [cordoned, taints], () => ({
       id: this.count++,
       labels,

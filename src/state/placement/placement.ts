@@ -2,13 +2,13 @@ import { remembered } from "../../engine/collections.js";
 import type { PodTemplate } from "../../model/pod-template.js";
 import type { Pod, PodOwner } from "../pod.js";
 import { HostList } from "./host-list.js";
-import { Host, HostKinds, type HostKind, type HostSpec } from "./host.js";
+import { Host, type HostKind, HostKinds, type HostSpec } from "./host.js";
 import { fixedRefusal, hasPortClash } from "./node-filters.js";
 import { NO_CLAIMS, PodShape } from "./pod-shape.js";
 import { Refusal } from "./refusal.js";
 import { ResourceColumns } from "./resource-columns.js";
 import { TopologyIndex } from "./topology-index.js";
-import { volumeRefusal, type VolumeClaim } from "./volume-claim.js";
+import { type VolumeClaim, volumeRefusal } from "./volume-claim.js";
 
 const Step = { Place: 0, Unplace: 1, Evacuate: 2, AddHost: 3, RemoveHost: 4, ChangeKind: 5, Reserve: 6 } as const;
 type Step = (typeof Step)[keyof typeof Step];
@@ -24,6 +24,7 @@ export class Placement {
   readonly kinds = new HostKinds();
   /** By host id, the id of its kind; -1 while it is not present. For passes over all hosts that need not visit them. */
   readonly kindIds: number[] = [];
+  readonly hostsById: Host[] = [];
   readonly columns: ResourceColumns;
   readonly topologies: TopologyIndex;
   /** By template, and by its content too: equal pods share a shape, however they were written. */
@@ -92,6 +93,7 @@ export class Placement {
     // With no id free, the ids in use are exactly those below the number of hosts.
     const host = new Host(this.freeHostIds.pop() ?? this.hosts.length, spec);
     this.list.push(host);
+    this.hostsById[host.id] = host;
     this.columns.open(host.id, spec.allocatable);
     this.countHost(host, 1);
     this.log(Step.AddHost, host);

@@ -19,9 +19,9 @@ export class Topology {
     return (this.domainsByKind[host.kind.id] ??= this.idOf(labelValue(host.kind.labels, this.key)));
   }
 
-  /** The same, without visiting the host once its kind is known. Not for the hostname. */
-  domainOfKind(kindId: number, host: Host): number {
-    return this.domainsByKind[kindId] ?? this.domainOf(host);
+  /** The same without a visit to the host, once it has been asked of that kind. Not for the hostname. */
+  domainOfKind(kindId: number): number | undefined {
+    return this.domainsByKind[kindId];
   }
 
   private idOf(value: string | undefined): number {

@@ -5,7 +5,7 @@ import type { PodCohorts } from "./pod-cohorts.js";
 import type { PodLoad } from "./pod-load.js";
 import type { SeriesCursor } from "./series-cursor.js";
 import type { ThrottleLog } from "./throttle-log.js";
-import { usageReadersFor, type UsageReader } from "./usage-reader.js";
+import { type UsageReader, usageReadersFor } from "./usage-reader.js";
 
 const CPU: MetricQuery = { type: "Resource", name: "cpu", container: null, selector: [] };
 
@@ -52,6 +52,22 @@ export class CpuUse {
       if (reader.milliUsageAt(timeMs, cohort, pods.sharingPods) > reader.milliRequest) return true;
     }
     return false;
+  }
+
+  /** For pods within their requests: the first change at which one may not be, at most `steps` changes on. */
+  withinRequestUntil(nowMs: number, steps: number): number {
+    const [only, other] = this.levels;
+    // More load never lowers what a pod wants, so with one series only a new peak needs a look.
+    const level = other || this.isUneven ? undefined : only;
+    let peak = level?.valueAt(nowMs) ?? -Infinity;
+    let atMs = this.nextChangeAfter(nowMs);
+    for (let step = 0; step < steps && atMs < this.pods.nextReviewMs; step++) {
+      const value = level?.valueAt(atMs) ?? Infinity;
+      if (value > peak && this.exceedsRequestAt(atMs)) break;
+      if (level && value > peak) peak = value;
+      atMs = this.nextChangeAfter(atMs);
+    }
+    return atMs;
   }
 
   /** The next time at which what a pod wants can change though no pod does. */

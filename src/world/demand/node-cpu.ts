@@ -4,9 +4,9 @@ import { amountOf } from "../../model/resources.js";
 import type { Cluster } from "../../state/cluster.js";
 import type { Node } from "../../state/node.js";
 import { CPU } from "../../state/placement/resource-columns.js";
-import { podId, type Pod, type PodChange } from "../../state/pod.js";
+import { type Pod, type PodChange, podId } from "../../state/pod.js";
 import type { DemandContext } from "./context.js";
-import { shareCpu, type CpuClaim } from "./cpu-sharing.js";
+import { type CpuClaim, shareCpu } from "./cpu-sharing.js";
 import type { CpuUse } from "./cpu-use.js";
 import { ALL_SERVED, type CpuShares } from "./throttle-log.js";
 
@@ -76,14 +76,7 @@ export class NodeCpu {
     const isAbove = cpu.exceedsRequestAt(clock.nowMs);
     if (isAbove) this.aboveRequest.add(watch);
     else this.aboveRequest.delete(watch);
-    let atMs = cpu.nextChangeAfter(clock.nowMs);
-    for (
-      let step = 0;
-      !isAbove && step < REACH && atMs < cpu.pods.nextReviewMs && !cpu.exceedsRequestAt(atMs);
-      step++
-    ) {
-      atMs = cpu.nextChangeAfter(atMs);
-    }
+    const atMs = isAbove ? cpu.nextChangeAfter(clock.nowMs) : cpu.withinRequestUntil(clock.nowMs, REACH);
     if (atMs === watch.reviewAtMs) return;
     watch.reviewAtMs = atMs;
     steps.schedule(atMs, () => {

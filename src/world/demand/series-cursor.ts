@@ -1,5 +1,8 @@
-import { readSeries, type SeriesReader } from "../../model/series-reader.js";
+import { readSeries, SAMPLE_PERIOD_MS, type SeriesReader } from "../../model/series-reader.js";
 import type { Series } from "../../model/series.js";
+
+/** A power of two, above the steps that anyone reads ahead. */
+const RECENT_STEPS = 64;
 
 /** A series that remembers the step it was last asked about, since many ask about the same one. */
 export class SeriesCursor {
@@ -8,6 +11,8 @@ export class SeriesCursor {
   private value = 0;
   private inOutage = false;
   private readonly reader: SeriesReader;
+  /** For a series that is read ahead and then again: the time asked, the value and the step's end, by sample period. */
+  private recent: Float64Array | null = null;
 
   constructor(series: Series, seed: number) {
     this.reader = readSeries(series, seed);
@@ -31,10 +36,24 @@ export class SeriesCursor {
 
   private moveTo(timeMs: number): void {
     if (this.fromMs <= timeMs && timeMs < this.untilMs) return;
+    if (timeMs < this.fromMs) this.recent ??= new Float64Array(3 * RECENT_STEPS).fill(NaN);
+    const { recent } = this;
+    const cell = 3 * ((timeMs / SAMPLE_PERIOD_MS) & (RECENT_STEPS - 1));
+    if (recent?.[cell] === timeMs) {
+      this.inOutage = false;
+      this.fromMs = timeMs;
+      this.value = recent[cell + 1] ?? 0;
+      this.untilMs = recent[cell + 2] ?? 0;
+      return;
+    }
     const value = this.reader.valueAt(timeMs);
     this.inOutage = Number.isNaN(value);
     this.value = this.inOutage ? this.reader.heldValueAt(timeMs) : value;
     this.fromMs = timeMs;
     this.untilMs = this.reader.nextChangeAfter(timeMs);
+    if (!recent || this.inOutage) return;
+    recent[cell] = timeMs;
+    recent[cell + 1] = value;
+    recent[cell + 2] = this.untilMs;
   }
 }

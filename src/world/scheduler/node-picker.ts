@@ -27,7 +27,7 @@ export class NodePicker {
     private readonly random: RandomStream,
   ) {
     this.siblings = new SiblingCounts(cluster.placement.topologies.topology(ZONE_LABEL));
-    this.sheet = new ScoreSheet(cluster.placement.kindIds);
+    this.sheet = new ScoreSheet(cluster.placement);
     this.order = new ScanOrder(cluster);
     cluster.onPodChange((pod, change) => {
       if (change === "bound") this.siblings.count(pod, 1);
@@ -43,17 +43,19 @@ export class NodePicker {
     const fits = (host: Host, id: number): boolean =>
       placement.fits(shape, host, id) && (nominees === null || nominees.refusalBesideNominees(host) === Refusal.None);
     const { sheet } = this;
-    sheet.size = 0;
+    sheet.clear(placement.hosts.length);
     shape.refreshRules();
     const favourite = pinnedNode ?? nominatedNode;
-    if (favourite && !favourite.gone && fits(favourite.host, favourite.host.id))
-      sheet.push(favourite.host, favourite.host.id);
+    if (favourite && !favourite.gone && fits(favourite.host, favourite.host.id)) sheet.push(favourite.host.id);
     if (pinnedNode || sheet.size > 0) return sheet.size > 0;
 
     const { list } = this.order;
     const enough = nodesToFind(list.hosts.length);
     if (this.cursor >= list.hosts.length) this.cursor = 0;
-    const last = list.circle(shape, 0, this.cursor, (host, id) => fits(host, id) && sheet.push(host, id) === enough);
+    const isPlain = nominees === null && !shape.usesHostPorts && !shape.hasClaims && !shape.filteredByRules;
+    const last = isPlain
+      ? list.gather(shape, this.cursor, placement.kindIds, sheet, enough)
+      : list.circle(shape, 0, this.cursor, (host, id) => fits(host, id) && sheet.push(id) === enough);
     if (last >= 0) this.cursor = (last + 1) % list.hosts.length;
     return sheet.size > 0;
   }
@@ -68,7 +70,7 @@ export class NodePicker {
     const { shape } = pod;
     if (sheet.size === 1) return sheet.best();
     scoreResources(sheet, shape, this.cluster.placement.columns, this.spec.scoringStrategy);
-    this.nodeScores.scoreTaints(sheet, shape);
+    if (this.cluster.placement.kinds.hasSoftTaints) this.nodeScores.scoreTaints(sheet, shape);
     this.nodeScores.scoreNodeAffinity(sheet, shape);
     scorePodAffinity(sheet, shape);
     const siblings = this.siblings.of(pod);

@@ -1,4 +1,5 @@
 import type { Host } from "../../state/placement/host.js";
+import type { Placement } from "../../state/placement/placement.js";
 
 /** The feasible nodes for one pod and their running totals. One sheet serves every pod, so scoring allocates nothing. */
 export class ScoreSheet {
@@ -7,24 +8,30 @@ export class ScoreSheet {
   /** The range of the last `measure`. */
   min = 0;
   max = 0;
-  private readonly hosts: Host[] = [];
-  private readonly hostIds: number[] = [];
-  private readonly totals: number[] = [];
-  private readonly raw: number[] = [];
+  hostIds = new Int32Array(0);
+  totals = new Int32Array(0);
+  raw = new Float64Array(0);
 
-  constructor(private readonly kindIds: readonly number[]) {}
+  constructor(private readonly placement: Placement) {}
+
+  /** Empties it, with room for that many nodes. */
+  clear(most: number): void {
+    this.size = 0;
+    if (most <= this.hostIds.length) return;
+    this.hostIds = new Int32Array(2 * most);
+    this.totals = new Int32Array(2 * most);
+    this.raw = new Float64Array(2 * most);
+  }
 
   /** Returns the new size. */
-  push(host: Host, hostId: number): number {
-    const index = this.size++;
-    this.hosts[index] = host;
-    this.hostIds[index] = hostId;
-    this.totals[index] = this.raw[index] = 0;
-    return this.size;
+  push(hostId: number): number {
+    this.hostIds[this.size] = hostId;
+
+    return ++this.size;
   }
 
   hostAt(index: number): Host {
-    return this.hosts[index]!;
+    return this.placement.hostsById[this.hostIds[index]!]!;
   }
 
   hostIdAt(index: number): number {
@@ -32,7 +39,12 @@ export class ScoreSheet {
   }
 
   kindIdAt(index: number): number {
-    return this.kindIds[this.hostIds[index]!]!;
+    return this.placement.kindIds[this.hostIds[index]!]!;
+  }
+
+  /** The first score of each node. */
+  set(index: number, score: number): void {
+    this.totals[index] = score;
   }
 
   add(index: number, score: number): void {
@@ -62,10 +74,11 @@ export class ScoreSheet {
 
   /** The nodes with the highest total. */
   best(): Host[] {
-    let highest = -Infinity;
-    for (let index = 0; index < this.size; index++) highest = Math.max(highest, this.totals[index]!);
+    const { size, totals } = this;
+    let highest = totals[0]!;
+    for (let index = 1; index < size; index++) if (totals[index]! > highest) highest = totals[index]!;
     const best: Host[] = [];
-    for (let index = 0; index < this.size; index++) if (this.totals[index] === highest) best.push(this.hostAt(index));
+    for (let index = 0; index < size; index++) if (totals[index] === highest) best.push(this.hostAt(index));
     return best;
   }
 }

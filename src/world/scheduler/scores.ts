@@ -7,9 +7,9 @@ import { namesHost, type PodShape } from "../../state/placement/pod-shape.js";
 import {
   CPU,
   MEMORY,
+  type ResourceColumns,
   SCORED_CPU,
   SCORED_MEMORY,
-  type ResourceColumns,
 } from "../../state/placement/resource-columns.js";
 import type { ScoreSheet } from "./score-sheet.js";
 
@@ -45,7 +45,7 @@ export function scoreResources(
       const memoryShare = Math.min(1, (columns.taken(id, MEMORY) + shape.memory) / memory);
       score += hasBoth ? Math.floor((1 - Math.abs(cpuShare - memoryShare) / 2) * 100) : 100;
     }
-    sheet.add(index, score);
+    sheet.set(index, score);
   }
 }
 

@@ -1,7 +1,7 @@
 // Upstream: kubernetes/pkg/scheduler/framework/plugins/podtopologyspread/scoring.go
 import type { Host } from "../../state/placement/host.js";
-import { NO_DOMAIN, type Topology } from "../../state/placement/topology.js";
 import type { SpreadRule } from "../../state/placement/topology-rules.js";
+import { NO_DOMAIN, type Topology } from "../../state/placement/topology.js";
 import type { ScoreSheet } from "./score-sheet.js";
 import type { Siblings } from "./sibling-counts.js";
 
@@ -14,19 +14,13 @@ function podWeight(domains: number): number {
   return Math.log(domains + 2);
 }
 
-/** Nodes without the label count as one more zone. */
-function countZones(sheet: ScoreSheet, zones: Topology): number {
-  const seen: number[] = [];
-  for (let index = 0; index < sheet.size; index++) {
-    const zone = zones.domainOfKind(sheet.kindIdAt(index), sheet.hostAt(index));
-    if (!seen.includes(zone)) seen.push(zone);
-  }
-  return seen.length;
-}
-
 function normalise(sheet: ScoreSheet): void {
-  const { min, max } = sheet;
-  sheet.addEach((raw) => SPREAD_WEIGHT * (max === 0 ? 100 : Math.floor((100 * (max + min - raw)) / max)));
+  const { min, max, size, raw, totals } = sheet;
+  for (let index = 0; index < size; index++) {
+    const crowding = raw[index]!;
+    if (!Number.isNaN(crowding))
+      totals[index]! += SPREAD_WEIGHT * (max === 0 ? 100 : Math.floor((100 * (max + min - crowding)) / max));
+  }
 }
 
 /** A pod's own `ScheduleAnyway` constraints. A node that lacks one of their labels scores 0. */
@@ -45,12 +39,26 @@ export function scoreOwnSpread(sheet: ScoreSheet, rules: readonly SpreadRule[]):
 
 /** The spread over hosts and zones that a pod gets when it states none. */
 export function scoreDefaultSpread(sheet: ScoreSheet, { byHost, byZone }: Siblings, zones: Topology): void {
-  const hostWeight = podWeight(sheet.size);
-  const zoneWeight = podWeight(countZones(sheet, zones));
-  sheet.measure((index) => {
-    const zone = zones.domainOfKind(sheet.kindIdAt(index), sheet.hostAt(index));
+  const { size, raw, hostIds } = sheet;
+  // Nodes without the label count as one more zone. `raw` holds each node's zone until the second loop.
+  const seen: number[] = [];
+  let zoneCount = 0;
+  for (let index = 0; index < size; index++) {
+    const zone = zones.domainOfKind(sheet.kindIdAt(index)) ?? zones.domainOf(sheet.hostAt(index));
+    raw[index] = zone;
+    if (seen[zone + 1] === undefined) seen[zone + 1] = ++zoneCount;
+  }
+  const [hostWeight, zoneWeight] = [podWeight(size), podWeight(zoneCount)];
+  let [min, max] = [Infinity, -Infinity];
+  for (let index = 0; index < size; index++) {
+    const zone = raw[index]! | 0;
     const inZone = zone === NO_DOMAIN ? 0 : byZone.get(zone) * zoneWeight + (DEFAULT_ZONE_SKEW - 1);
-    return Math.round(byHost.get(sheet.hostIdAt(index)) * hostWeight + (DEFAULT_HOST_SKEW - 1) + inZone);
-  });
+    const crowding = Math.round(byHost.get(hostIds[index]!) * hostWeight + (DEFAULT_HOST_SKEW - 1) + inZone);
+    raw[index] = crowding;
+    if (crowding < min) min = crowding;
+    if (crowding > max) max = crowding;
+  }
+  sheet.min = min;
+  sheet.max = max;
   normalise(sheet);
 }

@@ -91,6 +91,6 @@ export function thinChart(chart: DraftChart, mostCells: number): Chart {
       style,
       values: indexes.map((index) => plotted(columns[line]?.[index], heading.unit)),
     })),
-    thinnedToMs: stretchMs,
+    thinnedToMs: Math.max(stretchMs ?? 0, ...lines.map(({ track }) => track.thinnedToMs ?? 0)) || null,
   };
 }

@@ -121,10 +121,10 @@ function describeSettings(settings: readonly string[]): string[] {
 }
 
 export function comparisonPage({ runs, notes: remarks }: ReportedComparison): Page {
-  const overlaid = runs.map(({ recording: { scenario }, evaluation: { run } }, index) => ({
+  const overlaid = runs.map(({ recording: { scenario, charted }, evaluation: { run } }, index) => ({
     label: letterOf(index),
     durationMs: scenario.durationMs,
-    sections: draftSections({ scenario, run }),
+    sections: draftSections({ scenario, run: charted(run) }),
   }));
   const { data, content } = timeline(runs, overlaySections(overlaid));
   const owned = runs.map((run, index) => ({ ...run, owner: runName(letterOf(index), index) }));

@@ -46,7 +46,7 @@ export function runPage(reported: ReportedRun): Page {
   const { recording, evaluation, findings, warnings, set = [] } = reported;
   const { scenario } = recording;
   const { run, expectations } = evaluation;
-  const { data, content } = timeline([reported], draftSections({ scenario, run }));
+  const { data, content } = timeline([reported], draftSections({ scenario, run: recording.charted(run) }));
   const headline = headlineFigures(run.summary, scenario);
   const results = expectations.map((result) => ({ result }));
   return {

@@ -1,13 +1,13 @@
 // Upstream: cluster-autoscaler/core/scaledown/unneeded/nodes.go
 import { groupedBy } from "../../../../engine/collections.js";
 import type { Machine } from "../../../../model/nodes.js";
-import type { UnremovableVerdict, Timer } from "../../model/decisions.js";
+import type { Timer, UnremovableVerdict } from "../../model/decisions.js";
 import type { Context } from "../context.js";
 import { Allowance, resourceLimits } from "../resource-limits.js";
 import type { Snapshot } from "../snapshot/snapshot.js";
 import type { Group, TrackedNode } from "../tracked.js";
 import type { Removal } from "./removal-simulation.js";
-import { type Verdicts, judge } from "./verdicts.js";
+import { judge, type Verdicts } from "./verdicts.js";
 
 /** Both times count from when the node was found unneeded, not from when it turned unready. */
 export function timerOf({ tracked, group }: Removal): Timer {
@@ -38,12 +38,16 @@ export function spareResources({ flags, inventory, clock }: Context, snapshot: S
 
 /** A zero-or-max group goes only when all of it is due, but for starting nodes that the snapshot leaves out. */
 function withoutPartialGroups(due: Removal[]): Verdicts<Removal> {
-  const byGroup = groupedBy(due, ({ group }) => group);
-  return judge(due, ({ group }) => {
-    const count = byGroup.get(group)?.length;
-    const isWhole = count === group.cloud.target || count === group.nodes.filter(({ host }) => host.present).length;
-    return group.options.zeroOrMaxNodeScaling && !isWhole ? { reason: "AtomicScaleDownFailed" } : null;
-  });
+  const atomic = groupedBy(
+    due.filter(({ group }) => group.options.zeroOrMaxNodeScaling),
+    ({ group }) => group,
+  );
+  for (const [group, { length }] of atomic) {
+    if (length === group.cloud.target || length === group.nodes.filter(({ host }) => host.present).length)
+      atomic.delete(group);
+  }
+  if (atomic.size === 0) return { passed: due, kept: [] };
+  return judge(due, ({ group }) => (atomic.has(group) ? { reason: "AtomicScaleDownFailed" } : null));
 }
 
 /** Passes the unneeded nodes that may go now: empty ones, then safe drains, then risky ones. Call inside the snapshot. */

@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { benchDump } from "./dump.js";
 import { BIN, measure } from "./measure.js";
-import { fleet, HARD_CASES, karpenter, queues, runners } from "./scenarios.js";
+import { distinct, fleet, HARD_CASES, karpenter, queues, rollouts, runners } from "./scenarios.js";
 import { benchSweep } from "./sweep.js";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
@@ -72,7 +72,7 @@ async function inTurn(items, row) {
 const SECTIONS = {
   budgets: async () => [
     await budgetRow("a day of 1,000 nodes", fleet(1000), { units: 10, megabytes: 512, runs: 2 }),
-    await budgetRow("a day of 5,000 nodes", fleet(5000), { units: 80, megabytes: 2048 }),
+    await budgetRow("a day of 5,000 nodes", fleet(5000), { units: 80, megabytes: 1024 }),
     await budgetRow("300,000 jobs in 30 days", runners(10_000, "30d"), { units: 20, megabytes: 512 }),
     await budgetRow("a day of Karpenter, 60 HPAs", karpenter(200), { units: 20, megabytes: 1024 }),
     await budgetRow("a day of Karpenter, 300 HPAs", karpenter(1000), { units: 200, megabytes: 1024 }),
@@ -82,11 +82,28 @@ const SECTIONS = {
 
   growth: async () => [
     await growthRow("10 days of 200 nodes", fleet(200), fleet(200, "10d"), { mostTime: 12, mostMemory: 2 }),
+    await growthRow("5,000 distinct workloads", distinct(500), distinct(5000), { mostTime: 10 }),
+    await growthRow("60 days of rollouts", rollouts("6d"), rollouts("60d"), { mostTime: 10, mostMemory: 1.5 }),
     ...(await inTurn(HARD_CASES, ({ name, size, scenario }) =>
       growthRow(`${name}: ${size}`, scenario(size / 10), scenario(size), { mostTime: 12 }),
     )),
   ],
 
+  report: async () => {
+    const args = [BIN, saved(fleet(30, "90d")), "--quiet"];
+    const [without, { megabytes }] = [
+      await measure(args),
+      await measure([...args, "--report", join(folder, "report.html")]),
+    ];
+    return [
+      {
+        name: "90 days of 30 nodes",
+        megabytesWithout: Math.round(without.megabytes),
+        megabytes: Math.round(megabytes),
+        withinBudget: megabytes <= 2 * without.megabytes,
+      },
+    ];
+  },
   pipes: () =>
     inTurn(["table", "json"], async (format) => {
       const { seconds, megabytes, output } = await measure([BIN, saved(fleet(1000)), "--format", format], {

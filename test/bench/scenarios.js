@@ -127,6 +127,39 @@ const apps = (count, spec) =>
   range(count).map((index) => ({ name: `app-${index}`, requests: { cpu: 1, memory: "2Gi" }, ...spec(index) }));
 
 /** What tends to cost more than its size suggests. Each is measured at `size` and at a tenth of it. */
+/** Every workload has a budget, an anti-affinity and a spread of its own. */
+export function distinct(count) {
+  const workloads = apps(count, (index) => {
+    const labelSelector = { matchLabels: { app: `app-${index}` } };
+    const apart = { labelSelector, topologyKey: "kubernetes.io/hostname" };
+    return {
+      replicas: 3,
+      pdb: { maxUnavailable: 1 },
+      affinity: { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [apart] } },
+      topologySpreadConstraints: [{ labelSelector, maxSkew: 1, topologyKey: ZONE, whenUnsatisfiable: "DoNotSchedule" }],
+    };
+  });
+  return { duration: "1h", nodeGroups: zonalGroups(count / 16, count), workloads };
+}
+
+/** Fifty workloads, each rolled out four times a day and spread by revision. */
+export function rollouts(duration) {
+  const spread = {
+    labelSelector: {},
+    matchLabelKeys: ["app", "pod-template-hash"],
+    maxSkew: 1,
+    topologyKey: ZONE,
+    whenUnsatisfiable: "DoNotSchedule",
+  };
+  const workloads = apps(50, () => ({ replicas: 6, topologySpreadConstraints: [spread] }));
+  const events = workloads.map(({ name }, index) => ({
+    at: 60 * (index + 1),
+    every: "6h",
+    rollout: { workload: name },
+  }));
+  return { duration, nodeGroups: zonalGroups(4, 50), workloads, events };
+}
+
 export const HARD_CASES = [
   {
     name: "a sudden fall, nodes",

@@ -138,7 +138,7 @@ function recountPlacement({ cluster: { placement } }) {
       new Set(hosts.map((host) => domains.domainOf(host)).filter((id) => id >= 0)).size,
     );
   }
-  for (const tally of new Set(topologies.shapes.flatMap((shape) => shape.tallies))) {
+  for (const tally of new Set(topologies.shapes.selectedBy([]).flatMap((shape) => shape.tallies))) {
     const counted = (pod) =>
       pod.shape.tallies.includes(tally) && !(tally.skipsTerminating && pod.phase === "terminating");
     const domains = hosts

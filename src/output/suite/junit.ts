@@ -8,7 +8,7 @@ const MOST_CHARACTERS = { name: 1000, body: 50_000, allBodies: 1_000_000 };
 
 function testCase(test: ScenarioTest, mostBody: number): string {
   const file = xmlText(test.file);
-  const opening = `    <testcase name="${xmlText(shortened(test.name, MOST_CHARACTERS.name))}" classname="${file}" file="${file}" time="${test.seconds.toFixed(3)}"`;
+  const opening = `    <testcase name="${xmlText(shortened(test.name, MOST_CHARACTERS.name))}" time="${test.seconds.toFixed(3)}" classname="${file}" file="${file}"`;
   if (isPassed(test)) return `${opening}/>`;
   const tag = test.status === "invalid" ? "error" : "failure";
   const titles = problemsOf(test).map(({ title }) => title);

@@ -44,11 +44,10 @@ export function detectHpaFaults(scenario: Scenario): Detector {
   const apiBackAtMs = new Map<string, number>();
 
   const sentToZero = new Set<string>();
-  const written = new Set(scenario.hpas.map(({ target }) => `workloads.${target}`));
 
   const follow = (decision: HpaDecision): void => {
     const { subject, atMs } = decision;
-    if (decision.action === "scale-down" && decision.to === 0 && written.has(subject)) sentToZero.add(subject);
+    if (decision.action === "scale-down" && decision.to === 0) sentToZero.add(subject);
     endBroken(subject, atMs);
     blocked.end(subject, atMs);
     if (!hasMetrics(decision)) {

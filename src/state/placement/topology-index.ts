@@ -27,7 +27,7 @@ export function termMatches(term: PodAffinityTerm, { namespace, labels }: PodTem
 }
 
 /** A selector for `withNamespace` labels that takes in at least all that the term matches. */
-export function reachOf({ namespaces: [only, other], namespaceSelector, selector }: PodAffinityTerm): Selector | null {
+function reachOf({ namespaces: [only, other], namespaceSelector, selector }: PodAffinityTerm): Selector | null {
   return only !== undefined && other === undefined && namespaceSelector === null
     ? inNamespace(only, selector)
     : selector;

@@ -82,8 +82,20 @@ export interface ValueReading {
 
 export type MetricReading = PodsReading | ValueReading | MetricFailure;
 
-/** Serves one HPA's External metrics by name, in place of the entries of `metrics`. NaN is a failure. */
-export type MetricsAdapter = (name: string) => number;
+/** One of the values behind an Object or External metric. */
+export interface MetricSource {
+  /** NaN is a failure. */
+  valueAt(timeMs: number): number;
+  /** Whether it may be read ahead of the clock. The answer holds until a watcher is called. */
+  readonly foreseeable: boolean;
+  watch?(watcher: () => void): void;
+}
+
+/** Serves one HPA's External metrics by name, in place of the entries of `metrics`. */
+export type MetricsAdapter = (name: string) => MetricSource;
+
+/** What an adapter will serve at 0s, by name. */
+export type OpeningValues = (name: string) => number;
 
 export const UNDESCRIBED: MetricFailure = { problem: "Undescribed", culprit: null };
 export const OUTAGE: MetricFailure = { problem: "Outage", culprit: null };

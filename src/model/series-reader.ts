@@ -50,53 +50,83 @@ function knownIndexes(values: Float64Array): Int32Array {
   return Int32Array.from(values, (value, index) => (Number.isNaN(value) ? known : (known = index)));
 }
 
-function pointsCurve({ timesMs, values, between }: Source<"points">): Curve {
-  let known: Int32Array | undefined;
-  const timeOf = (index: number): number => timesMs[index] ?? Infinity;
-  /** No line leads into an outage, or beyond either end. */
-  const riseAfter = (index: number): number =>
-    between === "linear" ? (values[index + 1] ?? NaN) - (values[index] ?? NaN) || 0 : 0;
-  return {
-    valueAt(timeMs, sinceSampleMs) {
-      const index = lastIndexAtOrBefore(timesMs, timeMs);
-      const value = values[Math.max(0, index)] ?? NaN;
-      const rise = riseAfter(index);
-      if (rise === 0) return value;
-      const elapsedMs = Math.max(0, timeMs - sinceSampleMs - timeOf(index));
-      return value + (rise * elapsedMs) / (timeOf(index + 1) - timeOf(index));
-    },
-    nextChangeAfter(timeMs, untilSampleMs) {
-      const index = Math.max(0, lastIndexAtOrBefore(timesMs, timeMs));
-      if (riseAfter(index) === 0) return timeOf(index + 1);
-      return Math.min(timeOf(index + 1), Math.max(timeOf(index), timeMs + untilSampleMs));
-    },
-    nearestKnownTime(timeMs) {
-      const index = Math.max(0, lastIndexAtOrBefore(timesMs, timeMs));
-      const knownIndex = (known ??= knownIndexes(values))[index] ?? -1;
-      if (knownIndex === index || knownIndex === -1) return timeMs;
-      return knownIndex > index ? timeOf(knownIndex) : timeOf(knownIndex + 1) - 1;
-    },
-  };
+class Points implements Curve {
+  private known: Int32Array | undefined;
+  /** The stretch between two points that was last asked about, since the next question is mostly about it too. */
+  private index = 0;
+  private fromMs = Infinity;
+  private untilMs = Infinity;
+  private value = NaN;
+  private rise = 0;
+
+  constructor(private readonly source: Source<"points">) {}
+
+  valueAt(timeMs: number, sinceSampleMs: number): number {
+    this.moveTo(timeMs);
+    const { fromMs, value, rise } = this;
+    if (rise === 0 || timeMs < fromMs) return value;
+    return value + (rise * Math.max(0, timeMs - sinceSampleMs - fromMs)) / (this.untilMs - fromMs);
+  }
+
+  nextChangeAfter(timeMs: number, untilSampleMs: number): number {
+    this.moveTo(timeMs);
+    return this.rise === 0 ? this.untilMs : Math.min(this.untilMs, Math.max(this.fromMs, timeMs + untilSampleMs));
+  }
+
+  nearestKnownTime(timeMs: number): number {
+    this.moveTo(timeMs);
+    const knownIndex = (this.known ??= knownIndexes(this.source.values))[this.index] ?? -1;
+    if (knownIndex === this.index || knownIndex === -1) return timeMs;
+    return knownIndex > this.index ? this.timeOf(knownIndex) : this.timeOf(knownIndex + 1) - 1;
+  }
+
+  private timeOf(index: number): number {
+    return this.source.timesMs[index] ?? Infinity;
+  }
+
+  private moveTo(timeMs: number): void {
+    if (timeMs < this.fromMs || timeMs >= this.untilMs) this.findStretch(timeMs);
+  }
+
+  /** Before the first point, it is the first stretch. */
+  private findStretch(timeMs: number): void {
+    const { timesMs, values, between } = this.source;
+    const index = (this.index = Math.max(0, lastIndexAtOrBefore(timesMs, timeMs)));
+    this.fromMs = this.timeOf(index);
+    this.untilMs = this.timeOf(index + 1);
+    this.value = values[index] ?? NaN;
+    // No line leads into an outage, or beyond either end.
+    this.rise = between === "linear" ? (values[index + 1] ?? NaN) - this.value || 0 : 0;
+  }
 }
 
-function repeated(curve: Curve, periodMs: number): Curve {
-  const cycleStart = (timeMs: number): number => Math.floor(timeMs / periodMs) * periodMs;
-  return {
-    valueAt(timeMs, sinceSampleMs, bucket) {
-      const intoCycleMs = timeMs - cycleStart(timeMs);
-      return curve.valueAt(intoCycleMs, Math.min(sinceSampleMs, intoCycleMs), bucket);
-    },
-    nextChangeAfter(timeMs, untilSampleMs) {
-      const startMs = cycleStart(timeMs);
-      return startMs + Math.min(periodMs, curve.nextChangeAfter(timeMs - startMs, untilSampleMs));
-    },
-    nearestKnownTime(timeMs) {
-      const startMs = cycleStart(timeMs);
-      const knownMs = startMs + curve.nearestKnownTime(timeMs - startMs);
-      const inThisCycle = startMs <= 0 || (startMs <= knownMs && knownMs <= timeMs);
-      return inThisCycle ? knownMs : startMs - periodMs + curve.nearestKnownTime(periodMs - 1);
-    },
-  };
+class Repeated implements Curve {
+  constructor(
+    private readonly curve: Curve,
+    private readonly periodMs: number,
+  ) {}
+
+  valueAt(timeMs: number, sinceSampleMs: number, bucket: number): number {
+    const intoCycleMs = timeMs - this.cycleStart(timeMs);
+    return this.curve.valueAt(intoCycleMs, Math.min(sinceSampleMs, intoCycleMs), bucket);
+  }
+
+  nextChangeAfter(timeMs: number, untilSampleMs: number): number {
+    const startMs = this.cycleStart(timeMs);
+    return startMs + Math.min(this.periodMs, this.curve.nextChangeAfter(timeMs - startMs, untilSampleMs));
+  }
+
+  nearestKnownTime(timeMs: number): number {
+    const { curve, periodMs } = this;
+    const startMs = this.cycleStart(timeMs);
+    const knownMs = startMs + curve.nearestKnownTime(timeMs - startMs);
+    const inThisCycle = startMs <= 0 || (startMs <= knownMs && knownMs <= timeMs);
+    return inThisCycle ? knownMs : startMs - periodMs + curve.nearestKnownTime(periodMs - 1);
+  }
+
+  private cycleStart(timeMs: number): number {
+    return Math.floor(timeMs / this.periodMs) * this.periodMs;
+  }
 }
 
 function sourceCurve(source: SeriesSource, seed: number): Curve {
@@ -106,7 +136,7 @@ function sourceCurve(source: SeriesSource, seed: number): Curve {
     case "wave":
       return new Wave(source);
     case "points":
-      return pointsCurve(source);
+      return new Points(source);
     case "series":
       return new Modified(source.series, seed);
   }
@@ -122,7 +152,7 @@ class Modified implements Curve {
     seed: number,
   ) {
     const once = sourceCurve(series.source, seed);
-    this.curve = series.repeatMs === null ? once : repeated(once, series.repeatMs);
+    this.curve = series.repeatMs === null ? once : new Repeated(once, series.repeatMs);
     this.key = randomKey(seed, series.noiseKey) | 0;
   }
 

@@ -30,6 +30,7 @@ export class Demand {
   /** By the id of the workload whose jobs take them. */
   private readonly messageQueues = new Map<string, MessageQueue[]>();
   private readonly selections = new Selections();
+  private readonly ownersByShape: (WorkloadDemand | undefined)[] = [];
   private readonly context: DemandContext;
 
   private readonly nodeCpu: NodeCpu;
@@ -88,7 +89,7 @@ export class Demand {
     if (this.isFollowingPods) return;
     this.isFollowingPods = true;
     this.cluster.onPodChange((pod, change) => {
-      const owner = this.ownerOf(pod.owner.subject);
+      const owner = (this.ownersByShape[pod.shape.id] ??= this.ownerOf(pod.owner.subject));
       if (change === "created") this.selections.podCreated(owner, pod.template);
       owner.podChanged(pod, change);
       this.nodeCpu.podChanged(pod, change);
@@ -116,7 +117,7 @@ export class Demand {
     const level = new SeriesCursor(spec.value, this.context.scenario.seed);
     const source = {
       spec,
-      foreseeableUntilMs: Infinity,
+      foreseeable: true,
       valueAt: (timeMs: number) => (level.inOutageAt(timeMs) ? NaN : level.valueAt(timeMs)),
     };
     const { clock, signals, steps } = this.context;

@@ -15,17 +15,16 @@ export class FlowHead {
   /** When the oldest waiting message arrived. Until `skipGaps`, it may stand before that, in a time without arrivals. */
   private atMs = 0;
   private nextBurst = 0;
+  private nextBurstMs: number;
   /** What is left of the burst at `atMs`. */
   private burstLeft = 0;
-  private readonly arrivals: SeriesCursor;
-  private readonly measureFromMs: number;
 
   constructor(
     private readonly spec: QueueMetricSpec,
-    { seed, measureFromMs }: Scenario,
+    private readonly arrivals: SeriesCursor,
+    private readonly measureFromMs: number,
   ) {
-    this.arrivals = new SeriesCursor(spec.arrivals, seed);
-    this.measureFromMs = measureFromMs;
+    this.nextBurstMs = spec.bursts[0]?.atMs ?? Infinity;
   }
 
   /** Call only while something waits. */
@@ -37,7 +36,7 @@ export class FlowHead {
   /** Nothing waits at that time, and that many bursts have come. */
   catchUp(nowMs: number, bursts: number): void {
     this.atMs = nowMs;
-    this.nextBurst = bursts;
+    if (bursts !== this.nextBurst) this.awaitBurst(bursts);
     this.burstLeft = 0;
   }
 
@@ -74,18 +73,21 @@ export class FlowHead {
 
   private skipGaps(nowMs: number): void {
     while (this.burstLeft === 0) {
-      const burst = this.spec.bursts[this.nextBurst];
-      if (burst && burst.atMs <= this.atMs) {
-        this.burstLeft = burst.count;
-        this.nextBurst++;
+      if (this.nextBurstMs <= this.atMs) {
+        this.burstLeft = this.spec.bursts[this.nextBurst]?.count ?? 0;
+        this.awaitBurst(this.nextBurst + 1);
       } else if (this.atMs < nowMs && this.arrivals.valueAt(this.atMs) === 0) this.atMs = this.steadyUntilMs(nowMs);
       else return;
     }
   }
 
+  private awaitBurst(index: number): void {
+    this.nextBurst = index;
+    this.nextBurstMs = this.spec.bursts[index]?.atMs ?? Infinity;
+  }
+
   private steadyUntilMs(nowMs: number): number {
-    const { atMs, measureFromMs } = this;
-    const burstMs = this.spec.bursts[this.nextBurst]?.atMs ?? Infinity;
+    const { atMs, measureFromMs, nextBurstMs: burstMs } = this;
     return Math.min(nowMs, burstMs, this.arrivals.nextStepAfter(atMs), atMs < measureFromMs ? measureFromMs : Infinity);
   }
 }

@@ -23,6 +23,8 @@ export interface Delivery {
 
 /** A first-in, first-out queue of whole messages, which jobs take, hold, and then finish or give back. */
 export class MessageQueue implements Queue {
+  /** Jobs take from it at times that no series tells. */
+  readonly foreseeable = false;
   waiting = 0;
   held = 0;
   done = 0;

@@ -1,3 +1,5 @@
+import type { MetricSource } from "../../model/metrics-api.js";
+
 import type { SignalSource } from "../../engine/signal-recorder.js";
 import {
   feeds,
@@ -13,13 +15,9 @@ import type { Figures } from "../../model/run.js";
 import { PodProbe } from "./pod-probe.js";
 import type { Selection } from "./selection.js";
 
-/** The series behind an Object or External metric. */
-export interface ValueSource {
+/** An entry of `metrics` that is a value or a queue. */
+export interface ValueSource extends MetricSource {
   spec: ValueMetricSpec | QueueMetricSpec;
-  /** Until when it may be read ahead of the clock. Without this it never is. */
-  foreseeableUntilMs?: number;
-  /** NaN in an outage. */
-  valueAt(timeMs: number): number;
   /** For a queue of whole messages: those that jobs have taken and not finished. */
   heldAt?(timeMs: number): number;
   /** For a queue: the age of its oldest message. */
@@ -43,36 +41,48 @@ export interface MetricProbe {
 
 class ValueProbe implements MetricProbe {
   readonly foreseeableUntilMs: number;
+  /** One object serves every read, and holds until the next. */
+  private readonly reading = { milliValue: 0, readyPods: 0, hasPods: false, overflowed: false };
 
   constructor(
     /** Those that feed the metric. */
-    private readonly sources: readonly Omit<ValueSource, "spec">[],
+    private readonly sources: readonly MetricSource[],
     /** Null for an AverageValue target, whose rule does not look at the pods. */
     private readonly selection: Selection | null,
     private readonly delayMs: number,
   ) {
-    this.foreseeableUntilMs = Math.min(...sources.map(({ foreseeableUntilMs = 0 }) => foreseeableUntilMs));
+    this.foreseeableUntilMs = sources.every(({ foreseeable }) => foreseeable) ? Infinity : 0;
   }
 
   read(nowMs: number): MetricReading {
-    if (this.sources.length === 0) return UNDESCRIBED;
-    const reading = { milliValue: 0, readyPods: 0, hasPods: false };
-    for (const source of this.sources) reading.milliValue += toMilli(source.valueAt(nowMs - this.delayMs));
-    if (Number.isNaN(reading.milliValue)) return OUTAGE;
-    if (!this.selection) return reading.milliValue < 0 ? { ...reading, overflowed: true } : reading;
-    for (const { cohorts } of this.selection.owners) {
+    const { sources, selection, reading } = this;
+    if (sources.length === 0) return UNDESCRIBED;
+    let milliValue = 0;
+    for (const source of sources) milliValue += toMilli(source.valueAt(nowMs - this.delayMs));
+    if (Number.isNaN(milliValue)) return OUTAGE;
+    reading.milliValue = milliValue;
+    if (selection) this.countPods(selection);
+    else reading.overflowed = milliValue < 0;
+    return reading;
+  }
+
+  private countPods(selection: Selection): void {
+    const { reading } = this;
+    reading.readyPods = 0;
+    reading.hasPods = false;
+    for (const { cohorts } of selection.owners) {
       for (const { template, phase, ready, count } of cohorts.all) {
-        if (phase === "gone" || !this.selection.includes(template)) continue;
+        if (phase === "gone" || !selection.includes(template)) continue;
         reading.hasPods = true;
         if (ready) reading.readyPods += count;
       }
     }
-    return reading;
   }
 }
 
 /** What one HPA can ask of the metrics APIs and of the list of pods. */
 export class MetricsApi {
+  private readonly sourceChanged = (): void => this.selection.onChange?.();
   constructor(
     private readonly selection: Selection,
     private readonly values: ReadonlyMap<string, ValueSource>,
@@ -83,13 +93,13 @@ export class MetricsApi {
   probe(metric: HpaMetric): MetricProbe {
     const { selection, values, delayMs, adapter } = this;
     if (metric.type !== "Object" && metric.type !== "External") return new PodProbe(metric, selection, delayMs);
-    const sources = adapter
-      ? [{ valueAt: () => adapter(metric.name) }]
-      : [...values.values()].filter(({ spec }) => feeds(spec, metric));
+    const sources = adapter ? [adapter(metric.name)] : [...values.values()].filter(({ spec }) => feeds(spec, metric));
+    for (const source of sources) source.watch?.(this.sourceChanged);
     return new ValueProbe(sources, metric.target.milliValue === null ? null : selection, delayMs);
   }
 
-  onPodChange(listener: () => void): void {
+  /** Hears of whatever may alter a reading that was taken ahead of the clock. */
+  onChange(listener: () => void): void {
     this.selection.onChange = listener;
   }
 

@@ -11,7 +11,7 @@ export class SeriesCursor {
   private value = 0;
   private inOutage = false;
   private readonly reader: SeriesReader;
-  /** For a series that is read ahead and then again: the time asked, the value and the step's end, by sample period. */
+  /** For a series that is read ahead and then again: the first time asked, the value and the step's end, by sample period. */
   private recent: Float64Array | null = null;
 
   constructor(series: Series, seed: number) {
@@ -35,17 +35,23 @@ export class SeriesCursor {
   }
 
   private moveTo(timeMs: number): void {
-    if (this.fromMs <= timeMs && timeMs < this.untilMs) return;
+    if (timeMs < this.fromMs || timeMs >= this.untilMs) this.leaveStep(timeMs);
+  }
+
+  private leaveStep(timeMs: number): void {
     if (timeMs < this.fromMs) this.recent ??= new Float64Array(3 * RECENT_STEPS).fill(NaN);
     const { recent } = this;
     const cell = 3 * ((timeMs / SAMPLE_PERIOD_MS) & (RECENT_STEPS - 1));
-    if (recent?.[cell] === timeMs) {
+    if (recent && recent[cell]! <= timeMs && timeMs < recent[cell + 2]!) {
       this.inOutage = false;
-      this.fromMs = timeMs;
-      this.value = recent[cell + 1] ?? 0;
-      this.untilMs = recent[cell + 2] ?? 0;
-      return;
-    }
+      this.fromMs = recent[cell]!;
+      this.value = recent[cell + 1]!;
+      this.untilMs = recent[cell + 2]!;
+    } else this.read(timeMs, cell);
+  }
+
+  private read(timeMs: number, cell: number): void {
+    const { recent } = this;
     const value = this.reader.valueAt(timeMs);
     this.inOutage = Number.isNaN(value);
     this.value = this.inOutage ? this.reader.heldValueAt(timeMs) : value;

@@ -1,3 +1,5 @@
+import type { OpeningValues } from "../../model/metrics-api.js";
+
 import {
   feeds,
   toMilli,
@@ -17,11 +19,11 @@ export function steadyReading(
   { metrics, seed }: Scenario,
   workload: WorkloadSpec,
   metric: HpaMetric,
-  adapter?: MetricsAdapter,
+  opening?: OpeningValues,
 ): (pods: number) => PodsReading | ValueReading {
   if (metric.type === "Object" || metric.type === "External") {
-    const values = adapter
-      ? [adapter(metric.name) || 0]
+    const values = opening
+      ? [opening(metric.name) || 0]
       : metrics.flatMap((spec) => (spec.kind !== "pods" && feeds(spec, metric) ? openingValue(spec, seed) : []));
     const milliValue = values.reduce((sum, value) => sum + toMilli(value), 0);
     return (pods) => ({ milliValue, readyPods: pods, hasPods: true });

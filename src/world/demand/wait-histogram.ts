@@ -14,11 +14,15 @@ function bucketOf(waitMs: number): number {
 
 function startMsOf(bucket: number): number {
   const shift = Math.max(0, (bucket >> BITS_PER_DOUBLING) - 1);
-  return (bucket - (shift << BITS_PER_DOUBLING)) * 2 ** shift * FINEST_MS;
+  return (bucket - (shift << BITS_PER_DOUBLING)) * (1 << shift) * FINEST_MS;
 }
 
 /** The cells of one bucket: the amount put there, its shortest and longest wait, and two for ranges that cross it. */
-const [AMOUNT, SHORTEST, LONGEST, DENSITY_STEP, RANGES_STEP] = [0, 1, 2, 3, 4];
+const AMOUNT = 0;
+const SHORTEST = 1;
+const LONGEST = 2;
+const DENSITY_STEP = 3;
+const RANGES_STEP = 4;
 const CELLS = 5;
 
 /**
@@ -56,11 +60,13 @@ export class WaitHistogram {
   }
 
   private spread(amount: number, fromMs: number, toMs: number): void {
-    const [first, last] = [bucketOf(fromMs), bucketOf(toMs)];
+    const first = bucketOf(fromMs);
+    const last = bucketOf(toMs);
     if (this.cells.length <= last * CELLS) this.grow(last + 1);
     if (first === last) return this.put(first, amount, fromMs, toMs);
     const density = amount / (toMs - fromMs);
-    const [innerFromMs, innerToMs] = [startMsOf(first + 1), startMsOf(last)];
+    const innerFromMs = startMsOf(first + 1);
+    const innerToMs = startMsOf(last);
     this.put(first, density * (innerFromMs - fromMs), fromMs, innerFromMs);
     this.put(last, density * (toMs - innerToMs), innerToMs, toMs);
     if (last === first + 1) return;

@@ -83,7 +83,7 @@ export class WorkloadDemand implements OwnedPods, CpuUser {
     if (change !== "ready" && change !== "unready") return;
     const readyChange = change === "ready" ? 1 : -1;
     for (const demand of this.served) demand.addReadyPods(readyChange, pod.template);
-    for (const backlog of this.backlogs) backlog.addReadyPods(readyChange, nowMs);
+    for (const backlog of this.backlogs) backlog.addReadyPods(readyChange);
   }
 
   /** What a pod does not get comes off the totals that it serves, in proportion to its shares of them. */

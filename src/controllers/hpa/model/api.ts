@@ -1,3 +1,5 @@
+import type { OpeningValues } from "../../../model/metrics-api.js";
+
 import type { WorkloadSpec } from "../../../model/workloads.js";
 import type { MetricsAdapter } from "../../../model/metrics-api.js";
 import type { HpaSpec } from "./spec.js";
@@ -13,7 +15,7 @@ export interface HpaApi {
   /** Call before any pod exists. */
   own(target: string, adapter: MetricsAdapter): OwnedHpa;
   /** The count that such an HPA would start the workload with. */
-  firstCount(spec: HpaSpec, workload: WorkloadSpec, adapter: MetricsAdapter): number;
+  firstCount(spec: HpaSpec, workload: WorkloadSpec, opening: OpeningValues): number;
 }
 
 declare module "../../../model/controllers.js" {

@@ -55,8 +55,12 @@ function sideOf(ratio: number): MetricRule {
   return ratio > 1 ? "AboveTarget" : "BelowTarget";
 }
 
+function isWithin(ratio: number, tolerance: number): boolean {
+  return 1 - tolerance <= ratio && ratio <= 1 + tolerance;
+}
+
 function ruleFor(ratio: number, tolerance: number): MetricRule {
-  return 1 - tolerance <= ratio && ratio <= 1 + tolerance ? "WithinTolerance" : sideOf(ratio);
+  return isWithin(ratio, tolerance) ? "WithinTolerance" : sideOf(ratio);
 }
 
 /** A running sum over a set of pods. */
@@ -142,15 +146,34 @@ function proposeFromPods(reading: PodsReading, target: Target, current: number, 
   return proposal;
 }
 
-/** Whether `propose` would keep the count for being within the tolerance, where that is quick to see. It builds nothing. */
-export function isPlainlyOnTarget(reading: MetricReading, target: Target | null, tolerance: number): boolean {
-  if (target === null || !("samples" in reading) || reading.withoutRequest !== null) return false;
+/** The count that `propose` would give, where that is quick to see. It builds nothing. */
+export function plainCount(
+  reading: MetricReading,
+  target: Target | null,
+  scale: Scale,
+  tolerance: number,
+): number | undefined {
+  if (target === null || isFailure(reading)) return undefined;
+  if (!("samples" in reading)) {
+    return target.kind === "Value" ? undefined : countForAverage(usageOf(reading), target, scale.activePods, tolerance);
+  }
   const set: PodSet = { pods: 0, usage: 0, requests: 0 };
   for (const sample of reading.samples) {
-    if (sample.state !== "counted") return false;
+    if (sample.state !== "counted") return undefined;
     addTo(set, sample, sample.milliUsage);
   }
-  return ruleFor(averageOf(set, target) / target.amount, tolerance) === "WithinTolerance";
+  if (reading.withoutRequest !== null || set.pods === 0) return undefined;
+  const ratio = averageOf(set, target) / target.amount;
+  return isWithin(ratio, tolerance) ? scale.replicas : Math.ceil(ratio * set.pods);
+}
+
+function usageOf({ milliValue, overflowed }: ValueReading): number {
+  return overflowed ? Number.MAX_SAFE_INTEGER : milliValue;
+}
+
+/** With no pods the ratio has no value, and so is outside any tolerance. */
+function countForAverage(usage: number, { amount }: Target, pods: number, tolerance: number): number {
+  return pods > 0 && isWithin(usage / (amount * pods), tolerance) ? pods : Math.ceil(usage / amount);
 }
 
 function proposeFromValue(reading: ValueReading, target: Target, scale: Scale, tolerance: number): MetricOutcome {
@@ -166,12 +189,11 @@ function proposeFromValue(reading: ValueReading, target: Target, scale: Scale, t
   }
   const pods = scale.activePods;
 
-  const usage = reading.overflowed ? Number.MAX_SAFE_INTEGER : milliValue;
-  // With no pods the ratio has no value, and so is outside any tolerance.
+  const usage = usageOf(reading);
   const ratio = usage / (target.amount * Math.max(1, pods));
   const rule = pods > 0 ? ruleFor(ratio, tolerance) : sideOf(usage);
   const proposal = firstLook(target, milliValue / Math.max(1, pods), ratio, pods, rule);
-  proposal.replicas = rule === "WithinTolerance" ? pods : Math.ceil(usage / target.amount);
+  proposal.replicas = countForAverage(usage, target, pods, tolerance);
   return proposal;
 }
 

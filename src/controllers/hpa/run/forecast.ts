@@ -1,8 +1,12 @@
+import type { Scale } from "./evaluator.js";
+
+import { desiredCount } from "./plan.js";
+
 import type { HpaController, MetricsPass } from "./controller.js";
-import { isPlainlyOnTarget } from "./evaluator.js";
+import { plainCount } from "./evaluator.js";
 import { plainProposal } from "./plan.js";
 
-const FIRST_REACH = 2;
+const FIRST_REACH = 8;
 const LONGEST_REACH = 64;
 
 /**
@@ -11,8 +15,9 @@ const LONGEST_REACH = 64;
  */
 export class Forecast {
   private firstPassMs = 0;
-  private fullPassAtMs = 0;
-  private readonly recommendations: number[] = [];
+  /** Of the skipped passes; the first `count` hold. */
+  private readonly recommendations = new Float64Array(LONGEST_REACH);
+  private count = 0;
   /** Grows while forecasts come true, so that an HPA whose pods keep changing wastes little. */
   private reach = FIRST_REACH;
 
@@ -20,69 +25,80 @@ export class Forecast {
     private readonly controller: HpaController,
     /** Whether anyone reads the AbleToScale condition, which moves on passes that otherwise show nothing. */
     private readonly showsAbleToScale: boolean,
-  ) {
-    controller.context.metricsApi?.onPodChange(() => this.invalidate());
-  }
+  ) {}
 
-  skips(nowMs: number): boolean {
-    return nowMs < this.fullPassAtMs;
-  }
-
-  pass(nowMs: number): void {
+  /** Returns the time of the next pass that must be made, unless the target's count, its metrics or its API change first. */
+  pass(nowMs: number): number {
     const { controller } = this;
     this.catchUp();
     const pass = controller.reconcile();
-    if (pass && !pass.plan.window && plainProposal(pass.outcomes)?.replicas === pass.current)
-      this.lookAhead(pass, nowMs);
-    else if (controller.isDisabled) this.fullPassAtMs = Infinity;
-  }
-
-  /** Call when the target's count, its pods or the scale API have changed. */
-  invalidate(): void {
-    this.fullPassAtMs = 0;
+    if (pass && this.mayRepeat(pass)) return this.lookAhead(pass, nowMs);
+    return controller.isDisabled ? Infinity : 0;
   }
 
   /** Stores the recommendations of the passes that were skipped, and drops the rest. Call before the spec changes. */
   catchUp(): void {
-    const { recommendations, spec, context } = this.controller;
-    let passMs = this.firstPassMs;
-    for (const replicas of this.recommendations) {
-      if (passMs < context.clock.nowMs) recommendations.store(replicas, passMs, spec.behavior);
-      else this.reach = FIRST_REACH;
-      passMs += context.settings.syncPeriodMs;
+    const { recommendations, count, controller } = this;
+    if (count === 0) return;
+    const { clock, settings } = controller.context;
+    const skipped = Math.min(count, Math.ceil((clock.nowMs - this.firstPassMs) / settings.syncPeriodMs));
+    for (let index = 0; index < skipped; index++) {
+      const replicas = recommendations[index]!;
+      // Of a run of equal recommendations, the windows heed only the last.
+      if (index + 1 < skipped && recommendations[index + 1] === replicas) continue;
+      controller.recommendations.store(
+        replicas,
+        this.firstPassMs + index * settings.syncPeriodMs,
+        controller.spec.behavior,
+      );
     }
-    this.recommendations.length = 0;
-    this.invalidate();
+    if (skipped < count) this.reach = Math.max(FIRST_REACH, this.reach >> 1);
+    this.count = 0;
   }
 
-  /** From a pass that confirmed the count, with nothing in the windows that argues for another. */
-  private lookAhead({ scale, current, plan }: MetricsPass, nowMs: number): void {
-    const { controller, recommendations } = this;
-    const { syncPeriodMs, tolerance } = controller.context.settings;
-    const untilMs = controller.metrics.reduce(
-      (least, { probe }) => Math.min(least, probe.foreseeableUntilMs),
-      Infinity,
-    );
-    if (untilMs <= nowMs) return;
-    const only = controller.metrics.length === 1 ? controller.metrics[0] : undefined;
-    const quietDipMs = this.quietDipMs(current);
-    let confirmedAtMs = nowMs;
+  /** Whether the pass kept the count for a reason that time alone does not end, or ends when a window does. */
+  private mayRepeat({ current, outcomes, plan }: MetricsPass): boolean {
+    const { window, limit, decidingMetric } = plan;
+    if (desiredCount(plan) !== current || !plainProposal(outcomes)) return false;
+    if (!window) return !limit || limit.reason === "TooFewReplicas" || limit.reason === "TooManyReplicas";
+    // When memory comes to confirm the count, that is news.
+    const isQuiet = this.quietDipMs(current) > 0 && this.controller.spec.metrics[decidingMetric]?.name !== "memory";
+    return !limit && window.reason === "ScaleDownStabilized" && isQuiet;
+  }
+
+  private lookAhead({ scale, current, plan }: MetricsPass, nowMs: number): number {
+    const { controller, recommendations, reach } = this;
+    const { syncPeriodMs } = controller.context.settings;
+    let untilMs = Infinity;
+    for (const { probe } of controller.metrics) untilMs = Math.min(untilMs, probe.foreseeableUntilMs);
+    const steady = plan.window ? current : plan.proposal.replicas;
+    const quietDipMs = plan.limit ? 0 : this.quietDipMs(current);
+    let confirmedAtMs = plan.window?.recommendedAtMs ?? nowMs;
+    let count = 0;
     let passMs = (this.firstPassMs = nowMs + syncPeriodMs);
-    for (; recommendations.length < this.reach && passMs < untilMs; passMs += syncPeriodMs) {
-      if (only && isPlainlyOnTarget(only.probe.read(passMs), only.target, tolerance)) {
-        confirmedAtMs = passMs;
-        recommendations.push(current);
-        continue;
-      }
-      const outcomes = controller.evaluate(scale, passMs);
-      const proposal = plainProposal(outcomes);
-      if (!proposal) break;
-      if (proposal.replicas === current && proposal === outcomes[plan.decidingMetric]) confirmedAtMs = passMs;
-      else if (proposal.replicas >= current || passMs - confirmedAtMs >= quietDipMs) break;
-      recommendations.push(proposal.replicas);
+    for (; count < reach && passMs < untilMs; passMs += syncPeriodMs) {
+      const replicas = this.proposalAt(passMs, scale, plan.decidingMetric, steady);
+      if (replicas === steady) confirmedAtMs = passMs;
+      else if (!(replicas < steady && passMs - confirmedAtMs < quietDipMs)) break;
+      recommendations[count++] = replicas;
     }
-    if (recommendations.length === this.reach) this.reach = Math.min(LONGEST_REACH, 2 * this.reach);
-    this.fullPassAtMs = passMs;
+    this.count = count;
+    if (count === reach) this.reach = Math.min(LONGEST_REACH, 2 * reach);
+    return passMs;
+  }
+
+  /** NaN if that pass would have more to say, or would reach the steady count by another metric. */
+  private proposalAt(passMs: number, scale: Scale, decidingMetric: number, steady: number): number {
+    const { controller } = this;
+    const only = controller.metrics.length === 1 ? controller.metrics[0] : undefined;
+    const quick =
+      only && plainCount(only.probe.read(passMs), only.target, scale, controller.context.settings.tolerance);
+    if (quick !== undefined) return quick;
+    const outcomes = controller.evaluate(scale, passMs);
+    const proposal = plainProposal(outcomes);
+    return !proposal || (proposal.replicas === steady && proposal !== outcomes[decidingMetric])
+      ? NaN
+      : proposal.replicas;
   }
 
   /** For how long after a confirming pass a lower proposal changes nothing that anyone sees. */

@@ -26,6 +26,8 @@ export class HpaObject implements OwnedHpa {
     private readonly world: World,
     targetId: string,
     adapter: MetricsAdapter | null,
+    /** The passes before that time may be left out. */
+    private readonly skipUntil: (timeMs: number) => void,
   ) {
     const { scenario, clock, workloads, signals, recorder, demand } = world;
     const target = workloads.get(targetId);
@@ -51,7 +53,9 @@ export class HpaObject implements OwnedHpa {
     });
     // A traced HPA makes every pass in full.
     this.readsAhead = !recorder.traces(subject);
-    scalable?.onScale(() => this.forecast?.invalidate());
+    const passInFull = (): void => skipUntil(0);
+    scalable?.onScale(passInFull);
+    metricsApi?.onChange(passInFull);
     clock.after(0, Phase.Scenario, () => this.noteMaximum());
   }
 
@@ -64,6 +68,7 @@ export class HpaObject implements OwnedHpa {
       this.forecast = this.readsAhead ? new Forecast(this.controller, this.ableToScale.recorded) : null;
       this.otherSignals.touch();
     }
+    this.skipUntil(0);
     this.noteMaximum();
   }
 
@@ -75,10 +80,10 @@ export class HpaObject implements OwnedHpa {
 
   pass(nowMs: number): void {
     const { controller, forecast } = this;
-    if (!controller || forecast?.skips(nowMs)) return;
+    if (!controller) return;
     const { conditions } = controller;
     const { ableToScale, scalingActive, scalingLimited } = conditions;
-    if (forecast) forecast.pass(nowMs);
+    if (forecast) this.skipUntil(forecast.pass(nowMs));
     else controller.reconcile();
     if (
       conditions.ableToScale !== ableToScale ||
@@ -90,7 +95,7 @@ export class HpaObject implements OwnedHpa {
 
   failScaleApi(verb: "get" | "update", forMs: number): void {
     this.context.scaleApi.failFor(verb, forMs);
-    this.forecast?.invalidate();
+    this.skipUntil(0);
   }
 
   private touchSignals(): void {

@@ -17,11 +17,15 @@ function start(world: World): undefined {
   const { scenario, clock, onEvent, recorder } = world;
   const byTarget = new Map<string, HpaObject>();
   const all: HpaObject[] = [];
+  // Kept apart from the objects, so that a pass visits only those that are due.
+  const dueAtMs: number[] = [];
   const passAll = (): void => {
-    for (const hpa of all) hpa.pass(clock.nowMs);
+    const { nowMs } = clock;
+    for (let index = 0; index < all.length; index++) if (dueAtMs[index]! <= nowMs) all[index]!.pass(nowMs);
   };
   const own = (target: string, adapter: MetricsAdapter | null): HpaObject => {
-    const hpa = new HpaObject(world, target, adapter);
+    const index = dueAtMs.push(0) - 1;
+    const hpa = new HpaObject(world, target, adapter, (timeMs) => (dueAtMs[index] = timeMs));
     byTarget.set(target, hpa);
     if (all.push(hpa) === 1) clock.every(scenario.hpaController.syncPeriodMs, Phase.Hpa, passAll);
     return hpa;
@@ -29,8 +33,8 @@ function start(world: World): undefined {
   for (const spec of scenario.hpas) own(spec.target, null).apply(spec);
   world.apis.hpas = {
     own,
-    firstCount: (spec, workload, adapter) =>
-      firstCount(spec, (metric) => steadyReading(scenario, workload, metric, adapter)),
+    firstCount: (spec, workload, opening) =>
+      firstCount(spec, (metric) => steadyReading(scenario, workload, metric, opening)),
   };
   onEvent("scaleApiFailure", ({ workload, verb, forMs }) => byTarget.get(workload)?.failScaleApi(verb, forMs));
   onEvent("setHpa", ({ hpa }) => {

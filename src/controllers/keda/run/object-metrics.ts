@@ -1,3 +1,5 @@
+import type { MetricSource, OpeningValues } from "../../../model/metrics-api.js";
+
 // Upstream: keda/pkg/scaling/scale_handler.go, pkg/fallback/fallback.go
 
 import type { MetricsAdapter } from "../../../model/metrics-api.js";
@@ -11,6 +13,8 @@ import { type KedaContext, Trigger } from "./trigger.js";
 /** What one ScaledObject's triggers come to, for its polls and for its HPA. It lasts until the spec changes. */
 export class ObjectMetrics {
   readonly triggers: readonly Trigger[];
+  /** Whether reads leave no trace and may be made ahead of the clock. */
+  readonly foreseeable: boolean;
   /** As of the last poll. */
   active = false;
   error = false;
@@ -28,6 +32,10 @@ export class ObjectMetrics {
     private readonly context: KedaContext,
   ) {
     this.triggers = spec.triggers.map((each) => new Trigger(each, context));
+    this.foreseeable =
+      !spec.fallback &&
+      !spec.modifiers &&
+      this.triggers.every((each) => each.foreseeable && !each.spec.useCachedMetrics);
     this.byKey = new Map(this.triggers.map((each) => [each.spec.key, each]));
     this.formula =
       spec.modifiers &&
@@ -48,14 +56,30 @@ export class ObjectMetrics {
   }
 
   /** What the first poll will find, without counting as a read. */
-  previewOpening(): MetricsAdapter {
+  previewOpening(): OpeningValues {
     for (const trigger of this.triggers) trigger.readOpening();
     this.error = this.triggers.some(({ value }) => Number.isNaN(value));
     this.judge();
     return (name) => (this.formula ? this.result : (this.byKey.get(name)?.value ?? NaN));
   }
 
-  readForHpa(name: string): number {
+  /** Whether a poll of the samples of that time would find what the last poll did, and no error. Needs `foreseeable`. */
+  isSameAt(sampleMs: number): boolean {
+    let active = this.triggers.length === 0;
+    for (const trigger of this.triggers) {
+      if (Number.isNaN(trigger.valueAt(sampleMs))) return false;
+      active ||= trigger.active;
+    }
+    return active === this.active;
+  }
+
+  sourceForHpa(name: string): MetricSource {
+    return (
+      (this.foreseeable ? this.byKey.get(name) : null) ?? { foreseeable: false, valueAt: () => this.readForHpa(name) }
+    );
+  }
+
+  private readForHpa(name: string): number {
     if (!this.formula) {
       const trigger = this.byKey.get(name);
       return trigger && this.readsWell(trigger) ? trigger.value : NaN;

@@ -8,15 +8,24 @@ import type { Workload } from "../../../world/workloads/workload.js";
 import type { ScalerSpec } from "../model/spec.js";
 import type { KedaContext, Trigger } from "./trigger.js";
 
+/** One run of polls. Those before `quietUntilMs` would repeat the last, and are only noted. */
+interface Loop {
+  readonly periodMs: number;
+  quietUntilMs: number;
+  skippedAtMs: number;
+  stopped: boolean;
+}
+
 /** What ScaledObjects and ScaledJobs share: the polls, the Active and Paused conditions, and the figures. */
 export abstract class ScaleLoop<Spec extends ScalerSpec, Target extends Workload> {
   protected readonly subject: string;
   protected readonly traced: boolean;
   protected readonly conditions: SignalSource;
   private lastPollMs = 0;
+  private loop: Loop | null = null;
   private active: boolean | null = null;
   private activations = 0;
-  private loop: object | null = null;
+
   private readonly atZero: Gauge;
 
   constructor(
@@ -37,17 +46,38 @@ export abstract class ScaleLoop<Spec extends ScalerSpec, Target extends Workload
 
   /** Polls in this instant, and counts later polls from it. */
   protected startPolls(): void {
-    const loop = (this.loop = {});
+    this.stopPolls();
+    const loop = (this.loop = { periodMs: this.spec.pollingMs, quietUntilMs: 0, skippedAtMs: 0, stopped: false });
     this.context.polls.schedule(this.context.world.clock.nowMs, (nowMs) => {
-      if (this.loop !== loop) return Infinity;
-      this.poll(nowMs);
-      this.lastPollMs = nowMs;
-      return nowMs + this.spec.pollingMs;
+      if (loop.stopped) return Infinity;
+      if (nowMs < loop.quietUntilMs) loop.skippedAtMs = nowMs;
+      else {
+        this.noteSkippedPolls();
+        this.poll(nowMs);
+        this.lastPollMs = nowMs;
+      }
+      return nowMs + loop.periodMs;
     });
   }
 
   protected stopPolls(): void {
+    this.noteSkippedPolls();
+    if (this.loop) this.loop.stopped = true;
     this.loop = null;
+  }
+
+  /** 0 has the next poll made in full. */
+  protected skipPollsUntil(timeMs: number): void {
+    if (this.loop) this.loop.quietUntilMs = timeMs;
+  }
+
+  /** The last poll was as good as made again at that time. */
+  protected repeatedPoll?(atMs: number): void;
+
+  private noteSkippedPolls(): void {
+    if (!this.loop || this.loop.skippedAtMs <= this.lastPollMs) return;
+    this.lastPollMs = this.loop.skippedAtMs;
+    this.repeatedPoll?.(this.lastPollMs);
   }
 
   protected setActive(active: boolean): void {

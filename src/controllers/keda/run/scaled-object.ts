@@ -11,6 +11,9 @@ import { ObjectMetrics } from "./object-metrics.js";
 import { ScaleLoop } from "./scale-loop.js";
 import type { KedaContext } from "./trigger.js";
 
+/** How many polls are read ahead at once. More would mostly be wasted, as each change of the ready pods ends a forecast. */
+const POLLS_AHEAD = 16;
+
 function isStopped({ paused, pausedReplicas }: ScaledObjectSpec): boolean {
   return paused || pausedReplicas !== null;
 }
@@ -21,12 +24,17 @@ export class ScaledObject extends ScaleLoop<ScaledObjectSpec, Workload> {
   private readonly failures: FailureCounts;
   private metrics: ObjectMetrics;
   private lastActiveMs: number | null = null;
+  /** Whether the last poll set `lastActiveMs`. */
+  private wasActive = false;
+  private readonly pollInFull = (): void => this.skipPollsUntil(0);
 
   constructor(spec: ScaledObjectSpec, workload: Workload, context: KedaContext) {
     super(spec, workload, context);
     this.failures = new FailureCounts(context.world, this.subject);
     this.metrics = new ObjectMetrics(spec, workload, this.failures, context);
-    this.hpa = context.hpas.own(spec.target, (name) => this.metrics.readForHpa(name));
+    this.hpa = context.hpas.own(spec.target, (name) => this.metrics.sourceForHpa(name));
+    this.watchTriggers();
+    workload.onScale((from, to) => (this.sleepsAt(from) || this.sleepsAt(to)) && this.pollInFull());
     if (isStopped(spec)) context.world.clock.after(0, Phase.Scenario, () => this.holdPausedCount());
     else {
       this.hpa.apply(spec.hpa);
@@ -38,9 +46,9 @@ export class ScaledObject extends ScaleLoop<ScaledObjectSpec, Workload> {
   firstCount(): number {
     const { spec, metrics } = this;
     if (spec.pausedReplicas !== null) return spec.pausedReplicas;
-    const adapter = metrics.previewOpening();
+    const opening = metrics.previewOpening();
     if (mayReachZero(spec) && !metrics.active && !spec.forceActivation) return 0;
-    return this.context.hpas.firstCount(spec.hpa, this.workload.spec, adapter);
+    return this.context.hpas.firstCount(spec.hpa, this.workload.spec, opening);
   }
 
   apply(spec: ScaledObjectSpec): void {
@@ -50,7 +58,9 @@ export class ScaledObject extends ScaleLoop<ScaledObjectSpec, Workload> {
     if (isChanged) {
       this.failures.keepFor(spec);
       this.metrics = new ObjectMetrics(spec, this.workload, this.failures, this.context);
+      this.watchTriggers();
     }
+    this.pollInFull();
     if (isStopped(spec)) {
       this.stopPolls();
       this.hpa.delete();
@@ -67,12 +77,37 @@ export class ScaledObject extends ScaleLoop<ScaledObjectSpec, Workload> {
     this.setActive(active);
     const before = this.workload.replicas;
     const heldBy = active ? this.whenActive(nowMs) : this.whenInactive(nowMs);
-    if (this.traced && this.workload.replicas === before) {
-      this.context.world.recorder.record(
-        { ...this.resizing(before), reason: "Polled", details: this.describePoll(heldBy) },
-        true,
-      );
-    }
+    this.wasActive = this.lastActiveMs === nowMs && active;
+    if (this.workload.replicas !== before) return;
+    if (this.traced) {
+      const details = this.describePoll(heldBy);
+      this.context.world.recorder.record({ ...this.resizing(before), reason: "Polled", details }, true);
+    } else if (this.metrics.foreseeable && !this.metrics.error) this.skipPollsUntil(this.quietUntilMs(nowMs, heldBy));
+  }
+
+  protected override repeatedPoll(atMs: number): void {
+    if (this.wasActive) this.lastActiveMs = atMs;
+  }
+
+  private watchTriggers(): void {
+    for (const trigger of this.metrics.triggers) trigger.watch(this.pollInFull);
+  }
+
+  /** Whether a poll tells that count from a higher one. */
+  private sleepsAt(count: number): boolean {
+    const { minReplicas, idleReplicas } = this.spec;
+    return count < Math.max(1, minReplicas) || count <= (idleReplicas ?? 0);
+  }
+
+  /** The time of the first poll that may differ from this one, which changed nothing. */
+  private quietUntilMs(nowMs: number, heldBy: ObjectPoll["heldBy"]): number {
+    const { pollingMs } = this.spec;
+    const { metricsDelayMs } = this.context.world.scenario.hpaController;
+    const cooledMs = heldBy === "cooldown" ? (this.lastActiveMs ?? 0) + this.cooldownMs : Infinity;
+    const horizonMs = Math.min(cooledMs, nowMs + POLLS_AHEAD * pollingMs);
+    let pollMs = nowMs + pollingMs;
+    while (pollMs < horizonMs && this.metrics.isSameAt(pollMs - metricsDelayMs)) pollMs += pollingMs;
+    return pollMs;
   }
 
   private whenActive(nowMs: number): ObjectPoll["heldBy"] {

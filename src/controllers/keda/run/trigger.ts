@@ -1,3 +1,5 @@
+import type { MetricSource } from "../../../model/metrics-api.js";
+
 // Upstream: keda/pkg/scalers/ (kafka_scaler.go, cron_scaler.go, github_runner_scaler.go and the rest)
 
 import { cronSchedule } from "../../../model/cron.js";
@@ -25,6 +27,8 @@ export interface KedaContext {
 interface Reader {
   /** NaN is a failure. */
   now(): number;
+  /** Set if it may be read ahead of the clock. Its times are those of the samples. */
+  ahead?: MetricSource;
   /** What it will be at 0s, asked before any pod exists. */
   opening(): number;
   /** When it turned active, given that it was not at `sinceMs`. Without this, that is not known. */
@@ -50,12 +54,14 @@ function entryReader(
     mostValue ?? Infinity,
     countsHeldFrom ?? Infinity,
   ];
+  const valueAt = (timeMs: number): number => {
+    const sampleMs = Math.max(0, timeMs);
+    const value = source.valueAt(sampleMs);
+    return Math.min(most, value >= heldFrom && source.heldAt ? value + source.heldAt(sampleMs) : value);
+  };
   return {
-    now() {
-      const timeMs = Math.max(0, clock.nowMs - delayMs);
-      const value = source.valueAt(timeMs);
-      return Math.min(most, value >= heldFrom && source.heldAt ? value + source.heldAt(timeMs) : value);
-    },
+    now: () => valueAt(clock.nowMs - delayMs),
+    ahead: source.foreseeable ? { foreseeable: true, valueAt, watch: (watcher) => source.watch?.(watcher) } : undefined,
     opening: () => Math.min(most, openingValue(spec, scenario.seed)),
     activeFromMs(sinceMs) {
       if (spec.kind === "queue") return Math.max(sinceMs, clock.nowMs - (source.shownWaitMs?.() ?? 0));
@@ -116,14 +122,16 @@ function readerOf({ source, activation }: TriggerSpec, context: KedaContext): Re
 }
 
 /** One trigger, with what its last read gave. */
-export class Trigger {
+export class Trigger implements MetricSource {
   /** NaN after a failure. */
   value = NaN;
   active = false;
   /** The value is made up. */
   fallback = false;
+  readonly foreseeable: boolean;
   private readonly reader: Reader;
   private readonly cap: PartitionCap | null;
+  private readonly ahead: MetricSource | null;
 
   constructor(
     readonly spec: TriggerSpec,
@@ -131,6 +139,18 @@ export class Trigger {
   ) {
     this.reader = readerOf(spec, context);
     this.cap = spec.source.kind === "entry" ? spec.source.cap : null;
+    this.ahead = this.reader.ahead ?? null;
+    this.foreseeable = this.ahead !== null;
+  }
+
+  /** Reads a foreseeable trigger's sample of that time. */
+  valueAt(timeMs: number): number {
+    this.take(this.ahead?.valueAt(timeMs) ?? NaN);
+    return this.value;
+  }
+
+  watch(watcher: () => void): void {
+    this.ahead?.watch?.(watcher);
   }
 
   read(): void {

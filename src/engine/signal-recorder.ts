@@ -14,8 +14,10 @@ export type SignalListener = (timeMs: number, value: SignalValue) => void;
 
 interface Probe {
   track: Track | null;
-  listeners: readonly SignalListener[];
+  listeners: readonly SignalListener[] | null;
   read: () => SignalValue;
+  /** The last value that its track got, which saves a visit to the track. */
+  last: SignalValue | undefined;
 }
 
 const UNRECORDED: SignalSource = { recorded: false, touch: () => undefined };
@@ -38,7 +40,9 @@ export class SignalRecorder {
         this.wants(signal) ? this.openTrack(signal, before[field] ?? null) : null,
         this.listenersOf(signal),
       ];
-      return track || listeners.length > 0 ? { read, track, listeners } : [];
+      return track || listeners.length > 0
+        ? { read, track, listeners: listeners.length > 0 ? listeners : null, last: undefined }
+        : [];
     });
     if (probes.length === 0) return UNRECORDED;
     const source = { probes, waiting: false };
@@ -58,10 +62,11 @@ export class SignalRecorder {
     this.touched = [];
     for (const source of sources) {
       source.waiting = false;
-      for (const { track, read, listeners } of source.probes) {
-        const value = read();
-        if (track) extendTrack(track, nowMs, value);
-        for (const listener of listeners) listener(nowMs, value);
+      for (const probe of source.probes) {
+        const value = probe.read();
+        if (probe.track && value !== probe.last) extendTrack(probe.track, nowMs, value);
+        probe.last = value;
+        if (probe.listeners) for (const listener of probe.listeners) listener(nowMs, value);
       }
     }
   }

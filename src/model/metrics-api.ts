@@ -1,4 +1,4 @@
-import { type Selector, selects } from "./labels.js";
+import { selects, type Selector } from "./labels.js";
 import type { MetricSpec } from "./metrics.js";
 
 /** As the API server stores it: which field is set decides, not always `type`. Values are whole thousandths. */

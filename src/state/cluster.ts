@@ -17,7 +17,14 @@ export class Cluster {
   readonly placement: Placement;
   private readonly nodesByName = new Map<string, Node>();
   private readonly nodeListeners: NodeListener[] = [];
-  private readonly podListeners: PodListener[] = [];
+  private readonly podListeners: Record<PodChange, PodListener[]> = {
+    created: [],
+    bound: [],
+    ready: [],
+    unready: [],
+    terminating: [],
+    gone: [],
+  };
 
   /** `resourceNames` are all that any pod will request. */
   constructor(resourceNames: Iterable<string>) {
@@ -28,8 +35,10 @@ export class Cluster {
     this.nodeListeners.push(listener);
   }
 
-  onPodChange(listener: PodListener): void {
-    this.podListeners.push(listener);
+  /** Hears of the given changes, or of all. */
+  onPodChange(listener: PodListener, only?: readonly PodChange[]): void {
+    const lists = only?.map((change) => this.podListeners[change]) ?? Object.values(this.podListeners);
+    for (const list of lists) list.push(listener);
   }
 
   findNode(name: string): Node | undefined {
@@ -79,7 +88,7 @@ export class Cluster {
     else if (change === "bound" || (change === "terminating" && pod.boundAtMs === null)) this.pendingPods.delete(pod);
     if (pod.node && pod.shape.staysWithNode) pod.node.revision++;
     pod.owner.podChanged(pod, change);
-    for (const listener of this.podListeners) listener(pod, change);
+    for (const listener of this.podListeners[change]) listener(pod, change);
   }
 
   private announceNode(node: Node, change: NodeChange): void {

@@ -2,9 +2,15 @@ import type { Host } from "./host.js";
 import { fixedRefusal } from "./node-filters.js";
 import type { PodShape } from "./pod-shape.js";
 import { Refusal } from "./refusal.js";
-import type { ResourceColumns } from "./resource-columns.js";
+import { CPU, MEMORY, PODS, type ResourceColumns } from "./resource-columns.js";
 
 type HostVisitor = (host: Host, hostId: number) => boolean;
+
+/** The filters other than room. The verdict of the shape's rules is noted for the host's kind. */
+function judge(shape: PodShape, host: Host, verdicts: (Refusal | undefined)[]): Refusal {
+  const fixed = fixedRefusal(shape, host);
+  return shape.filteredByRules ? (verdicts[host.kind.id] = fixed || shape.rules.refusal(host)) : fixed;
+}
 
 /** Hosts in a fixed order, with their ids beside them so that a search can skip full ones without visiting them. */
 export class HostList {
@@ -48,7 +54,7 @@ export class HostList {
   }
 
   /**
-   * As `circle`, for a pod that only room and the kind of host can refuse. It takes up to `enough` hosts with no call
+   * As `circle`, for a pod that only room and the kind of host can refuse; it needs `shape.refreshRules`. It takes up to `enough` hosts with no call
    * for each, which is most of a large cluster's scheduling.
    */
   gather(
@@ -61,17 +67,24 @@ export class HostList {
     this.prepareJumps(shape);
     const { ids, columns } = this;
     const { hostIds } = found;
-    const { fixedRefusals } = shape;
+    const verdicts = shape.filteredByRules ? [] : shape.fixedRefusals;
+    const { free, stride } = columns;
+    const cpu = shape.cpu > 0 ? shape.cpu : -Infinity;
+    const memory = shape.memory > 0 ? shape.memory : -Infinity;
+    const isExtended = shape.extended !== null;
     let size = 0;
     for (let lap = 0; lap < 2; lap++) {
       const end = lap === 0 ? ids.length : start;
       for (let index = lap === 0 ? start : 0; index < end; index++) {
-        if (!columns.hasRoom(ids[index]!, shape)) {
+        let id = ids[index]!;
+        if (free[id * stride + CPU]! < cpu || free[id * stride + MEMORY]! < memory) {
           index = this.nextWithRoom(shape, index, end);
-          if (index >= end || !columns.hasRoom(ids[index]!, shape)) continue;
+          if (index >= end) break;
+          id = ids[index]!;
+          if (free[id * stride + CPU]! < cpu || free[id * stride + MEMORY]! < memory) continue;
         }
-        const id = ids[index]!;
-        if ((fixedRefusals[kindIds[id]!] ?? fixedRefusal(shape, this.hosts[index]!)) !== Refusal.None) continue;
+        if (free[id * stride + PODS]! < 1 || (isExtended && !columns.hasRoom(id, shape))) continue;
+        if ((verdicts[kindIds[id]!] ?? judge(shape, this.hosts[index]!, verdicts)) !== Refusal.None) continue;
         hostIds[size++] = id;
         if (size < enough) continue;
         found.size = size;

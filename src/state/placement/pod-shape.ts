@@ -8,9 +8,9 @@ import type { PodOwner } from "../pod.js";
 import { effectiveRequest, effectiveRequests } from "./pod-requests.js";
 import { podTolerations } from "./pod-tolerations.js";
 import type { Refusal } from "./refusal.js";
-import { PODS, type Need, type Footprint } from "./resource-columns.js";
-import { TopologyRules } from "./topology-rules.js";
+import { PODS, type Footprint, type Need } from "./resource-columns.js";
 import type { Tally } from "./topology.js";
+import { TopologyRules } from "./topology-rules.js";
 import type { VolumeClaim } from "./volume-claim.js";
 
 /** What the scheduler's least- and most-allocated scores assume for a container that requests nothing. */
@@ -108,6 +108,11 @@ export class PodShape implements Footprint {
   /** What its volumes ask of a node, as of now. */
   get volumeRules(): VolumeRule[] {
     return this.claims.flatMap(({ rules }) => rules);
+  }
+
+  /** Whether its rules, if it has any, give all hosts of a kind one verdict. */
+  judgesByKind(): boolean {
+    return !this.filteredByRules || !(this.selectsByHostname || this.rules.filtersByHostname());
   }
 
   countIn(tally: Tally): void {

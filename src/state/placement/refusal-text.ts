@@ -55,7 +55,6 @@ export function refusalTexts(placement: Placement, shape: PodShape, host: Host):
 
 /** Hosts that refuse a pod in the same words, so that one of them can speak for all. */
 interface Alike {
-  key: number;
   host: Host;
   nodes: number;
 }
@@ -64,13 +63,14 @@ interface Alike {
 export function countRefusals(placement: Placement, shape: PodShape, excluded: Iterable<Host> = []): RefusalCount[] {
   shape.refreshRules();
   const { hosts } = placement;
-  const alike = new Map<number, Alike>();
-  let last: Alike | undefined;
+  const byKey: (Alike | undefined)[] = [];
+  const alike: Alike[] = [];
   const count = (index: number, change: number): void => {
     const key = failureKey(placement, shape, index);
     if (key < 0) return;
-    if (key !== last?.key) alike.set(key, (last = alike.get(key) ?? { key, host: hosts[index]!, nodes: 0 }));
-    last.nodes += change;
+    const known = byKey[key];
+    if (known) known.nodes += change;
+    else alike.push((byKey[key] = { host: hosts[index]!, nodes: change }));
   };
   // A trial's own hosts come last.
   const realHosts = hosts.findLastIndex(({ node }) => node !== null) + 1;
@@ -78,7 +78,7 @@ export function countRefusals(placement: Placement, shape: PodShape, excluded: I
   for (const host of new Set(excluded)) count(placement.list.ids.indexOf(host.id), -1);
 
   const counts = new Map<string, number>();
-  for (const { host, nodes } of alike.values()) {
+  for (const { host, nodes } of alike) {
     if (nodes === 0) continue;
     for (const text of refusalTexts(placement, shape, host)) counts.set(text, (counts.get(text) ?? 0) + nodes);
   }

@@ -38,10 +38,10 @@ export class ResourceColumns {
   readonly names: readonly string[];
   /** How often room has been freed on any host. */
   releases = 0;
-  private readonly stride: number;
+  readonly stride: number;
   private allocatable = new Float64Array(0);
-  /** Below 0 where a host is overcommitted. */
-  private free = new Float64Array(0);
+  /** Below 0 where a host is overcommitted. Others read it only in loops over many hosts. */
+  free = new Float64Array(0);
   /** What DaemonSet pods request, and what mirror pods do. */
   private daemonRequested = new Float64Array(0);
   private mirrorRequested = new Float64Array(0);

@@ -1,7 +1,8 @@
-// Upstream: kubernetes/pkg/scheduler/framework/plugins/{podtopologyspread,interpodaffinity}/filtering.go
 import type { Host } from "./host.js";
 import { Refusal } from "./refusal.js";
 import { NO_DOMAIN, type Tally } from "./topology.js";
+
+// Upstream: kubernetes/pkg/scheduler/framework/plugins/{podtopologyspread,interpodaffinity}/filtering.go
 
 export interface SpreadRule {
   tally: Tally;
@@ -42,6 +43,17 @@ export class TopologyRules {
     const unoccupied = ({ topology, domains, pods }: Tally): number =>
       topology.perHost ? domains.hosts.occupied - pods.occupied : Infinity;
     return Math.min(...this.avoids.map(unoccupied));
+  }
+
+  /** Whether its filters can tell alike hosts apart. */
+  filtersByHostname(): boolean {
+    const isPerHost = ({ topology }: Tally): boolean => topology.perHost;
+    return (
+      this.hardSpread.some(({ tally }) => isPerHost(tally)) ||
+      this.needs.some(isPerHost) ||
+      this.avoids.some(isPerHost) ||
+      this.avoidedBy.some(isPerHost)
+    );
   }
 
   filtersByAny(tallies: ReadonlySet<Tally>): boolean {

@@ -19,11 +19,6 @@ export class Topology {
     return (this.domainsByKind[host.kind.id] ??= this.idOf(labelValue(host.kind.labels, this.key)));
   }
 
-  /** The same without a visit to the host, once it has been asked of that kind. Not for the hostname. */
-  domainOfKind(kindId: number): number | undefined {
-    return this.domainsByKind[kindId];
-  }
-
   private idOf(value: string | undefined): number {
     if (value === undefined) return NO_DOMAIN;
     if (!this.idsByValue.has(value)) this.idsByValue.set(value, this.idsByValue.size);

@@ -17,11 +17,14 @@ export class DrainOutages {
       [...workloads].filter(({ spec }) => hasScale(spec)).map((each) => [each, each]),
     );
     for (const service of services.values()) service.onScale((_, to) => to === 0 && this.end(service));
-    context.cluster.onPodChange(({ owner, node, deletionCause }, change) => {
-      if (change === "ready") this.end(owner);
-      if (change !== "unready" || deletionCause !== "evicted" || !node || !this.isMeasuring()) return;
-      if (services.get(owner)?.readyPods === 0) this.open.set(owner, { node: node.name, atMs: context.clock.nowMs });
-    });
+    context.cluster.onPodChange(
+      ({ owner, node, deletionCause }, change) => {
+        if (change === "ready") this.end(owner);
+        if (change !== "unready" || deletionCause !== "evicted" || !node || !this.isMeasuring()) return;
+        if (services.get(owner)?.readyPods === 0) this.open.set(owner, { node: node.name, atMs: context.clock.nowMs });
+      },
+      ["ready", "unready"],
+    );
   }
 
   /** Call once, at the end. */

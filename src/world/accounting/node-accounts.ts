@@ -64,9 +64,7 @@ export class NodeAccounts {
     billing.onChange(signals.offer("cluster", { costPerHour: () => billing.costPerHour() }).touch);
     for (const pool of pools) this.openPool(pool);
     cluster.onNodeChange((node, change) => this.nodeChanged(node, change));
-    cluster.onPodChange((pod, change) => {
-      if (change === "bound" || change === "gone") this.countPod(pod, change === "bound" ? 1 : -1);
-    });
+    cluster.onPodChange((pod, change) => this.countPod(pod, change === "bound" ? 1 : -1), ["bound", "gone"]);
   }
 
   clusterFigures(): Pick<Figures<"cluster">, "cost" | "nodeHours" | "peakNodes" | "idleCoreHours"> {

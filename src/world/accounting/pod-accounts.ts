@@ -37,6 +37,8 @@ export class PodAccounts {
   private readonly pending: Gauge;
   private evictions = 0;
   private readonly accounts = new Map<PodOwner, WorkloadAccount>();
+  /** The same by the id of a pod's shape, which is quicker. */
+  private readonly accountsByShape: (WorkloadAccount | undefined)[] = [];
   private readonly source: SignalSource;
 
   constructor(
@@ -115,8 +117,12 @@ export class PodAccounts {
     for (const owner of this.reports.waitingOwners()) this.accounts.get(owner)?.reasonSource.touch();
   }
 
+  private accountOf({ shape, owner }: Pod): WorkloadAccount | undefined {
+    return (this.accountsByShape[shape.id] ??= this.accounts.get(owner));
+  }
+
   private podChanged(pod: Pod, change: PodChange): void {
-    const account = this.accounts.get(pod.owner);
+    const account = this.accountOf(pod);
     account?.source.touch();
     const wasBound = pod.boundAtMs !== null;
     if (change === "created" || change === "bound" || (change === "terminating" && !wasBound)) {
@@ -136,7 +142,7 @@ export class PodAccounts {
 
   private countWait(pod: Pod): void {
     if (pod.createdAtMs < this.context.measureFromMs) return;
-    this.accounts.get(pod.owner)?.waitsMs.push(this.context.clock.nowMs - pod.createdAtMs);
+    this.accountOf(pod)?.waitsMs.push(this.context.clock.nowMs - pod.createdAtMs);
   }
 
   private noteStart({ owner, node, createdAtMs, boundAtMs, readyChangedAtMs: readyAtMs }: Pod): void {

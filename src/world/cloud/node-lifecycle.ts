@@ -42,9 +42,12 @@ export class NodeLifecycle {
     private readonly pods: PodLifecycle,
     private readonly recorder: Recorder,
   ) {
-    cluster.onPodChange((pod, change) => {
-      if (change === "bound" && pod.node?.condition === "failed") this.watchToleration(pod, pod.node);
-    });
+    cluster.onPodChange(
+      (pod) => {
+        if (pod.node?.condition === "failed") this.watchToleration(pod, pod.node);
+      },
+      ["bound"],
+    );
   }
 
   addInitial({ name, group, pool, machine, annotations, ageMs, ready, unschedulable }: NodeSpec): Node {

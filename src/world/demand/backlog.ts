@@ -1,16 +1,11 @@
 import type { Clock } from "../../engine/clock.js";
-import { FlowLevel } from "./flow-level.js";
-import { MeasuredFlow } from "./measured-flow.js";
-
 import type { SignalSource } from "../../engine/signal-recorder.js";
-import { toMilli } from "../../model/metrics-api.js";
 import type { QueueMetricSpec } from "../../model/metrics.js";
 import type { Figures } from "../../model/run.js";
-import { SAMPLE_PERIOD_MS } from "../../model/series-reader.js";
 import type { DemandContext } from "./context.js";
-import { FlowHead, NEGLIGIBLE } from "./flow-head.js";
+import { FlowLevel } from "./flow-level.js";
+import { MeasuredFlow } from "./measured-flow.js";
 import type { Queue } from "./metrics-api.js";
-import { SampleLog } from "./sample-log.js";
 import { SeriesCursor } from "./series-cursor.js";
 
 /**

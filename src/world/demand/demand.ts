@@ -1,6 +1,6 @@
 import { addTo } from "../../engine/collections.js";
-import type { MetricsAdapter } from "../../model/metrics-api.js";
 import type { PodMetricSpec, QueueMetricSpec, ValueMetricSpec } from "../../model/metrics.js";
+import type { MetricsAdapter } from "../../model/metrics-api.js";
 import { amountOf } from "../../model/resources.js";
 import type { Summary } from "../../model/run.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
@@ -14,7 +14,7 @@ import { NodeCpu } from "./node-cpu.js";
 import { Selection, Selections } from "./selection.js";
 import { SeriesCursor } from "./series-cursor.js";
 import { StepTimer } from "./step-timer.js";
-import { type UnmetFigures, WorkloadDemand } from "./workload-demand.js";
+import { WorkloadDemand, type UnmetFigures } from "./workload-demand.js";
 
 function nullInOutage(value: number): number | null {
   return Number.isNaN(value) ? null : value;
@@ -57,8 +57,10 @@ export class Demand {
       if (demand.cpu.loads.length > 0) this.nodeCpu.watch(`workloads.${id}`, demand);
     }
     for (const spec of metrics) {
-      if (spec.kind !== "pods")
-        this.values.set(spec.id, spec.kind === "value" ? this.startValue(spec) : this.startQueue(spec));
+      if (spec.kind === "pods") continue;
+      this.values.set(spec.id, spec.kind === "value" ? this.startValue(spec) : this.startQueue(spec));
+      // On its own, so that recording it does not have the entry sampled at every step.
+      this.context.signals.offer(`metrics.${spec.id}`, { unmet: () => null });
     }
   }
 
@@ -92,7 +94,7 @@ export class Demand {
       const owner = (this.ownersByShape[pod.shape.id] ??= this.ownerOf(pod.owner.subject));
       if (change === "created") this.selections.podCreated(owner, pod.template);
       owner.podChanged(pod, change);
-      this.nodeCpu.podChanged(pod, change);
+      if (this.nodeCpu.isWatching) this.nodeCpu.podChanged(pod, change);
     });
   }
 
@@ -122,7 +124,7 @@ export class Demand {
     };
     const { clock, signals, steps } = this.context;
     const value = (): number | null => nullInOutage(source.valueAt(clock.nowMs));
-    steps.show([level], signals.offer(`metrics.${spec.id}`, { value, unmet: () => null }));
+    steps.show([level], signals.offer(`metrics.${spec.id}`, { value }));
     return source;
   }
 
@@ -135,7 +137,6 @@ export class Demand {
       this.context.signals.offer(`metrics.${spec.id}`, {
         value: () => nullInOutage(queue.shownValue()),
         wait: () => Math.round(queue.shownWaitMs()) / 1000,
-        unmet: () => null,
       }),
     );
     return queue;

@@ -1,6 +1,5 @@
 import type { QueueMetricSpec } from "../../model/metrics.js";
-import type { Scenario } from "../../model/scenario.js";
-import { SeriesCursor } from "./series-cursor.js";
+import type { SeriesCursor } from "./series-cursor.js";
 import { WaitHistogram } from "./wait-histogram.js";
 
 /** Less than this is rounding, and no part of a message. */

@@ -1,5 +1,4 @@
 import type { QueueMetricSpec } from "../../model/metrics.js";
-
 import { toMilli } from "../../model/metrics-api.js";
 import { SAMPLE_PERIOD_MS } from "../../model/series-reader.js";
 import type { SeriesCursor } from "./series-cursor.js";

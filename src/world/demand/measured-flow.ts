@@ -1,11 +1,10 @@
 import type { QueueMetricSpec } from "../../model/metrics.js";
 import type { Figures } from "../../model/run.js";
 import type { DemandContext } from "./context.js";
-import type { SeriesCursor } from "./series-cursor.js";
-
 import { FlowHead, NEGLIGIBLE } from "./flow-head.js";
 import { FlowLevel, inThousandths } from "./flow-level.js";
 import { SampleLog } from "./sample-log.js";
+import type { SeriesCursor } from "./series-cursor.js";
 
 /** A flow as it really went, with its samples and the waits of its messages. */
 export class MeasuredFlow extends FlowLevel {

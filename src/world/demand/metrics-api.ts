@@ -1,16 +1,15 @@
-import type { MetricSource } from "../../model/metrics-api.js";
-
 import type { SignalSource } from "../../engine/signal-recorder.js";
+import type { QueueMetricSpec, ValueMetricSpec } from "../../model/metrics.js";
 import {
   feeds,
-  type HpaMetric,
-  type MetricReading,
-  type MetricsAdapter,
   OUTAGE,
   toMilli,
   UNDESCRIBED,
+  type HpaMetric,
+  type MetricReading,
+  type MetricsAdapter,
+  type MetricSource,
 } from "../../model/metrics-api.js";
-import type { QueueMetricSpec, ValueMetricSpec } from "../../model/metrics.js";
 import type { Figures } from "../../model/run.js";
 import { PodProbe } from "./pod-probe.js";
 import type { Selection } from "./selection.js";

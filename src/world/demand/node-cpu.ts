@@ -4,9 +4,9 @@ import { amountOf } from "../../model/resources.js";
 import type { Cluster } from "../../state/cluster.js";
 import type { Node } from "../../state/node.js";
 import { CPU } from "../../state/placement/resource-columns.js";
-import { type Pod, type PodChange, podId } from "../../state/pod.js";
+import { podId, type Pod, type PodChange } from "../../state/pod.js";
 import type { DemandContext } from "./context.js";
-import { type CpuClaim, shareCpu } from "./cpu-sharing.js";
+import { shareCpu, type CpuClaim } from "./cpu-sharing.js";
 import type { CpuUse } from "./cpu-use.js";
 import { ALL_SERVED, type CpuShares } from "./throttle-log.js";
 
@@ -21,6 +21,8 @@ interface Watch {
   user: CpuUser;
   /** Until then, and unless one of them changes, none of its pods wants more than it requests. */
   reviewAtMs: number;
+  isToReview: boolean;
+  isAbove: boolean;
   topic: Topic;
 }
 
@@ -36,7 +38,8 @@ const REACH = 32;
 export class NodeCpu {
   /** By subject. */
   private readonly watches = new Map<string, Watch>();
-  private readonly toReview = new Set<Watch>();
+  private readonly watchesByShape: (Watch | undefined)[] = [];
+  private toReview: Watch[] = [];
   private readonly aboveRequest = new Set<Watch>();
   /** A dump may hold nodes whose pods request more than they have. */
   private readonly overcommitted = new Set<Node>();
@@ -52,20 +55,37 @@ export class NodeCpu {
   }
 
   watch(subject: string, user: CpuUser): void {
-    this.watches.set(subject, { subject, user, reviewAtMs: Infinity, topic: this.context.recorder.topic(subject) });
+    this.watches.set(subject, {
+      subject,
+      user,
+      reviewAtMs: Infinity,
+      isToReview: false,
+      isAbove: false,
+      topic: this.context.recorder.topic(subject),
+    });
   }
 
-  podChanged({ owner, node }: Pod, change: PodChange): void {
+  get isWatching(): boolean {
+    return this.watches.size > 0;
+  }
+
+  podChanged({ owner, node, shape }: Pod, change: PodChange): void {
     if (!node) return;
     if (change === "bound" && this.unrequested(node) < 0) this.overcommitted.add(node);
-    const watch = this.watches.get(owner.subject);
-    if (watch) this.toReview.add(watch);
-    if (watch || this.aboveRequest.size > 0) this.markDirty();
+    const watch = (this.watchesByShape[shape.id] ??= this.watches.get(owner.subject));
+    if (watch) this.reviewSoon(watch);
+    else if (this.aboveRequest.size > 0) this.markDirty();
+  }
+
+  private reviewSoon(watch: Watch): void {
+    if (!watch.isToReview) this.toReview.push(watch);
+    watch.isToReview = true;
+    this.markDirty();
   }
 
   private reconcile(): void {
     for (const watch of this.toReview) this.review(watch);
-    this.toReview.clear();
+    this.toReview = [];
     if (this.aboveRequest.size + this.overcommitted.size + this.throttled.size > 0) this.share();
   }
 
@@ -75,14 +95,14 @@ export class NodeCpu {
     cpu.pods.advanceTo(clock.nowMs);
     const isAbove = cpu.exceedsRequestAt(clock.nowMs);
     if (isAbove) this.aboveRequest.add(watch);
-    else this.aboveRequest.delete(watch);
+    else if (watch.isAbove) this.aboveRequest.delete(watch);
+    watch.isAbove = isAbove;
+    watch.isToReview = false;
     const atMs = isAbove ? cpu.nextChangeAfter(clock.nowMs) : cpu.withinRequestUntil(clock.nowMs, REACH);
     if (atMs === watch.reviewAtMs) return;
     watch.reviewAtMs = atMs;
     steps.schedule(atMs, () => {
-      if (watch.reviewAtMs !== atMs) return Infinity;
-      this.toReview.add(watch);
-      this.markDirty();
+      if (watch.reviewAtMs === atMs) this.reviewSoon(watch);
       return Infinity;
     });
   }

@@ -47,12 +47,13 @@ function isNewer({ pod: a }: Member, { pod: b }: Member): boolean {
 
 /** One owner's pods, counted by state, so that reading a metric costs the same for ten pods as for a thousand. */
 export class PodCohorts {
-  /** None is empty. A pod that is gone stays for as long as the sample shows it ready. */
-  readonly all: Cohort[] = [];
+  private readonly cohorts: Cohort[] = [];
   /** The pods that were ready when sampled, oldest first. */
   private readonly readyWhenSampled: Member[] = [];
   private ranks: Map<Pod, number> | null = null;
   private readonly members = new Map<Pod, Member>();
+  private readonly unsortedPods = new Set<Pod>();
+  private changedAtMs = 0;
   private readonly reviews = new TinyQueue<{ atMs: number; member: Member }>([], (a, b) => a.atMs - b.atMs);
   /** Until then the cohorts change only if a pod does. */
   nextReviewMs = Infinity;
@@ -63,7 +64,15 @@ export class PodCohorts {
     private readonly rules: SamplingRules,
     /** Ascending. */
     private readonly warmupsMs: readonly number[],
+    /** For pods without a load, whose past no metric shows: they are sorted only once someone asks. */
+    private unsorted = false,
   ) {}
+
+  /** None is empty. A pod that is gone stays for as long as the sample shows it ready. */
+  get all(): readonly Cohort[] {
+    if (this.unsorted) this.sort();
+    return this.cohorts;
+  }
 
   /** How many pods shared the demand when sampled. */
   get sharingPods(): number {
@@ -71,17 +80,16 @@ export class PodCohorts {
   }
 
   podChanged(pod: Pod, change: PodChange, nowMs: number): void {
-    const member = this.members.get(pod) ?? { pod, cohort: null, unsampledFlipsMs: [], reviewAtMs: Infinity };
-    if (change === "gone") this.members.delete(pod);
-    else if (member.cohort === null) this.members.set(pod, member);
-    if (change === "ready" || change === "unready") member.unsampledFlipsMs.push(pod.readyChangedAtMs);
-    this.review(member, nowMs);
-    this.advanceTo(nowMs);
+    this.changedAtMs = nowMs;
+    if (!this.unsorted) this.follow(pod, change, nowMs);
+    else if (change === "created") this.unsortedPods.add(pod);
+    else if (change === "gone") this.unsortedPods.delete(pod);
     for (const watcher of this.watchers) watcher();
   }
 
   /** Call before reading: time alone moves pods between cohorts. */
   advanceTo(nowMs: number): void {
+    if (this.unsorted) this.sort();
     while (this.nextReviewMs <= nowMs) {
       const due = this.reviews.pop();
       this.nextReviewMs = this.reviews.peek()?.atMs ?? Infinity;
@@ -117,6 +125,21 @@ export class PodCohorts {
     return found;
   }
 
+  private sort(): void {
+    this.unsorted = false;
+    for (const pod of this.unsortedPods) this.follow(pod, "created", this.changedAtMs);
+    this.unsortedPods.clear();
+  }
+
+  private follow(pod: Pod, change: PodChange, nowMs: number): void {
+    const member = this.members.get(pod) ?? { pod, cohort: null, unsampledFlipsMs: [], reviewAtMs: Infinity };
+    if (change === "gone") this.members.delete(pod);
+    else if (member.cohort === null) this.members.set(pod, member);
+    if (change === "ready" || change === "unready") member.unsampledFlipsMs.push(pod.readyChangedAtMs);
+    this.review(member, nowMs);
+    this.advanceTo(nowMs);
+  }
+
   private review(member: Member, nowMs: number): void {
     const sampleMs = nowMs - this.rules.metricsDelayMs;
     while ((member.unsampledFlipsMs[0] ?? Infinity) <= sampleMs) member.unsampledFlipsMs.shift();
@@ -137,7 +160,7 @@ export class PodCohorts {
       ready: pod.ready,
       sampled: ageMs >= 0,
       sampledReady: pod.ready !== (unsampledFlipsMs.length % 2 === 1),
-      sampledAgeMs: this.warmupsMs.findLast((warmupMs) => warmupMs <= ageMs) ?? 0,
+      sampledAgeMs: this.warmupsMs.length === 0 ? 0 : (this.warmupsMs.findLast((warmupMs) => warmupMs <= ageMs) ?? 0),
       cpuTrusted: this.trustsCpuOf(pod, nowMs),
     };
   }
@@ -170,7 +193,7 @@ export class PodCohorts {
   private move(member: Member, state: SampleState): void {
     const { cohort: old } = member;
     if (old && sameState(old, state)) return;
-    if (old && --old.count === 0) this.all.splice(this.all.indexOf(old), 1);
+    if (old && --old.count === 0) this.cohorts.splice(this.cohorts.indexOf(old), 1);
     member.cohort = state.phase === "gone" && !state.sampledReady ? null : this.join(state);
     if (state.sampledReady === (old?.sampledReady ?? false)) return;
     this.ranks = null;
@@ -184,9 +207,15 @@ export class PodCohorts {
   }
 
   private join(state: SampleState): Cohort {
-    let cohort = this.all.find((candidate) => sameState(candidate, state));
-    if (!cohort) this.all.push((cohort = { count: 0, ...state }));
-    cohort.count++;
+    for (const cohort of this.cohorts) {
+      if (!sameState(cohort, state)) continue;
+      cohort.count++;
+      return cohort;
+    }
+    // Field by field, as spreading takes several times as long.
+    const { template, phase, ready, sampled, sampledReady, sampledAgeMs, cpuTrusted } = state;
+    const cohort = { count: 1, template, phase, ready, sampled, sampledReady, sampledAgeMs, cpuTrusted };
+    this.cohorts.push(cohort);
     return cohort;
   }
 }

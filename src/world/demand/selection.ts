@@ -22,6 +22,8 @@ export class Selection {
   /** For each template that it matches, the other selections that do too. */
   private readonly templates = new WeakMap<PodTemplate, readonly Selection[]>();
   private everShared = false;
+  /** Most pods are of the template that was admitted last, and a WeakMap is slow to ask. */
+  private lastTemplate: PodTemplate | null = null;
 
   constructor(
     readonly target: string,
@@ -32,13 +34,14 @@ export class Selection {
   }
 
   includes(template: PodTemplate): boolean {
-    return this.templates.has(template);
+    return template === this.lastTemplate || this.templates.has(template);
   }
 
   admit(owner: OwnedPods, template: PodTemplate, matching: readonly Selection[]): void {
     if (!this.owners.includes(owner)) this.watch(owner);
     if (matching.length > 1) this.everShared = true;
     this.templates.set(template, matching);
+    this.lastTemplate = template;
   }
 
   /** The targets of the other HPAs that select any of its pods; null if there is none. */
@@ -62,6 +65,7 @@ export class Selection {
 /** Matches each template against the selections of its namespace once. All are added before the first pod. */
 export class Selections {
   private readonly index = new SelectorIndex<Selection>();
+  private readonly lastTemplates = new Map<OwnedPods, PodTemplate>();
   private readonly matches = new WeakMap<PodTemplate, readonly Selection[]>();
 
   add(namespace: string, selection: Selection): void {
@@ -69,6 +73,8 @@ export class Selections {
   }
 
   podCreated(owner: OwnedPods, template: PodTemplate): void {
+    if (this.lastTemplates.get(owner) === template) return;
+    this.lastTemplates.set(owner, template);
     let matching = this.matches.get(template);
     if (!matching) {
       matching = this.index.selecting(withNamespace(template));

@@ -1,5 +1,5 @@
-import { readSeries, SAMPLE_PERIOD_MS, type SeriesReader } from "../../model/series-reader.js";
 import type { Series } from "../../model/series.js";
+import { readSeries, SAMPLE_PERIOD_MS, type SeriesReader } from "../../model/series-reader.js";
 
 /** A power of two, above the steps that anyone reads ahead. */
 const RECENT_STEPS = 64;

@@ -1,18 +1,16 @@
-import type { OpeningValues } from "../../model/metrics-api.js";
-
+import { openingValue } from "../../model/metrics.js";
 import {
   feeds,
   toMilli,
   type HpaMetric,
-  type MetricsAdapter,
+  type OpeningValues,
   type PodsReading,
   type ValueReading,
 } from "../../model/metrics-api.js";
-import { openingValue } from "../../model/metrics.js";
 import type { Scenario } from "../../model/scenario.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
-import { UsageReader } from "./usage-reader.js";
 import { PodLoad } from "./pod-load.js";
+import { UsageReader } from "./usage-reader.js";
 
 /** What a metric would show at 0s if the workload had that many pods, all ready and reporting. */
 export function steadyReading(

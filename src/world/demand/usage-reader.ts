@@ -1,5 +1,5 @@
-import type { MetricQuery } from "../../model/metrics-api.js";
 import type { PodMetricSpec } from "../../model/metrics.js";
+import type { MetricQuery } from "../../model/metrics-api.js";
 import { runningContainers, type PodTemplate } from "../../model/pod-template.js";
 import { amountOf, type Resources } from "../../model/resources.js";
 import type { PodLoad, SampledPod } from "./pod-load.js";
@@ -74,8 +74,11 @@ export class UsageReader {
 /** Returns a look-up that makes each template's reader once. */
 export function usageReadersFor(query: MetricQuery, loads: readonly PodLoad[]): (template: PodTemplate) => UsageReader {
   const readers = new WeakMap<PodTemplate, UsageReader>();
+  // Most owners have one template, and a WeakMap is slow to ask.
+  let lastTemplate: PodTemplate | undefined;
+  let reader: UsageReader | undefined;
   return (template) => {
-    let reader = readers.get(template);
+    if (template !== lastTemplate) reader = readers.get((lastTemplate = template));
     if (!reader) readers.set(template, (reader = new UsageReader(query, template, loads)));
     return reader;
   };

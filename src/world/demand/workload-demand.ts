@@ -42,9 +42,11 @@ export class WorkloadDemand implements OwnedPods, CpuUser {
     const { scenario, clock, sampling } = context;
     this.loads = specs.map((spec) => new PodLoad(spec, scenario.seed));
     const warmupsMs = warmupsOf(this.loads);
-    this.cohorts = new PodCohorts(sampling, warmupsMs);
+    this.cohorts = new PodCohorts(sampling, warmupsMs, specs.length === 0);
     this.present =
-      sampling.metricsDelayMs > 0 ? new PodCohorts({ ...sampling, metricsDelayMs: 0 }, warmupsMs) : this.cohorts;
+      sampling.metricsDelayMs > 0 && specs.length > 0
+        ? new PodCohorts({ ...sampling, metricsDelayMs: 0 }, warmupsMs)
+        : this.cohorts;
     this.throttles = new ThrottleLog(sampling.metricsDelayMs);
     this.cpu = new CpuUse(this.loads.filter(CpuUse.feeds), this.present, this.throttles);
     this.served = this.loads.flatMap((load) =>

@@ -1,4 +1,3 @@
-// Upstream: kubernetes/pkg/registry/core/pod/storage/eviction.go
 import { inNamespace, SelectorIndex, withNamespace } from "../../model/label-index.js";
 import type { PodTemplate } from "../../model/pod-template.js";
 import type { PdbSpec } from "../../model/workloads.js";
@@ -6,6 +5,8 @@ import type { Cluster } from "../../state/cluster.js";
 import type { Pod } from "../../state/pod.js";
 import type { PodLifecycle } from "../pods/pod-lifecycle.js";
 import { DisruptionBudget } from "./disruption-budget.js";
+
+// Upstream: kubernetes/pkg/registry/core/pod/storage/eviction.go
 
 const NO_BUDGETS: readonly DisruptionBudget[] = [];
 
@@ -22,6 +23,7 @@ export class EvictionApi {
   ) {
     this.budgets = specs.map((spec, index) => new DisruptionBudget(index, spec));
     for (const budget of this.budgets) this.index.add(budget, inNamespace(budget.spec.namespace, budget.spec.selector));
+    if (specs.length === 0) return;
     cluster.onPodChange((pod, change) => {
       for (const budget of this.budgetsOf(pod)) budget.podChanged(pod, change);
     });

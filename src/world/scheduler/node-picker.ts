@@ -1,38 +1,37 @@
-// Upstream: kubernetes/pkg/scheduler/schedule_one.go
 import type { RandomStream } from "../../engine/random.js";
-import { ZONE_LABEL } from "../../model/labels.js";
 import type { SchedulerSpec } from "../../model/scenario.js";
 import type { Cluster } from "../../state/cluster.js";
 import type { Host } from "../../state/placement/host.js";
 import { Refusal } from "../../state/placement/refusal.js";
 import type { Pod } from "../../state/pod.js";
 import { NomineeFilter } from "./nominees.js";
+import { ResourceScores } from "./resource-scores.js";
 import { nodesToFind, ScanOrder } from "./scan-order.js";
 import { ScoreSheet } from "./score-sheet.js";
-import { NodeScores, scorePodAffinity, scoreResources } from "./scores.js";
+import { NodeScores, scorePodAffinity } from "./scores.js";
 import { SiblingCounts } from "./sibling-counts.js";
 import { scoreDefaultSpread, scoreOwnSpread } from "./spread-score.js";
+
+// Upstream: kubernetes/pkg/scheduler/schedule_one.go
 
 /** The scheduler's choice of node for one pod: filter, sample, score, and break the tie at random. */
 export class NodePicker {
   private readonly order: ScanOrder;
   private cursor = 0;
   private readonly sheet: ScoreSheet;
+  private readonly resourceScores: ResourceScores;
   private readonly nodeScores = new NodeScores();
   private readonly siblings: SiblingCounts;
 
   constructor(
     private readonly cluster: Cluster,
-    private readonly spec: SchedulerSpec,
+    spec: SchedulerSpec,
     private readonly random: RandomStream,
   ) {
-    this.siblings = new SiblingCounts(cluster.placement.topologies.topology(ZONE_LABEL));
+    this.siblings = new SiblingCounts(cluster);
+    this.resourceScores = new ResourceScores(cluster, spec.scoringStrategy);
     this.sheet = new ScoreSheet(cluster.placement);
     this.order = new ScanOrder(cluster);
-    cluster.onPodChange((pod, change) => {
-      if (change === "bound") this.siblings.count(pod, 1);
-      else if (change === "terminating") this.siblings.count(pod, -1);
-    });
   }
 
   /** Finds the nodes among which `pickFeasible` will choose. Returns whether there are any. */
@@ -52,7 +51,7 @@ export class NodePicker {
     const { list } = this.order;
     const enough = nodesToFind(list.hosts.length);
     if (this.cursor >= list.hosts.length) this.cursor = 0;
-    const isPlain = nominees === null && !shape.usesHostPorts && !shape.hasClaims && !shape.filteredByRules;
+    const isPlain = nominees === null && !shape.usesHostPorts && !shape.hasClaims && shape.judgesByKind();
     const last = isPlain
       ? list.gather(shape, this.cursor, placement.kindIds, sheet, enough)
       : list.circle(shape, 0, this.cursor, (host, id) => fits(host, id) && sheet.push(id) === enough);
@@ -60,22 +59,17 @@ export class NodePicker {
     return sheet.size > 0;
   }
 
-  pickFeasible(pod: Pod): Host | undefined {
-    const best = this.highestScoring(pod);
-    return best[best.length === 1 ? 0 : Math.floor(this.random() * best.length)];
-  }
-
-  private highestScoring(pod: Pod): Host[] {
+  pickFeasible(pod: Pod): Host {
     const { sheet } = this;
     const { shape } = pod;
-    if (sheet.size === 1) return sheet.best();
-    scoreResources(sheet, shape, this.cluster.placement.columns, this.spec.scoringStrategy);
+    if (sheet.size === 1) return sheet.hostAt(0);
+    this.resourceScores.score(sheet, shape);
     if (this.cluster.placement.kinds.hasSoftTaints) this.nodeScores.scoreTaints(sheet, shape);
     this.nodeScores.scoreNodeAffinity(sheet, shape);
     scorePodAffinity(sheet, shape);
     const siblings = this.siblings.of(pod);
-    if (siblings) scoreDefaultSpread(sheet, siblings, this.siblings.zones);
+    if (siblings) scoreDefaultSpread(sheet, siblings, this.siblings.zoneByHost);
     else if (shape.rules.softSpread.length > 0) scoreOwnSpread(sheet, shape.rules.softSpread);
-    return sheet.best();
+    return sheet.best(this.random);
   }
 }

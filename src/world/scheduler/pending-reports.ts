@@ -7,7 +7,9 @@ import { NomineeFilter } from "./nominees.js";
 
 /** Tells why pods are pending: as a decision when an owner's pods start to wait, and on request. */
 export class PendingReports {
-  private readonly pending = new Map<PodOwner, Set<Pod>>();
+  private readonly byOwner = new Map<PodOwner, Set<Pod>>();
+  /** Most are bound in the pass that follows, and never enter `byOwner`. */
+  private newcomers: Pod[] = [];
   /** Owners whose wait has been reported, until their last pending pod leaves. */
   private readonly topics = new Map<PodOwner, Topic>();
   private readonly failedInPass = new Map<PodOwner, Pod>();
@@ -17,9 +19,7 @@ export class PendingReports {
     private readonly cluster: Cluster,
     private readonly recorder: Recorder,
   ) {
-    cluster.onPodChange((pod, change) => {
-      if (change === "created") this.pending.set(pod.owner, (this.pending.get(pod.owner) ?? new Set<Pod>()).add(pod));
-    });
+    cluster.onPodChange((pod) => this.newcomers.push(pod), ["created"]);
   }
 
   /** Hears of each pass of the scheduler; one follows every change that could alter a message. */
@@ -28,12 +28,12 @@ export class PendingReports {
   }
 
   waitingOwners(): Iterable<PodOwner> {
-    return this.pending.keys();
+    return this.pending().keys();
   }
 
   /** The scheduler's message for the owner's oldest pending pod, as of now. */
   messageFor(owner: PodOwner): string | null {
-    const pod = this.pending.get(owner)?.values().next().value;
+    const pod = this.pending().get(owner)?.values().next().value;
     if (!pod) return null;
     if (pod.template.gated) return "Scheduling is blocked due to non-empty scheduling gates";
     const nodes = this.cluster.nodes.length;
@@ -48,27 +48,38 @@ export class PendingReports {
   }
 
   left(pod: Pod): void {
-    const pods = this.pending.get(pod.owner);
+    const pods = this.byOwner.has(pod.owner) ? this.pending().get(pod.owner) : undefined;
     if (!pods?.delete(pod) || pods.size > 0) return;
-    this.pending.delete(pod.owner);
+    this.byOwner.delete(pod.owner);
     this.topics.delete(pod.owner);
   }
 
   /** Call at the end of each pass. */
   flush(): void {
+    const pending = this.pending();
     for (const [owner, pod] of this.failedInPass) {
       if (pod.phase !== "pending") continue;
       const { subject } = owner;
       const topic = this.topics.get(owner) ?? this.recorder.topic(subject);
       this.topics.set(owner, topic);
       topic.recordOnce("Unschedulable", () => {
-        const pods = this.pending.get(owner)?.size ?? 0;
+        const pods = pending.get(owner)?.size ?? 0;
         const details = { pods, nodes: this.cluster.nodes.length, refusals: this.refusals(pod) };
         return { controller: "scheduler", subject, action: "pending", reason: "Unschedulable", details };
       });
     }
     if (this.failedInPass.size > 0) this.failedInPass.clear();
     for (const listener of this.passListeners) listener();
+  }
+
+  private pending(): ReadonlyMap<PodOwner, Set<Pod>> {
+    const { byOwner, newcomers } = this;
+    if (newcomers.length === 0) return byOwner;
+    for (const pod of newcomers) {
+      if (pod.phase === "pending") byOwner.set(pod.owner, (byOwner.get(pod.owner) ?? new Set<Pod>()).add(pod));
+    }
+    this.newcomers = [];
+    return byOwner;
   }
 
   private refusals(pod: Pod): RefusalCount[] {

@@ -53,7 +53,7 @@ export class Scheduler {
     this.reports = new PendingReports(cluster, recorder);
     this.preemptionContext = { placement: cluster.placement, budgetsOf: (pod) => evictions.budgetsOf(pod), random };
     this.markDirty = clock.reconciler(Phase.Scheduler, () => this.pass());
-    cluster.onPodChange((pod, change) => this.podChanged(pod, change));
+    cluster.onPodChange((pod, change) => this.podChanged(pod, change), ["created", "bound", "terminating", "gone"]);
     cluster.onNodeChange((node, change) => {
       this.nodesChanged ||= change !== "changed" || cluster.placement.topologies.readsTaints;
       this.noteChange(node);
@@ -65,7 +65,7 @@ export class Scheduler {
     if (pod.template.gated || (pod.shape.hasClaims && pod.shape.missingClaim)) return undefined;
     if (this.unlimited) return null;
     if (!this.picker.findFeasible(pod)) return undefined;
-    return this.picker.pickFeasible(pod)?.node ?? undefined;
+    return this.picker.pickFeasible(pod).node ?? undefined;
   }
 
   private podChanged(pod: Pod, change: PodChange): void {

@@ -1,3 +1,4 @@
+import type { RandomStream } from "../../engine/random.js";
 import type { Host } from "../../state/placement/host.js";
 import type { Placement } from "../../state/placement/placement.js";
 
@@ -12,7 +13,12 @@ export class ScoreSheet {
   totals = new Int32Array(0);
   raw = new Float64Array(0);
 
-  constructor(private readonly placement: Placement) {}
+  /** By host id. */
+  readonly kindIds: readonly number[];
+
+  constructor(private readonly placement: Placement) {
+    this.kindIds = placement.kindIds;
+  }
 
   /** Empties it, with room for that many nodes. */
   clear(most: number): void {
@@ -34,21 +40,8 @@ export class ScoreSheet {
     return this.placement.hostsById[this.hostIds[index]!]!;
   }
 
-  hostIdAt(index: number): number {
-    return this.hostIds[index]!;
-  }
-
   kindIdAt(index: number): number {
-    return this.placement.kindIds[this.hostIds[index]!]!;
-  }
-
-  /** The first score of each node. */
-  set(index: number, score: number): void {
-    this.totals[index] = score;
-  }
-
-  add(index: number, score: number): void {
-    this.totals[index]! += score;
+    return this.kindIds[this.hostIds[index]!]!;
   }
 
   /** Takes a raw figure for each index, to be normalised against their range. NaN leaves a node out. */
@@ -68,17 +61,26 @@ export class ScoreSheet {
   addEach(score: (raw: number) => number): void {
     for (let index = 0; index < this.size; index++) {
       const raw = this.raw[index]!;
-      if (!Number.isNaN(raw)) this.add(index, score(raw));
+      if (!Number.isNaN(raw)) this.totals[index]! += score(raw);
     }
   }
 
-  /** The nodes with the highest total. */
-  best(): Host[] {
+  /** One of the nodes with the highest total. `random` is drawn from only for a tie. */
+  best(random: RandomStream): Host {
     const { size, totals } = this;
     let highest = totals[0]!;
-    for (let index = 1; index < size; index++) if (totals[index]! > highest) highest = totals[index]!;
-    const best: Host[] = [];
-    for (let index = 0; index < size; index++) if (totals[index] === highest) best.push(this.hostAt(index));
-    return best;
+    let ties = 1;
+    for (let index = 1; index < size; index++) {
+      const total = totals[index]!;
+      if (total === highest) ties++;
+      else if (total > highest) {
+        highest = total;
+        ties = 1;
+      }
+    }
+    let skip = ties === 1 ? 0 : Math.floor(random() * ties);
+    let index = 0;
+    while (totals[index] !== highest || skip-- > 0) index++;
+    return this.hostAt(index);
   }
 }

@@ -1,9 +1,10 @@
-// Upstream: kubernetes/pkg/scheduler/framework/plugins/podtopologyspread/scoring.go
 import type { Host } from "../../state/placement/host.js";
+import { NO_DOMAIN } from "../../state/placement/topology.js";
 import type { SpreadRule } from "../../state/placement/topology-rules.js";
-import { NO_DOMAIN, type Topology } from "../../state/placement/topology.js";
 import type { ScoreSheet } from "./score-sheet.js";
 import type { Siblings } from "./sibling-counts.js";
+
+// Upstream: kubernetes/pkg/scheduler/framework/plugins/podtopologyspread/scoring.go
 
 const SPREAD_WEIGHT = 2;
 const DEFAULT_HOST_SKEW = 3;
@@ -37,23 +38,47 @@ export function scoreOwnSpread(sheet: ScoreSheet, rules: readonly SpreadRule[]):
   normalise(sheet);
 }
 
-/** The spread over hosts and zones that a pod gets when it states none. */
-export function scoreDefaultSpread(sheet: ScoreSheet, { byHost, byZone }: Siblings, zones: Topology): void {
-  const { size, raw, hostIds } = sheet;
-  // Nodes without the label count as one more zone. `raw` holds each node's zone until the second loop.
-  const seen: number[] = [];
-  let zoneCount = 0;
+/** Nodes without the label count as one more zone. */
+function zonesAmong({ size, hostIds }: ScoreSheet, zoneByHost: readonly number[]): number[] {
+  const zones: number[] = [];
+  // A bit for each of the first zones, which are nearly always all.
+  let seen = 0;
   for (let index = 0; index < size; index++) {
-    const zone = zones.domainOfKind(sheet.kindIdAt(index)) ?? zones.domainOf(sheet.hostAt(index));
-    raw[index] = zone;
-    if (seen[zone + 1] === undefined) seen[zone + 1] = ++zoneCount;
+    const zone = zoneByHost[hostIds[index]!]!;
+    const bit = zone < 29 ? 1 << (zone + 1) : 0;
+    if (bit === 0 ? !zones.includes(zone) : (seen & bit) === 0) zones.push(zone);
+    seen |= bit;
   }
-  const [hostWeight, zoneWeight] = [podWeight(size), podWeight(zoneCount)];
-  let [min, max] = [Infinity, -Infinity];
+  return zones;
+}
+
+/** The spread over hosts and zones that a pod gets when it states none. */
+export function scoreDefaultSpread(
+  sheet: ScoreSheet,
+  { byHost, byZone }: Siblings,
+  zoneByHost: readonly number[],
+): void {
+  const { size, raw, hostIds } = sheet;
+  const zones = zonesAmong(sheet, zoneByHost);
+  const hostWeight = podWeight(size);
+  const zoneWeight = podWeight(zones.length);
+  // Both by zone, one place up for the nodes without the label. Most nodes hold no sibling.
+  const inZone: number[] = [];
+  const withoutSibling: number[] = [];
+  for (const zone of zones) {
+    inZone[zone + 1] = zone === NO_DOMAIN ? 0 : byZone.get(zone) * zoneWeight + (DEFAULT_ZONE_SKEW - 1);
+    withoutSibling[zone + 1] = Math.round(DEFAULT_HOST_SKEW - 1 + inZone[zone + 1]!);
+  }
+  let min = Infinity;
+  let max = -Infinity;
   for (let index = 0; index < size; index++) {
-    const zone = raw[index]! | 0;
-    const inZone = zone === NO_DOMAIN ? 0 : byZone.get(zone) * zoneWeight + (DEFAULT_ZONE_SKEW - 1);
-    const crowding = Math.round(byHost.get(hostIds[index]!) * hostWeight + (DEFAULT_HOST_SKEW - 1) + inZone);
+    const id = hostIds[index]!;
+    const place = zoneByHost[id]! + 1;
+    const siblings = byHost.get(id);
+    const crowding =
+      siblings === 0
+        ? withoutSibling[place]!
+        : Math.round(siblings * hostWeight + (DEFAULT_HOST_SKEW - 1) + inZone[place]!);
     raw[index] = crowding;
     if (crowding < min) min = crowding;
     if (crowding > max) max = crowding;

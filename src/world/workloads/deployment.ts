@@ -64,7 +64,8 @@ export class Deployment extends Workload {
   }
 
   protected reconcile(): void {
-    this.old = this.old.filter((set) => set.wanted + set.pods.size + set.terminating + set.retry.refused > 0);
+    if (this.old.length > 0)
+      this.old = this.old.filter((set) => set.wanted + set.pods.size + set.terminating + set.retry.refused > 0);
     if (this.old.length === 0) this.newest.wanted = this.replicas;
     else if (this.spec.strategy.type === "Recreate") this.emptyOldSets();
     else if (this.replicas !== this.sizedFor) this.resize();

@@ -1,12 +1,37 @@
-// Upstream: kubernetes/pkg/controller/controller_utils.go (ActivePodsWithRanks)
 import { labelValue } from "../../model/labels.js";
+import type { PodTemplate } from "../../model/pod-template.js";
 import { ANNOTATIONS } from "../../model/well-known.js";
 import type { Node } from "../../state/node.js";
 import type { Pod } from "../../state/pod.js";
 
+// Upstream: kubernetes/pkg/controller/controller_utils.go (ActivePodsWithRanks)
+
 /** Upstream compares ages on a log scale, so that pods of about the same age tie. */
 function ageBucket(ageMs: number): number {
   return ageMs > 0 ? Math.floor(Math.log2(ageMs * 1e6)) : -1;
+}
+
+function deletionCost({ annotations }: PodTemplate): number {
+  return Number(labelValue(annotations, ANNOTATIONS.podDeletionCost)) || 0;
+}
+
+interface Ranked {
+  pod: Pod;
+  standing: number;
+  cost: number;
+  crowd: number;
+  readyAge: number;
+}
+
+function inOrder(a: Ranked, b: Ranked): number {
+  return (
+    a.standing - b.standing ||
+    a.cost - b.cost ||
+    b.crowd - a.crowd ||
+    a.readyAge - b.readyAge ||
+    b.pod.createdAtMs - a.pod.createdAtMs ||
+    b.pod.serial - a.pod.serial
+  );
 }
 
 /**
@@ -16,21 +41,23 @@ function ageBucket(ageMs: number): number {
 export function firstToDelete(pods: Iterable<Pod>, count: number, related: Iterable<Pod>, nowMs: number): Pod[] {
   const neighbours = new Map<Node | null, number>();
   for (const { node } of related) neighbours.set(node, (neighbours.get(node) ?? 0) + 1);
-  const ranked = Array.from(pods, (pod) => ({
-    pod,
-    standing: Number(pod.boundAtMs !== null) + Number(pod.ready),
-    cost: Number(labelValue(pod.template.annotations, ANNOTATIONS.podDeletionCost)) || 0,
-    crowd: neighbours.get(pod.node) ?? 0,
-    readyAge: pod.ready ? ageBucket(nowMs - pod.readyChangedAtMs) : 0,
-  }));
-  ranked.sort(
-    (a, b) =>
-      a.standing - b.standing ||
-      a.cost - b.cost ||
-      b.crowd - a.crowd ||
-      a.readyAge - b.readyAge ||
-      b.pod.createdAtMs - a.pod.createdAtMs ||
-      b.pod.serial - a.pod.serial,
-  );
-  return ranked.slice(0, count).map(({ pod }) => pod);
+  const ranked: Ranked[] = [];
+  let template: PodTemplate | null = null;
+  let cost = 0;
+  for (const pod of pods) {
+    if (pod.template !== template) cost = deletionCost((template = pod.template));
+    ranked.push({
+      pod,
+      standing: Number(pod.boundAtMs !== null) + Number(pod.ready),
+      cost,
+      crowd: neighbours.get(pod.node) ?? 0,
+      readyAge: pod.ready ? ageBucket(nowMs - pod.readyChangedAtMs) : 0,
+    });
+  }
+  if (count === 1 && ranked.length > 0)
+    return [ranked.reduce((first, next) => (inOrder(next, first) < 0 ? next : first)).pod];
+  return ranked
+    .sort(inOrder)
+    .slice(0, count)
+    .map(({ pod }) => pod);
 }

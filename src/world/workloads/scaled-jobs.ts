@@ -69,13 +69,14 @@ export class ScaledJobs extends Workload {
   override podChanged(pod: Pod, change: PodChange): void {
     super.podChanged(pod, change);
     this.onPodChange();
-    const [job] = change === "created" ? this.podless : [this.byPod.get(pod)];
+    if (change !== "created" && change !== "ready" && change !== "terminating") return;
+    const job = change === "created" ? this.podless.values().next().value : this.byPod.get(pod);
     if (!job) return;
     if (change === "created") {
       this.podless.delete(job);
       this.byPod.set((job.pod = pod), job);
     } else if (change === "ready") this.turnedReady(job, pod);
-    else if (change === "terminating") this.lostPod(job, pod);
+    else this.lostPod(job, pod);
   }
 
   protected reconcile(): void {
@@ -130,7 +131,7 @@ export class ScaledJobs extends Workload {
   private dispatch(): void {
     const { queues, takesCiJobs } = this.rules;
     if (takesCiJobs || (queues.length > 0 && queues.every(({ waiting }) => waiting === 0))) return;
-    for (const job of [...this.idle].sort((a, b) => a.serial - b.serial)) {
+    for (const job of this.idle.size > 1 ? [...this.idle].sort((a, b) => a.serial - b.serial) : this.idle) {
       if (!job.pod?.ready) continue;
       for (const queue of queues) job.delivery ??= queue.take();
       if (queues.length > 0 && !job.delivery) return;
@@ -146,7 +147,8 @@ export class ScaledJobs extends Workload {
     job.timer?.cancel();
     this.idle.delete(job);
     this.byPod.delete(pod);
-    Object.assign(job, { pod: null, started: false, hasWork: false, delivery: null, timer: null });
+    job.pod = job.delivery = job.timer = null;
+    job.started = job.hasWork = false;
     if (isFinished) delivery?.queue.finish(delivery);
     else delivery?.queue.giveBack(delivery);
     if (isFinished && !hasWork) this.onIdleEnd();

@@ -1,6 +1,7 @@
-// Upstream: cluster-autoscaler/loop/trigger.go
 import { Phase, type Timer } from "../../../engine/clock.js";
 import type { Context } from "./context.js";
+
+// Upstream: cluster-autoscaler/loop/trigger.go
 
 /** Where upstream would loop again at once; the simulated autoscaler passes at most once an instant. */
 const AT_ONCE_MS = 1000;
@@ -27,11 +28,14 @@ export function scheduleLoops({ clock, flags, cluster }: Context, loop: () => bo
   };
   loopBy(0);
 
-  cluster.onPodChange((pod, change) => {
-    if (change !== "created" || pod.template.gated) return;
-    // By this phase the scheduler has had its try.
-    clock.after(0, Phase.Dispatch, () => {
-      if (pod.phase === "pending") loopBy(clock.nowMs + (lastLoopMs === clock.nowMs ? AT_ONCE_MS : 0));
-    });
-  });
+  cluster.onPodChange(
+    (pod) => {
+      if (pod.template.gated) return;
+      // By this phase the scheduler has had its try.
+      clock.after(0, Phase.Dispatch, () => {
+        if (pod.phase === "pending") loopBy(clock.nowMs + (lastLoopMs === clock.nowMs ? AT_ONCE_MS : 0));
+      });
+    },
+    ["created"],
+  );
 }

@@ -1,7 +1,5 @@
-import type { OpeningValues } from "../../../model/metrics-api.js";
-
+import type { MetricsAdapter, OpeningValues } from "../../../model/metrics-api.js";
 import type { WorkloadSpec } from "../../../model/workloads.js";
-import type { MetricsAdapter } from "../../../model/metrics-api.js";
 import type { HpaSpec } from "./spec.js";
 
 /** An HPA that another controller writes. It does not exist until the first `apply`. */

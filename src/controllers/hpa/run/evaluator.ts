@@ -1,4 +1,3 @@
-// Upstream: kubernetes/pkg/controller/podautoscaler/replica_calculator.go
 import type {
   HpaMetric,
   MetricFailure,
@@ -10,6 +9,8 @@ import type {
 } from "../../../model/metrics-api.js";
 import type { MetricRule, Proposal, TargetKind } from "../model/decisions.js";
 import { addTimes, divide, type Whole } from "./whole-numbers.js";
+
+// Upstream: kubernetes/pkg/controller/podautoscaler/replica_calculator.go
 
 /** A whole percent for Utilization, and whole thousandths otherwise. */
 export interface Target {

@@ -1,10 +1,6 @@
-import type { Scale } from "./evaluator.js";
-
-import { desiredCount } from "./plan.js";
-
 import type { HpaController, MetricsPass } from "./controller.js";
-import { plainCount } from "./evaluator.js";
-import { plainProposal } from "./plan.js";
+import { plainCount, type Scale } from "./evaluator.js";
+import { desiredCount, plainProposal } from "./plan.js";
 
 const FIRST_REACH = 8;
 const LONGEST_REACH = 64;

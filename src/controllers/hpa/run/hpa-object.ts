@@ -7,7 +7,7 @@ import type { World } from "../../../world/world.js";
 import type { OwnedHpa } from "../model/api.js";
 import type { HpaSpec } from "../model/spec.js";
 import { listConditions } from "./conditions.js";
-import { type HpaContext, HpaController } from "./controller.js";
+import { HpaController, type HpaContext } from "./controller.js";
 import { Forecast } from "./forecast.js";
 import { HEALTH_RULES } from "./health.js";
 import { ScaleApi } from "./scale-api.js";

@@ -1,9 +1,9 @@
 import { Phase } from "../../../engine/clock.js";
+import type { MetricsAdapter } from "../../../model/metrics-api.js";
 import { settingChanged } from "../../../model/recorder.js";
 import type { WorkloadSpec } from "../../../model/workloads.js";
-import type { MetricsAdapter } from "../../../model/metrics-api.js";
 import { steadyReading } from "../../../world/demand/steady-reading.js";
-import type { World, ControllerRun } from "../../../world/world.js";
+import type { ControllerRun, World } from "../../../world/world.js";
 import { firstCount } from "./first-count.js";
 import { HpaObject } from "./hpa-object.js";
 

@@ -55,9 +55,26 @@ export function faultOf(outcomes: readonly MetricOutcome[]): string {
 }
 
 export function reportsOf({ metrics }: HpaSpec, outcomes: readonly MetricOutcome[]): MetricReport[] {
-  return metrics.flatMap(({ type, name, container }, index) => {
-    const outcome = outcomes[index];
-    return outcome ? Object.assign({ type, name, container }, outcome) : [];
+  return outcomes.map((outcome, index) => {
+    const { type = "Resource", name = "", container = null } = metrics[index] ?? {};
+    if (isFailure(outcome)) return { type, name, container, ...outcome };
+    // Field by field, as spreading takes several times as long.
+    const { replicas, rule, targetKind, value, target, ratio, pods, missingPods, unreadyPods, adjusted } = outcome;
+    return {
+      type,
+      name,
+      container,
+      replicas,
+      rule,
+      targetKind,
+      value,
+      target,
+      ratio,
+      pods,
+      missingPods,
+      unreadyPods,
+      adjusted,
+    };
   });
 }
 

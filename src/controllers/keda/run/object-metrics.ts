@@ -1,14 +1,12 @@
 import type { MetricSource, OpeningValues } from "../../../model/metrics-api.js";
-
-// Upstream: keda/pkg/scaling/scale_handler.go, pkg/fallback/fallback.go
-
-import type { MetricsAdapter } from "../../../model/metrics-api.js";
 import type { Workload } from "../../../world/workloads/workload.js";
 import type { TriggerReport } from "../model/decisions.js";
 import { compileFormula, type Formula } from "../model/formula.js";
 import type { FallbackSpec, ScaledObjectSpec, ScalingModifiers, TriggerSpec } from "../model/spec.js";
 import type { FailureCounts } from "./failure-counts.js";
-import { type KedaContext, Trigger } from "./trigger.js";
+import { Trigger, type KedaContext } from "./trigger.js";
+
+// Upstream: keda/pkg/scaling/scale_handler.go, pkg/fallback/fallback.go
 
 /** What one ScaledObject's triggers come to, for its polls and for its HPA. It lasts until the spec changes. */
 export class ObjectMetrics {

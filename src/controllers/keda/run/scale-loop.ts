@@ -1,12 +1,12 @@
-// Upstream: keda/pkg/scaling/scale_handler.go (startScaleLoop)
-
 import { Phase } from "../../../engine/clock.js";
 import { Gauge } from "../../../engine/gauge.js";
 import type { SignalSource } from "../../../engine/signal-recorder.js";
-import { type CountAction, countAction } from "../../../model/decision-shape.js";
+import { countAction, type CountAction } from "../../../model/decision-shape.js";
 import type { Workload } from "../../../world/workloads/workload.js";
 import type { ScalerSpec } from "../model/spec.js";
 import type { KedaContext, Trigger } from "./trigger.js";
+
+// Upstream: keda/pkg/scaling/scale_handler.go (startScaleLoop)
 
 /** One run of polls. Those before `quietUntilMs` would repeat the last, and are only noted. */
 interface Loop {

@@ -1,5 +1,3 @@
-// Upstream: keda/pkg/scaling/executor/scale_scaledobjects.go, controllers/keda/scaledobject_controller.go
-
 import { Phase } from "../../../engine/clock.js";
 import type { Draft } from "../../../model/recorder.js";
 import type { Workload } from "../../../world/workloads/workload.js";
@@ -10,6 +8,8 @@ import { FailureCounts } from "./failure-counts.js";
 import { ObjectMetrics } from "./object-metrics.js";
 import { ScaleLoop } from "./scale-loop.js";
 import type { KedaContext } from "./trigger.js";
+
+// Upstream: keda/pkg/scaling/executor/scale_scaledobjects.go, controllers/keda/scaledobject_controller.go
 
 /** How many polls are read ahead at once. More would mostly be wasted, as each change of the ready pods ends a forecast. */
 const POLLS_AHEAD = 16;

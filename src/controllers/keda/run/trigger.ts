@@ -1,12 +1,8 @@
-import type { MetricSource } from "../../../model/metrics-api.js";
-
-// Upstream: keda/pkg/scalers/ (kafka_scaler.go, cron_scaler.go, github_runner_scaler.go and the rest)
-
 import { cronSchedule } from "../../../model/cron.js";
 import { poolCanRun } from "../../../model/github.js";
 import { selects } from "../../../model/labels.js";
-import { toMilli } from "../../../model/metrics-api.js";
 import { openingValue } from "../../../model/metrics.js";
+import { toMilli, type MetricSource } from "../../../model/metrics-api.js";
 import { readSeries } from "../../../model/series-reader.js";
 import { SeriesCursor } from "../../../world/demand/series-cursor.js";
 import type { StepTimer } from "../../../world/demand/step-timer.js";
@@ -15,6 +11,8 @@ import type { HpaApi } from "../../hpa/model/api.js";
 import type { TriggerReport } from "../model/decisions.js";
 import type { PartitionCap, TriggerSource, TriggerSpec } from "../model/spec.js";
 import type { PodCensus } from "./pod-census.js";
+
+// Upstream: keda/pkg/scalers/ (kafka_scaler.go, cron_scaler.go, github_runner_scaler.go and the rest)
 
 export interface KedaContext {
   world: World;

@@ -1,4 +1,3 @@
-// Upstream: cluster-autoscaler/core/static_autoscaler.go (filterOutYoungPods)
 import { parseDuration } from "../../../../model/duration.js";
 import { labelValue } from "../../../../model/labels.js";
 import { ANNOTATIONS } from "../../../../model/well-known.js";
@@ -6,6 +5,8 @@ import type { OwnerPods } from "../../../../model/world-decisions.js";
 import type { PodShape } from "../../../../state/placement/pod-shape.js";
 import type { Pod, PodOwner } from "../../../../state/pod.js";
 import type { Context } from "../context.js";
+
+// Upstream: cluster-autoscaler/core/static_autoscaler.go (filterOutYoungPods)
 
 const MOST_NEWCOMERS = 100_000;
 
@@ -49,12 +50,15 @@ export class WaitingPods {
   private readonly delaysMs: (number | undefined)[] = [];
 
   constructor(private readonly context: Context) {
-    context.cluster.onPodChange((pod, change) => {
-      if (change === "created" && !pod.template.gated) this.newcomers.push(pod);
-      else if (change === "bound" || (change === "terminating" && pod.boundAtMs === null)) this.remove(pod);
-      // Loops that end early never ask for the lines.
-      if (this.newcomers.length > MOST_NEWCOMERS) this.admitNewcomers();
-    });
+    context.cluster.onPodChange(
+      (pod, change) => {
+        if (change === "created" && !pod.template.gated) this.newcomers.push(pod);
+        else if (change === "bound" || (change === "terminating" && pod.boundAtMs === null)) this.remove(pod);
+        // Loops that end early never ask for the lines.
+        if (this.newcomers.length > MOST_NEWCOMERS) this.admitNewcomers();
+      },
+      ["created", "bound", "terminating"],
+    );
   }
 
   lines(): WaitingLine[] {

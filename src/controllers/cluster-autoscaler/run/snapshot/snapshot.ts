@@ -1,10 +1,11 @@
-// Upstream: cluster-autoscaler/core/static_autoscaler.go (addUpcomingNodesToClusterSnapshot)
 import type { Host } from "../../../../state/placement/host.js";
 import type { Pod } from "../../../../state/pod.js";
-import type { Registry } from "../registry/registry.js";
 import type { Context } from "../context.js";
+import type { Registry } from "../registry/registry.js";
 import type { Group } from "../tracked.js";
 import { addTemplateHost, type NodeTemplate, type NodeTemplates } from "./node-templates.js";
+
+// Upstream: cluster-autoscaler/core/static_autoscaler.go (addUpcomingNodesToClusterSnapshot)
 
 export function isExpendable({ shape }: Pick<Pod, "shape">, { flags }: Pick<Context, "flags">): boolean {
   return shape.priority < flags["expendable-pods-priority-cutoff"];
@@ -23,11 +24,14 @@ export class Snapshot {
     private readonly registry: Registry,
     private readonly templates: NodeTemplates,
   ) {
-    context.cluster.onPodChange((pod, change) => {
-      if (!pod.node || !isExpendable(pod, context)) return;
-      if (change === "bound") this.expendablePods.set(pod, pod.node.host);
-      else if (change === "gone") this.expendablePods.delete(pod);
-    });
+    context.cluster.onPodChange(
+      (pod, change) => {
+        if (!pod.node || !isExpendable(pod, context)) return;
+        if (change === "bound") this.expendablePods.set(pod, pod.node.host);
+        else if (change === "gone") this.expendablePods.delete(pod);
+      },
+      ["bound", "gone"],
+    );
   }
 
   /** Takes off expendable pods, and puts a fresh template node in the place of each node that is on its way. */

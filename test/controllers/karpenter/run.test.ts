@@ -1,5 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { Fleet } from "../../../src/controllers/karpenter/run/cloud/fleet.js";
+import { OpenClaim } from "../../../src/controllers/karpenter/run/scheduling/open-claim.js";
+import { simulate } from "../../../src/simulation/simulate.js";
 import {
   among,
   ANY_CAPACITY,
@@ -12,6 +14,7 @@ import {
   ZONE,
 } from "../../support/node-pool.js";
 import { play } from "../../support/play.js";
+import { scenarioFrom } from "../../support/scenario.js";
 
 // What the recordings leave out. The expected values follow from upstream's source.
 
@@ -190,6 +193,16 @@ test("KEDA wakes a workload from zero onto a pool with no node, and both go back
   expect(run.changes("nodePools.p.nodes").map(([, nodes]) => nodes)).toEqual([0, 1, 0]);
 });
 
+test("runners that wait from 0s get a node after a batch of 1s", async () => {
+  const run = await play(
+    withPool({ runners: [{ name: "ci", repository: "acme/app", replicas: 1, requests: { cpu: 1 } }] }),
+  );
+  expect(run.changes("nodePools.p.claims")).toEqual([
+    [0, 0],
+    [1, 1],
+  ]);
+});
+
 test("a launch gives its funnel and the next size down", async () => {
   const run = await play(
     withPool({
@@ -205,4 +218,39 @@ test("a launch gives its funnel and the next size down", async () => {
   });
   // 599s at 0.2 an hour.
   expect(run.summary.nodePools.p.cost).toBeCloseTo((599 * 0.2) / 3600, 9);
+});
+
+test("a pass that needs more than 50,000 claims is refused", async () => {
+  const workloads = [web({ replicas: 50_001, requests: { cpu: 8 } })];
+  const scenario = await scenarioFrom(withPool({ workloads }));
+  expect(() => simulate(scenario)).toThrow("its pods take the run past the limit of 50000 nodes");
+});
+
+test("a claim that is full is not tried again for each pod", async () => {
+  const tries = vi.spyOn(OpenClaim.prototype, "isTooFullFor");
+  const run = await play(withPool({ duration: 2, workloads: [web({ replicas: 200, requests: { cpu: 4 } })] }));
+  const { length } = tries.mock.calls;
+  tries.mockRestore();
+  expect(run.decided("Launched")).toHaveLength(100);
+  expect(length).toBeLessThanOrEqual(2 * 200);
+});
+
+test("twice the workloads with anti-affinity take twice the looks at pods' labels, not four times", async () => {
+  const looksWith = async (count) => {
+    const workloads = Array.from({ length: count }, (_, index) => {
+      const labels = { app: `w${index}` };
+      const term = { topologyKey: "kubernetes.io/hostname", labelSelector: { matchLabels: labels } };
+      const affinity = { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [term] } };
+      return web({ name: labels.app, labels, affinity });
+    });
+    const scenario = await scenarioFrom(withPool({ duration: 2, workloads }));
+    let looks = 0;
+    for (const { template } of scenario.workloads) {
+      const { labels } = template;
+      Object.defineProperty(template, "labels", { get: () => ++looks && labels });
+    }
+    simulate(scenario);
+    return looks;
+  };
+  expect((await looksWith(100)) / (await looksWith(50))).toBeCloseTo(2, 1);
 });

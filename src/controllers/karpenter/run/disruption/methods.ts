@@ -50,7 +50,6 @@ export class Methods {
   private staticDrift({ drifted }: Survey): Command[] {
     const { context } = this;
     if (!context.settings.staticCapacity) return [];
-
     return [...groupedBy(drifted, ({ pool }) => pool)].flatMap(([pool, claims]) => {
       if (pool.spec.replicas === null || pool.standing > pool.spec.replicas) return [];
       const nodes = this.budgets.within(claims, "Drifted").slice(0, Math.max(0, roomUnderNodeLimit(pool)));

@@ -4,7 +4,8 @@ import { Phase } from "../../../../engine/clock.js";
 import { groupedBy } from "../../../../engine/collections.js";
 import type { Draft, Topic } from "../../../../model/recorder.js";
 import { DISRUPTED, withoutTaints } from "../../../../model/well-known.js";
-import type { Pod, PodOwner } from "../../../../state/pod.js";
+import type { PodOwner } from "../../../../state/pod.js";
+import { Workload } from "../../../../world/workloads/workload.js";
 import { planOf } from "../cloud/fleet.js";
 import type { Launcher } from "../cloud/launcher.js";
 import type { KarpenterContext } from "../context.js";
@@ -13,6 +14,7 @@ import { DISRUPTED_TAINT, isProvisionable } from "../state/pod-traits.js";
 import type { NodeClaim } from "../state/state-node.js";
 import { Batcher } from "./batcher.js";
 import { omissionOf, podsToPlace } from "./pods-to-place.js";
+import { warnIfUnserved } from "./unserved.js";
 
 /** Buys nodes for the pods that have none, or will lose theirs. */
 export class Provisioner {
@@ -27,10 +29,12 @@ export class Provisioner {
   ) {
     const { clock, cluster } = context.world;
     this.batcher = new Batcher(clock, context.settings, () => this.pass());
-    const created: Pod[] = [];
+    // A controller that started earlier may have made some.
+    const created = [...cluster.pendingPods];
     const noteUnbound = clock.reconciler(Phase.Drain, () =>
       this.batcher.follow(created.splice(0), ({ phase }) => phase !== "pending", isProvisionable),
     );
+    if (created.length > 0) noteUnbound();
     cluster.onPodChange((pod, change) => {
       if (change !== "created") return;
       created.push(pod);
@@ -87,7 +91,9 @@ export class Provisioner {
       }));
     }
     for (const [owner, pods] of groupedBy(unplaced, (pod) => pod.owner)) {
-      const pools = refusals.get(pods[0]!.shape) ?? [];
+      const { shape } = pods[0]!;
+      if (!earlier.has(owner) && !(owner instanceof Workload)) warnIfUnserved(this.context, shape);
+      const pools = refusals.get(shape) ?? [];
       const state = pools.map(({ cause }) => cause).join();
       say(owner, state, () => ({ ...about(owner), reason: "NoPoolFits", details: { pods: pods.length, pools } }));
     }

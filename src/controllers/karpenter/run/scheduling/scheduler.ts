@@ -10,7 +10,7 @@ import type { Pod } from "../../../../state/pod.js";
 import type { CostlyPreference, PoolRefusal } from "../../model/decisions.js";
 import { unmetKey } from "../../model/requirements.js";
 import type { KarpenterSettings } from "../../model/spec.js";
-import { addAmounts, holds } from "../state/amounts.js";
+import { addAmounts, type Amounts, holds } from "../state/amounts.js";
 import { limitedAmount, type NodeClaim, type NodePool, type StateNode } from "../state/state-node.js";
 import { ClaimOptions } from "./claim-options.js";
 import { shortfalls } from "./min-values.js";
@@ -51,6 +51,18 @@ export function largestFirst(a: Pod, b: Pod): number {
   );
 }
 
+/** Fewest pods first. Among equals the order stays as it was, with a new claim last. */
+function insertInOrder(claims: OpenClaim[], claim: OpenClaim): void {
+  const least = Math.max(2, claim.pods.length);
+  if ((claims.at(-1)?.pods.length ?? 0) < least) claims.push(claim);
+  else
+    claims.splice(
+      claims.findIndex(({ pods }) => pods.length >= least),
+      0,
+      claim,
+    );
+}
+
 /** One pass: first fit, on nodes, then on the claims that it has opened, then on a new claim. */
 class Pass {
   private readonly results: Results = { claims: [], placements: new Map(), unplaced: [], refusals: new Map() };
@@ -61,6 +73,8 @@ class Pass {
   private readonly explains: boolean;
   private readonly givesUpEarly: boolean;
   private hasGivenUp = false;
+  /** The claims, in their order, that are not too full for a pod of the size last tried. */
+  private roomy: { requests: Amounts | null; claims: OpenClaim[] } = { requests: null, claims: [] };
 
   constructor(
     private readonly context: PassContext,
@@ -154,12 +168,19 @@ class Pass {
   }
 
   private findClaim(attempt: Attempt, except?: OpenClaim): [OpenClaim, ClaimOptions] | undefined {
-    for (const claim of this.results.claims) {
-      if (claim === except || claim.isTooFullFor(attempt.data)) continue;
+    for (const claim of this.claimsWithRoom(attempt.data)) {
+      if (claim === except) continue;
       const options = claim.check(attempt);
       if (options instanceof ClaimOptions) return [claim, options];
     }
     return undefined;
+  }
+
+  private claimsWithRoom(data: PodData): OpenClaim[] {
+    const { requests } = data;
+    if (this.roomy.requests !== requests)
+      this.roomy = { requests, claims: this.results.claims.filter((claim) => !claim.isTooFullFor(data)) };
+    return this.roomy.claims;
   }
 
   private openClaim(attempt: Attempt): [OpenClaim, ClaimOptions] | undefined {
@@ -185,6 +206,7 @@ class Pass {
   private placeOnClaim(pod: Pod, data: PodData, step: number, claim: OpenClaim, options: ClaimOptions): true {
     const { claims } = this.results;
     const isNew = claim.pods.length === 0;
+    const roomy = this.claimsWithRoom(data);
     if (this.explains && (isNew || claim.preference)) claim.preference = this.costlyPreference(data, step, claim);
     claim.add(pod, data, options);
     this.topology.placeOnClaim(pod.shape, options, claim.hostname);
@@ -194,11 +216,9 @@ class Pass {
         `its pods take the run past the limit of ${LIMITS.nodes} nodes. Lower its replicas, or give the pools limits.`,
       );
     if (isNew) this.chargeLimits(claim);
-    else claims.splice(claims.indexOf(claim), 1);
-    // Fewest pods first. Among equals the order stays as it was, with a new claim last.
-    const least = claim.pods.length + (isNew ? 1 : 0);
-    const place = (claims.at(-1)?.pods.length ?? 0) < least ? -1 : claims.findIndex(({ pods }) => pods.length >= least);
-    claims.splice(place < 0 ? claims.length : place, 0, claim);
+    else for (const list of [claims, roomy]) list.splice(list.indexOf(claim), 1);
+    insertInOrder(claims, claim);
+    if (!claim.isTooFullFor(data)) insertInOrder(roomy, claim);
     // One with minValues may yet be dropped.
     if (this.givesUpEarly && isNew)
       this.hasGivenUp ||= claims.filter(({ minValues }) => minValues.size === 0).length > 1;

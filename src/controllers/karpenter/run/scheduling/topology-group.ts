@@ -3,7 +3,6 @@
 import { HOSTNAME_LABEL, labelValue } from "../../../../model/labels.js";
 import { type Taint, tolerates, type Toleration } from "../../../../model/taints.js";
 import type { HostKind } from "../../../../state/placement/host.js";
-import type { PodShape } from "../../../../state/placement/pod-shape.js";
 import { type Requirements, unmetKey, ValueSet } from "../../model/requirements.js";
 import type { ClaimOptions } from "./claim-options.js";
 
@@ -28,7 +27,6 @@ export class TopologyGroup {
 
   constructor(
     readonly key: string,
-    readonly includes: (shape: PodShape) => boolean,
     readonly filter: TopologyNodeFilter,
     /** For anti-affinity: a pod counts in every domain that its claim could still end up in. */
     readonly fillsAll: boolean,

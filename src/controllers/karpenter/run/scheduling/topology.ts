@@ -1,7 +1,8 @@
 // Upstream: karpenter/pkg/controllers/provisioning/scheduling/topology.go
 
 import { remembered } from "../../../../engine/collections.js";
-import { selects } from "../../../../model/labels.js";
+import { inNamespace, LabelIndex, SelectorIndex, withNamespace } from "../../../../model/label-index.js";
+import { type Selector, selects } from "../../../../model/labels.js";
 import type { PodAffinityTerm, SpreadConstraint } from "../../../../model/pod-template.js";
 import type { Cluster } from "../../../../state/cluster.js";
 import type { PodShape } from "../../../../state/placement/pod-shape.js";
@@ -13,14 +14,13 @@ import { type Constraint, TopologyGroup, type TopologyNodeFilter, type TopologyR
 
 const ANY_NODE: TopologyNodeFilter = { anyOf: null, tolerations: null };
 
-/** What the topology knows of one shape, as far as it has read the lists of groups and repellers. */
+/** What the topology knows of one shape. */
 interface Membership {
+  shape: PodShape;
   groups: TopologyGroup[];
   /** Those that count it for holding an anti-affinity term, which it does until it is gone. */
   held: TopologyGroup[];
   repelledBy: Constraint[];
-  groupsRead: number;
-  repellersRead: number;
 }
 
 /** One pod in one domain of one group. */
@@ -31,12 +31,26 @@ export interface Mark {
 
 const NO_MARKS: readonly Mark[] = [];
 
+/** Pods outside `reach`, a selector for `withNamespace` labels, need not be tested. */
+interface PodSet {
+  reach: Selector | null;
+  includes(shape: PodShape): boolean;
+}
+
+function matchedBy(term: PodAffinityTerm): PodSet {
+  const { namespaces, namespaceSelector, selector } = term;
+  const reach =
+    namespaceSelector === null && namespaces.length === 1 ? inNamespace(namespaces[0]!, selector) : selector;
+  return { reach, includes: ({ template }) => termMatches(term, template) };
+}
+
 /** Upstream counts the cluster's pods afresh for each pass. Here the counts follow the pods. */
 export class TopologyCounts {
-  private readonly groups: TopologyGroup[] = [];
   private readonly groupsByIdentity = new Map<string, TopologyGroup>();
-  private readonly repellers: { term: PodAffinityTerm; holders: TopologyGroup }[] = [];
   private readonly memberships: (Membership | undefined)[] = [];
+  private readonly members = new LabelIndex<Membership>();
+  /** What each group or held term does to a shape that is new. */
+  private readonly watchers = new SelectorIndex<(member: Membership) => void>();
   /** By the pod's slot. */
   private readonly marks: (readonly Mark[] | undefined)[] = [];
 
@@ -60,34 +74,28 @@ export class TopologyCounts {
       anyOf: isNarrowed ? anyOf : null,
       tolerations: constraint.honorsNodeTaints ? shape.tolerations : null,
     };
-    const includes = ({ template }: PodShape): boolean =>
-      template.namespace === namespace && selects(selector, template.labels);
+    const pods = { reach: inNamespace(namespace, selector), includes: () => true };
     const identity = [topologyKey, namespace, selector, filter.anyOf?.map(signatureOf), filter.tolerations];
-    const group = this.group(identity, () => new TopologyGroup(normalizedKey(topologyKey), includes, filter, false));
+    const group = this.group(identity, pods, () => new TopologyGroup(normalizedKey(topologyKey), filter, false));
     return { rule: "spread", group, self: selects(selector, labels) ? 1 : 0, maxSkew, minDomains };
   }
 
   affinity(shape: PodShape, term: PodAffinityTerm, rule: Exclude<TopologyRule, "spread">): Constraint {
-    const includes = ({ template }: PodShape): boolean => termMatches(term, template);
+    const pods = matchedBy(term);
     const make = (): TopologyGroup =>
-      new TopologyGroup(normalizedKey(term.topologyKey), includes, ANY_NODE, rule === "pod-anti-affinity");
-    return { rule, group: this.group([rule, term], make), self: includes(shape) ? 1 : 0, maxSkew: 0, minDomains: 0 };
+      new TopologyGroup(normalizedKey(term.topologyKey), ANY_NODE, rule === "pod-anti-affinity");
+    return {
+      rule,
+      group: this.group([rule, term], pods, make),
+      self: pods.includes(shape) ? 1 : 0,
+      maxSkew: 0,
+      minDomains: 0,
+    };
   }
 
   /** The groups that count the shape's pods, and the anti-affinity of other pods that binds them. */
   membershipOf(shape: PodShape): Membership {
-    const { groups, repellers } = this;
-    const membership = (this.memberships[shape.id] ??= this.join(shape));
-    for (; membership.groupsRead < groups.length; membership.groupsRead++) {
-      const group = groups[membership.groupsRead]!;
-      if (group.includes(shape)) membership.groups.push(group);
-    }
-    for (; membership.repellersRead < repellers.length; membership.repellersRead++) {
-      const { term, holders: group } = repellers[membership.repellersRead]!;
-      if (termMatches(term, shape.template))
-        membership.repelledBy.push({ rule: "pod-anti-affinity", group, self: 0, maxSkew: 0, minDomains: 0 });
-    }
-    return membership;
+    return (this.memberships[shape.id] ??= this.join(shape));
   }
 
   /** Where a bound pod is counted. */
@@ -95,26 +103,42 @@ export class TopologyCounts {
     return this.marks[slot] ?? NO_MARKS;
   }
 
-  private join({ template }: PodShape): Membership {
-    const held = template.podAntiAffinity.required.map((term) =>
-      remembered(this.groupsByIdentity, ["holders", term], () => {
-        const holders = new TopologyGroup(normalizedKey(term.topologyKey), () => false, ANY_NODE, true);
-        this.repellers.push({ term, holders });
-        return holders;
-      }),
-    );
-    return { groups: [...held], held, repelledBy: [], groupsRead: 0, repellersRead: 0 };
+  private join(shape: PodShape): Membership {
+    const held = shape.template.podAntiAffinity.required.map((term) => this.holdersOf(term));
+    const member = { shape, groups: [...held], held, repelledBy: [] };
+    const labels = withNamespace(shape.template);
+    for (const watcher of this.watchers.selecting(labels)) watcher(member);
+    this.members.add(member, labels);
+    return member;
   }
 
-  private group(identity: unknown, make: () => TopologyGroup): TopologyGroup {
-    return remembered(this.groupsByIdentity, identity, () => {
-      const group = make();
-      this.groups.push(group);
-      for (const { host } of this.cluster.nodes) {
-        for (const pod of host.pods) if (this.membershipOf(pod.shape).groups.at(-1) === group) this.recount(pod);
-      }
+  private holdersOf(term: PodAffinityTerm): TopologyGroup {
+    return remembered(this.groupsByIdentity, ["holders", term], () => {
+      const group = new TopologyGroup(normalizedKey(term.topologyKey), ANY_NODE, true);
+      const constraint: Constraint = { rule: "pod-anti-affinity", group, self: 0, maxSkew: 0, minDomains: 0 };
+      this.watch(matchedBy(term), ({ repelledBy }) => repelledBy.push(constraint));
       return group;
     });
+  }
+
+  private group(identity: unknown, pods: PodSet, make: () => TopologyGroup): TopologyGroup {
+    return remembered(this.groupsByIdentity, identity, () => {
+      const group = make();
+      const members = this.watch(pods, ({ groups }) => groups.push(group));
+      const placed = new Set(members.map(({ shape }) => shape).filter(({ placedPods }) => placedPods > 0));
+      if (placed.size === 0) return group;
+      for (const { host } of this.cluster.nodes)
+        for (const pod of host.pods) if (placed.has(pod.shape)) this.recount(pod);
+      return group;
+    });
+  }
+
+  /** Acts on each shape of the set, those to come included. Returns those that there are. */
+  private watch({ reach, includes }: PodSet, act: (member: Membership) => void): Membership[] {
+    this.watchers.add((member) => includes(member.shape) && act(member), reach);
+    const members = this.members.selectedBy(reach).filter(({ shape }) => includes(shape));
+    members.forEach(act);
+    return members;
   }
 
   private recount(pod: Pod): void {

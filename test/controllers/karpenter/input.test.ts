@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { among, ANY_CAPACITY, pool, withPool } from "../../support/node-pool.js";
+import { dependsOnSeed } from "../../../src/experiments/randomness.js";
+import { among, ANY_CAPACITY, node, pool, type, withPool, ZONE } from "../../support/node-pool.js";
 import { play } from "../../support/play.js";
 import { attempt, scenarioFrom } from "../../support/scenario.js";
 
@@ -121,6 +122,60 @@ test("a workload that no pool can serve is warned of before it has a pod", async
   ]);
   const labelled = { ...pool(), template: { metadata: { labels: { team: "x" } } } };
   expect((await play(withPool({ workloads, nodePools: [labelled] }))).warnings).toEqual([]);
+});
+
+const TEAM = { team: "x" };
+const group = (more) => ({ nodeGroups: [{ name: "g", maxSize: 1, allocatable: { cpu: 16 }, ...more }] });
+
+// The pool's largest type has 8 cores.
+test.each([
+  ["a group without the label", { nodeSelector: TEAM }, group({}), true],
+  ["a group with the label", { nodeSelector: TEAM }, group({ labels: TEAM }), false],
+  ["a group in the zone", { nodeSelector: { [ZONE]: "d" } }, group({ zones: ["c", "d"] }), false],
+  ["a group that is large enough", { requests: { cpu: 16 } }, group({}), false],
+  ["a group that is too small", { requests: { cpu: 17 } }, group({}), true],
+  ["a node that is too small", { requests: { cpu: 9 } }, { nodes: [node("n", "m2")] }, true],
+])("a workload that no pool can serve, beside %s", async (_, pod, machines, isWarnedOf) => {
+  const run = await play(withPool({ duration: 10, ...machines, workloads: [{ name: "w", replicas: 0, ...pod }] }));
+  expect(run.warnings.map(({ path }) => path)).toEqual(isWarnedOf ? ["workloads.w"] : []);
+});
+
+test("runners that no pool can serve are warned of, unless only for want of stock", async () => {
+  const warningsOf = async (cpu, events) => {
+    const runners = [{ name: "ci", repository: "acme/app", replicas: 1, requests: { cpu } }];
+    return (await play(withPool({ duration: "1m", runners, events }))).warnings;
+  };
+  expect(await warningsOf(9, [])).toEqual([{ path: "runners.ci", message: expect.stringContaining("no pool can") }]);
+  expect(await warningsOf(8, [{ at: 0, provisioningFailure: { mode: "stockout" } }])).toEqual([]);
+});
+
+test.each([
+  [{ instanceType: "m2", zone: "a" }, []],
+  [{ instanceType: "m3" }, ['instance type "m3"']],
+  [{ zone: "b" }, []],
+  [{ zone: "c" }, ['zone "c"']],
+])("a failure of %j must name what is on offer, to any pool or none", async (filters, errors) => {
+  const events = [{ at: 0, provisioningFailure: { mode: "stockout", ...filters } }];
+  expect((await attempt(withPool({ nodePools: [pool({}, { zones: ["a"] })], events }))).errors).toEqual(
+    errors.map((error) => expect.stringContaining(error)),
+  );
+});
+
+const OUTAGE = { events: [{ at: "1m", nodeLoss: { selector: { [ZONE]: "a" } } }] };
+
+test.each([
+  ["zones that nothing goes by", {}, false],
+  ["types of one size", { instanceTypes: [type("m", 2, 0.1), type("n", 2, 0.1)] }, false],
+  ["types of two sizes", { instanceTypes: [type("m", 2, 0.1), type("n", 4, 0.1)] }, true],
+  ["zones, of which one is lost", OUTAGE, true],
+  [
+    "zones, of which the pool allows one",
+    { ...OUTAGE, nodePools: [pool({ requirements: [among(ZONE, "a")] })] },
+    false,
+  ],
+  ["zones, of which pods need one", { workloads: [{ name: "w", nodeSelector: { [ZONE]: "a" } }] }, true],
+])("whether equal prices make a run depend on its seed: %s", async (_, parts, expected) => {
+  expect(dependsOnSeed(await scenarioFrom(withPool(parts)))).toBe(expected);
 });
 
 test("Karpenter's own Deployment gives its settings", async () => {

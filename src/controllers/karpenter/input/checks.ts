@@ -1,9 +1,11 @@
 // Upstream: karpenter/pkg/apis/v1/nodepool_validation.go, nodeclaim_validation.go, and the rules in the CRD
-import type { Entry } from "../../../input/build/context.js";
+import { type Context, type Entry, refersTo } from "../../../input/build/context.js";
 import type { Place } from "../../../input/place.js";
+import { textAt } from "../../../input/tree/tree.js";
 import { parseCron } from "../../../model/cron.js";
 import { HOSTNAME_LABEL } from "../../../model/labels.js";
 import { suggestion } from "../../../model/names.js";
+import type { Scenario } from "../../../model/scenario.js";
 import { CAPACITY_TYPE_LABEL, isReservedLabel, NODE_POOL_LABEL, normalizedKey } from "../model/labels.js";
 import { allowsSpot, poolRequirements } from "../model/requirements.js";
 import type { NodePoolSpec, PoolRequirement } from "../model/spec.js";
@@ -87,7 +89,6 @@ export function checkNodePool(entry: Entry<NodePoolInput>, pool: NodePoolSpec): 
 export function checkOffer(pool: NodePoolSpec, place: Place): void {
   const requirements = poolRequirements(pool);
   const { types, emptiedBy: key } = TypeList.of(pool).meeting(requirements);
-
   if (
     types.length > 0 &&
     allowsSpot(requirements) &&
@@ -108,4 +109,21 @@ export function checkOffer(pool: NodePoolSpec, place: Place): void {
   where.warn(
     `pool ${pool.name} allows no instance type, so it makes no nodes: none is left after ${key} ${requirements.get(key)}. ${fix}`,
   );
+}
+
+/** A filter that names nothing would make a failure that never happens. */
+export function checkFailureFilters({ events, nodePools }: Scenario, { root }: Context): void {
+  const failures = new Map(events.flatMap((event) => (event.kind === "launchFailure" ? [[event.path, event]] : [])));
+  if (failures.size === 0 || nodePools.length === 0) return;
+  const types = [...new Set(nodePools.map(({ instanceTypes }) => instanceTypes))].flat();
+  const names = new Set(types.map(({ name }) => name));
+  const zones = new Set(types.flatMap(({ offerings }) => offerings.map(({ zone }) => zone)));
+  // A listed zone may fail even if every pool's `zones` leaves it out.
+  for (const { tree } of root.along(["instanceTypes", "*", "offerings", "*", "zone"])) zones.add(textAt(tree) ?? "");
+  for (const place of root.at("events").items()) {
+    const failure = failures.get(place.path);
+    const filters = place.at("provisioningFailure");
+    for (const name of failure?.instanceTypes ?? []) refersTo("instance type", name, names, filters.at("instanceType"));
+    for (const zone of failure?.zones ?? []) refersTo("zone", zone, zones, filters.at("zone"));
+  }
 }

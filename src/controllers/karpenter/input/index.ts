@@ -1,17 +1,16 @@
-import { refersTo } from "../../../input/build/context.js";
-import type { BuildContext, ControllerInput, Settable } from "../../../input/controller-input.js";
+import type { ControllerInput, Settable } from "../../../input/controller-input.js";
 import { machineTimeFields } from "../../../input/schema/machine-times.js";
 import { defaultsIn, entries, optional } from "../../../input/schema/structures.js";
 import { child } from "../../../input/tree/tree.js";
 import type { ControllerSpec } from "../../../model/controllers.js";
-import type { Scenario } from "../../../model/scenario.js";
 import { NODE_POOLS_SCOPE, poolSubject } from "../model/index.js";
 import { buildKarpenter, buildNodePool } from "./build.js";
-import { buildInstanceTypes } from "./instance-types.js";
+import { checkFailureFilters } from "./checks.js";
 import { importKarpenter, KARPENTER_KINDS } from "./manifests/import.js";
 import { isKarpenter } from "./manifests/settings.js";
 import { nodeClass } from "./node-class-schema.js";
 import { buildPoolNode } from "./nodes.js";
+import { hasTiesThatMatter } from "./price-ties.js";
 import { instanceType, nodePool, settingFields, settings } from "./schema.js";
 
 const DISRUPTION_PERIOD_MS = 10_000;
@@ -37,21 +36,6 @@ const SETTABLE: Settable = {
     return { kind: "setNodePoolReplicas", pool: entry.key, replicas };
   },
 };
-
-/** A filter that names nothing would make a failure that never happens. */
-function checkFailureFilters({ events, nodePools }: Scenario, context: BuildContext): void {
-  const failures = new Map(events.flatMap((event) => (event.kind === "launchFailure" ? [[event.path, event]] : [])));
-  if (failures.size === 0) return;
-  const types = buildInstanceTypes(context) ?? nodePools.flatMap(({ instanceTypes }) => instanceTypes);
-  const names = new Set(types.map(({ name }) => name));
-  const zones = new Set(types.flatMap(({ offerings }) => offerings.map(({ zone }) => zone)));
-  for (const place of context.root.at("events").items()) {
-    const failure = failures.get(place.path);
-    const filters = place.at("provisioningFailure");
-    for (const name of failure?.instanceTypes ?? []) refersTo("instance type", name, names, filters.at("instanceType"));
-    for (const zone of failure?.zones ?? []) refersTo("zone", zone, zones, filters.at("zone"));
-  }
-}
 
 export const KARPENTER_INPUT: ControllerInput<ControllerSpec<"karpenter">> = {
   fields: () => ({
@@ -83,5 +67,6 @@ export const KARPENTER_INPUT: ControllerInput<ControllerSpec<"karpenter">> = {
     nodePools: nodePools.map(() => ({ ...POOL_DEFAULTS, ...defaultsIn(machineTimeFields()) })),
   }),
   contents: ({ nodePools }) => [[nodePools.length, "node pool"]],
+  dependsOnSeed: hasTiesThatMatter,
   scopes: { nodePools: NODE_POOLS_SCOPE },
 };

@@ -135,6 +135,24 @@ const CASES = [
     }),
   ],
   [
+    "WaitsBehindExpendablePods",
+    "keep their room until they have shut down",
+    (cured) => ({
+      duration: "20m",
+      nodeGroups: [{ name: "g", allocatable, minSize: 1, maxSize: 5 }],
+      workloads: [
+        {
+          name: "filler",
+          priority: -20,
+          terminationGracePeriodSeconds: 300,
+          shutdownTime: cured ? "10s" : "5m",
+          requests: { cpu: 3 },
+        },
+        { name: "batch", replicas: { "0s": 0, "5m": 1 }, requests: { cpu: 3 } },
+      ],
+    }),
+  ],
+  [
     "SpreadIgnoresEmptyZones",
     "Set minDomains: 3",
     (cured) => ({

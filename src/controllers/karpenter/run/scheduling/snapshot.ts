@@ -53,7 +53,6 @@ export class Snapshot {
     this.revision = state.revision;
     if (this.layout !== state.layout) this.layOut();
     for (const node of this.nodes) if (node.snapshotRevision !== node.revision) this.measure(node);
-    this.withRoom.clear();
     const pools = [...state.pools.values()].filter(({ spec }) => spec.replicas === null);
     pools.sort((a, b) => b.spec.weight - a.spec.weight || (a.name < b.name ? 1 : -1));
     this.templates = pools.map((pool) => this.templateOf(pool));
@@ -89,6 +88,7 @@ export class Snapshot {
     const all = new Set([...this.nodes, ...this.state.nodes.values()]);
     this.nodes = [...all].filter((node) => !node.deleting && this.state.nodes.get(node.name) === node);
     this.nodes.sort((a, b) => Number(b.initialized) - Number(a.initialized) || (a.name < b.name ? -1 : 1));
+    this.withRoom.clear();
     this.byDomain.clear();
     this.usages.clear();
   }
@@ -103,11 +103,14 @@ export class Snapshot {
     stateNode.kind =
       stateNode instanceof NodeClaim && !stateNode.initialized ? this.futureKind(stateNode) : node!.host.kind;
     const expected = this.daemonRequestsOn(stateNode.kind);
+    const before = stateNode.roomBeforePass;
     stateNode.room = stateNode.roomBeforePass = resources.columns.map((column, index) => {
       const taken = node ? columns.taken(node.host.id, column) : 0;
       const awaited = expected[index]! - (node ? columns.takenByDaemons(node.host.id, column) : 0);
       return amountOf(machine.allocatable, resources.names[index]!) - taken - Math.max(0, awaited);
     });
+    for (const requests of this.withRoom.keys())
+      if (holds(before, requests) !== holds(stateNode.room, requests)) this.withRoom.delete(requests);
   }
 
   private futureKind(claim: NodeClaim): HostKind {

@@ -57,6 +57,13 @@ function refusedSpans({ signals }: Run, { subject, atMs }: Refusal, measured: Sp
   return spansWhere(lack, within, isPositive).slice(0, 1);
 }
 
+/** An eviction from before the Job began was of another Job. */
+function withEviction(symptom: Symptom<"JobFailed">, eviction: Decision | undefined): Symptom<"JobFailed"> {
+  return eviction && eviction.atMs >= symptom.atMs - symptom.decision.details.ranMs
+    ? { ...symptom, eviction }
+    : symptom;
+}
+
 /** Pods that a workload lost to a drain or was never allowed, and Jobs that failed. */
 export function detectLostPods(scenario: Scenario): Detector {
   const refusals = new Map<string, Refusal[]>();
@@ -70,7 +77,8 @@ export function detectLostPods(scenario: Scenario): Detector {
     onDecision(decision) {
       const { subject, atMs } = decision;
       if (decision.reason === "PodsEvicted" || decision.reason === "DrainEvicted")
-        for (const owner of decision.details.pods) evictions.set(owner.subject, decision);
+        for (const { subject: owner } of decision.details.pods)
+          if (atMs <= (failures.get(owner)?.atMs ?? Infinity)) evictions.set(owner, decision);
       if (decision.controller !== "workload") return;
       if (decision.action === "refuse") addTo(refusals, subject, decision);
       if (decision.action !== "fail-job" || atMs < scenario.measureFromMs) return;
@@ -89,7 +97,7 @@ export function detectLostPods(scenario: Scenario): Detector {
     },
     finish: (run) => [
       ...drainOutages(scenario, run),
-      ...[...failures.values()].map((symptom) => ({ ...symptom, eviction: evictions.get(symptom.subject) ?? null })),
+      ...[...failures.values()].map((symptom) => withEviction(symptom, evictions.get(symptom.subject))),
       ...[...refusals].flatMap(([subject, decisions]): Symptom | [] => {
         const [decision] = decisions;
         const starts = scopeOf(subject) === "workloads" ? decisions.slice(0, 1) : decisions;
@@ -120,7 +128,7 @@ const JOB_FIXES: Record<JobFailure, string> = {
 declare module "../../wording/symptom.js" {
   interface Facts {
     DrainLeftNoPod: { node: string; times: number };
-    PodsRefused: { decision: DecisionFor<"QuotaExceeded" | "QuotaNeedsAmount" | "OutsideLimitRange"> };
+    PodsRefused: { decision: Refusal };
     JobFailed: { decision: DecisionFor<JobFailure>; jobs: number; eviction: Decision | null };
   }
 }

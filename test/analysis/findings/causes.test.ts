@@ -208,3 +208,17 @@ it("says how old the HPA's samples were", async () => {
     "the pass at 6m saw the load of 4m30s",
   );
 });
+
+it("blames a failed Job on the drain that struck it, not on one that struck a later Job", async () => {
+  const findings = await findingsOf({
+    duration: "30m",
+    nodes: ["a", "b"].map((name) => ({ name, allocatable })),
+    workloads: [{ name: "report", kind: "CronJob", schedule: "1,21 * * * *", runTime: "8m", backoffLimit: 0 }],
+    events: [
+      { at: 0, drain: { nodes: ["b"], for: "10m" } },
+      { at: "5m", drain: { nodes: ["a"] } },
+      { at: "25m", drain: { nodes: ["b"] } },
+    ],
+  });
+  expect(findings.find(({ kind }) => kind === "JobFailed")?.evidence).toContain("At 5m, the drain of a");
+});

@@ -69,7 +69,7 @@ describe("within", () => {
     });
   });
 
-  it("passes over a gap, but not on nothing", () => {
+  it("skips a gap, but not on nothing", () => {
     expect(closeness({ 0: 2, 50: 9 }, { 0: 2, 50: null }, {}).passed).toBe(true);
     expect(closeness({ 0: 2 }, { 0: null }, {}).passed).toBe(false);
   });

@@ -1,5 +1,5 @@
 /**
- * The highest value that a step function takes within `reachMs` either side of a time, passing over NaN.
+ * The highest value that a step function takes within `reachMs` either side of a time, skipping NaN.
  * Times must be asked in ascending order; all of them together then take linear time.
  */
 export function slidingMaximum(

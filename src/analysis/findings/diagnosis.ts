@@ -34,7 +34,7 @@ export const FINDING_KINDS: FindingKinds<FindingKind> = {
 };
 
 /** Like symptoms: the worst, and the subjects of the others. */
-export interface Diagnosis {
+interface Diagnosis {
   symptom: Symptom;
   alike: string[];
 }
@@ -91,25 +91,6 @@ function mergeAndRank(symptoms: readonly Symptom[]): Diagnosis[] {
   return [...merged.values()].map(({ symptom, owners }) => ({ symptom, alike: [...owners].slice(1) }));
 }
 
-/** Follows a run, and at its end says what was wrong with it, the gravest first. */
-function watchForSymptoms(scenario: Scenario): { plan: RecordingPlan; finish(run: Run): Diagnosis[] } {
-  const detectors = DETECTORS.map((detect) => detect(scenario));
-  const listeners = new Map<string, Detector[]>();
-  for (const detector of detectors) {
-    for (const controller of detector.hears) addTo(listeners, controller, detector);
-  }
-  return {
-    plan: {
-      records: (signal) => detectors.some((detector) => detector.records?.(signal)),
-      metersCpuOf: (type) => detectors.some((detector) => detector.metersCpuOf?.(type)),
-      onDecision(decision) {
-        for (const detector of listeners.get(decision.controller) ?? []) detector.onDecision?.(decision);
-      },
-    },
-    finish: (run) => mergeAndRank(withoutEchoes(detectors.flatMap((detector) => detector.finish(run)))),
-  };
-}
-
 function wordsFor<Kind extends FindingKind>(symptom: Symptom<Kind>, setting: Setting): Words {
   return FINDING_KINDS[symptom.kind].words(symptom, setting);
 }
@@ -150,10 +131,22 @@ function findingOf({ symptom, alike }: Diagnosis, setting: Setting): Finding {
 
 /** Add `plan` to a run, then hand the run to `finish` for its findings, the gravest first. */
 export function watchForFindings(scenario: Scenario): { plan: RecordingPlan; finish(run: Run): Finding[] } {
-  const { plan, finish } = watchForSymptoms(scenario);
+  const detectors = DETECTORS.map((detect) => detect(scenario));
+  const listeners = new Map<string, Detector[]>();
+  for (const detector of detectors) {
+    for (const controller of detector.hears) addTo(listeners, controller, detector);
+  }
   return {
-    plan,
-    finish: (run) =>
-      finish(run).map((diagnosis) => findingOf(diagnosis, { scenario, run, describe: describeDecision })),
+    plan: {
+      records: (signal) => detectors.some((detector) => detector.records?.(signal)),
+      metersCpuOf: (type) => detectors.some((detector) => detector.metersCpuOf?.(type)),
+      onDecision(decision) {
+        for (const detector of listeners.get(decision.controller) ?? []) detector.onDecision?.(decision);
+      },
+    },
+    finish(run) {
+      const diagnoses = mergeAndRank(withoutEchoes(detectors.flatMap((detector) => detector.finish(run))));
+      return diagnoses.map((diagnosis) => findingOf(diagnosis, { scenario, run, describe: describeDecision }));
+    },
   };
 }

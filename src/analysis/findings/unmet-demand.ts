@@ -55,7 +55,7 @@ function worstWithin(run: Run, metrics: readonly PodMetricSpec[], span: Span): W
   return highest(steps, ({ unmet }) => unmet);
 }
 
-/** Demand that goes unmet for minutes on end, whatever the cause. */
+/** Demand that goes unmet for minutes, whatever the cause. */
 export function detectUnmetDemand(scenario: Scenario): Detector {
   const demands = groupedBy(scenario.metrics.filter(isDemand), ({ workload }) => `workloads.${workload}`);
   const troubles = new Map<string, DecisionFor<"ReadinessFailure" | "NodeOutOfCpu">[]>();
@@ -108,7 +108,10 @@ export function detectUnmetDemand(scenario: Scenario): Detector {
   };
 }
 
-function causeAndFix({ cause, subject }: Symptom<"DemandUnmet">, { describe, scenario }: Setting): [string, string] {
+function causeAndFix(
+  { cause, subject, peak }: Symptom<"DemandUnmet">,
+  { describe, scenario }: Setting,
+): [string, string] {
   switch (cause.why) {
     case "few-serve":
       return [
@@ -128,7 +131,7 @@ function causeAndFix({ cause, subject }: Symptom<"DemandUnmet">, { describe, sce
       const delayMs = scenario.hpaController.metricsDelayMs;
       return [
         delayMs > 0 ? `The HPA's samples were ${formatDuration(delayMs)} old.` : "",
-        `Lower the HPA's target, or raise minReplicas. See what it read with: simulate explain FILE ${subject} --at TIME`,
+        `Lower the HPA's target, or raise minReplicas. See what it read with: simulate explain FILE ${subject} --at ${formatDuration(peak.atMs)}`,
       ];
     }
   }
@@ -186,7 +189,7 @@ export const UNMET_FINDINGS: FindingKinds<"DemandUnmet"> = {
           cause,
         ),
         cost: unmetDemand(setting.run, subject),
-        suggestion: fix.replace("TIME", formatDuration(peak.atMs)),
+        suggestion: fix,
       };
     },
   },

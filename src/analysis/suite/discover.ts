@@ -81,16 +81,16 @@ export async function discoverSuite(paths: readonly string[]): Promise<Suite> {
   const named = new Set(paths.filter((path) => !isFolder(path)).map((file) => resolve(file)));
   const listed = new Map(paths.filter(isFolder).map((folder) => [folder, filesIn(folder).sort()]));
   const found = paths.flatMap((path) => listed.get(path)?.filter((file) => mayBeScenario(path, file)) ?? path);
-  const glances: (FileKind & { file: string })[] = [];
-  for (const file of distinct(found)) glances.push({ file, ...(await fileKindOf(file)) });
+  const kinds: (FileKind & { file: string })[] = [];
+  for (const file of distinct(found)) kinds.push({ file, ...(await fileKindOf(file)) });
 
-  const extended = new Set(glances.flatMap(({ bases }) => bases));
+  const extended = new Set(kinds.flatMap(({ bases }) => bases));
   const snapshotsOfScenarios = new Set(
-    glances.filter(({ isScenario }) => isScenario).map(({ file }) => snapshotFileOf(file)),
+    kinds.filter(({ isScenario }) => isScenario).map(({ file }) => snapshotFileOf(file)),
   );
   const candidates: Candidate[] = [];
   const others: string[] = [];
-  for (const { file, isScenario, name, looksQuick } of glances) {
+  for (const { file, isScenario, name, looksQuick } of kinds) {
     // Data may share its name with a scenario, as `shop.json` beside `shop.yaml`.
     const ownsSnapshot =
       existsSync(snapshotFileOf(file)) && (isScenario || !snapshotsOfScenarios.has(snapshotFileOf(file)));

@@ -10,6 +10,7 @@ import { type Basis, type Change, type Edit, edit, shorter, steps } from "../../
 import { figuresOf } from "../../../wording/figures.js";
 import { annotation, type Lift, liftingChanges, looserBudget } from "../../../wording/lifts.js";
 import type { Gate } from "../model/decisions.js";
+import { poolSubject } from "../model/index.js";
 import { ARCH_LABEL, CAPACITY_TYPE_LABEL } from "../model/labels.js";
 import type { NodePoolSpec, PoolRequirement } from "../model/spec.js";
 
@@ -17,7 +18,7 @@ import type { NodePoolSpec, PoolRequirement } from "../model/spec.js";
 const TYPE_CHOICE = /^node\.kubernetes\.io\/instance-type$|\/(instance|sku)-(family|size|name)$/;
 
 function poolEdit({ name }: NodePoolSpec, key: string, value: unknown, from: unknown): Edit {
-  return edit(`nodePools.${name}.${key}`, value, `NodePool ${name}, spec.${key}`, from);
+  return edit(`${poolSubject(name)}.${key}`, value, `NodePool ${name}, spec.${key}`, from);
 }
 
 function settingLift(key: string, value: unknown, from: unknown): Lift {
@@ -26,7 +27,7 @@ function settingLift(key: string, value: unknown, from: unknown): Lift {
 
 /** Null for a gate that no setting opens, and none for one that opens by itself. */
 function liftsOf(scenario: Scenario, node: string, pool: NodePoolSpec, gate: Gate): (Lift | null)[] {
-  const owner = `nodePools.${pool.name}`;
+  const owner = poolSubject(pool.name);
   switch (gate.reason) {
     case "NotInitialized":
     case "AwaitingConsolidation":
@@ -107,7 +108,7 @@ function lifts({ scenario, run, decisions }: Basis): Change[] {
 
 function widenings(pool: NodePoolSpec, weight: number): Change[] {
   const { requirements } = pool.template;
-  const subject = `nodePools.${pool.name}`;
+  const subject = poolSubject(pool.name);
   const change = (lever: string, what: string, after: readonly PoolRequirement[]): Change[] => {
     if (JSON.stringify(after) === JSON.stringify(requirements)) return [];
     const value = after.map(({ key, operator, values, minValues }) => ({
@@ -148,7 +149,7 @@ function widenings(pool: NodePoolSpec, weight: number): Change[] {
 }
 
 function poolChanges({ run, decisions }: Basis, pool: NodePoolSpec): Change[] {
-  const subject = `nodePools.${pool.name}`;
+  const subject = poolSubject(pool.name);
   const { nodeHours, nodesAdded } = figuresOf(run, "nodePools", subject);
   const { consolidateAfterMs: afterMs, consolidationPolicy } = pool.disruption;
   const weight = nodeHours ?? 0;
@@ -160,7 +161,9 @@ function poolChanges({ run, decisions }: Basis, pool: NodePoolSpec): Change[] {
     );
   const after = afterMs === null ? "Never" : formatDuration(afterMs);
   const isRefused = decisions.some(
-    ({ controller, details }) => controller === "karpenter" && JSON.stringify(details).includes('"cause":"limit"'),
+    ({ reason, details }) =>
+      (reason === "NoPoolFits" || reason === "PodsWouldNotSchedule") &&
+      details.pools.some((refusal) => refusal.pool === pool.name && refusal.cause === "limit"),
   );
   const limits = Object.entries(pool.limits).map(([name, amount]) => [name, inUnits(name, amount)] as const);
   const liftLimits = (times: number): Change => ({

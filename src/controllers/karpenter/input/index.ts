@@ -4,6 +4,7 @@ import { defaultsIn, entries, optional } from "../../../input/schema/structures.
 import { child } from "../../../input/tree/tree.js";
 import type { ControllerSpec } from "../../../model/controllers.js";
 import { NODE_POOLS_SCOPE, poolSubject } from "../model/index.js";
+import { DISRUPTION_PERIOD_MS } from "../model/spec.js";
 import { buildKarpenter, buildNodePool } from "./build.js";
 import { checkFailureFilters } from "./checks.js";
 import { importKarpenter, KARPENTER_KINDS } from "./manifests/import.js";
@@ -12,8 +13,6 @@ import { nodeClass } from "./node-class-schema.js";
 import { buildPoolNode } from "./nodes.js";
 import { hasTiesThatMatter } from "./price-ties.js";
 import { instanceType, nodePool, settingFields, settings } from "./schema.js";
-
-const DISRUPTION_PERIOD_MS = 10_000;
 
 const POOL_DEFAULTS = {
   "template.spec.expireAfter": "720h",

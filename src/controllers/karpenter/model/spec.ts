@@ -10,6 +10,9 @@ export const MAX_INSTANCE_TYPES = 600;
 /** Replacing one spot node with spot needs this many cheaper types. */
 export const SPOT_TO_SPOT_TYPES = 15;
 
+/** The disruption loop rests this long when it has found nothing to do. */
+export const DISRUPTION_PERIOD_MS = 10_000;
+
 export interface Offering {
   zone: string;
   capacityType: CapacityType;

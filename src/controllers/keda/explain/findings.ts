@@ -156,7 +156,7 @@ export const SCALER_FINDINGS: FindingKinds<
       title: `${subjectName(subject)} never went to zero`,
       evidence:
         longestLullMs > 0
-          ? `Its triggers were inactive for most of the run, but never for more than ${lasting(longestLullMs)} on end; cooldownPeriod is ${formatDuration(cooldownMs)}.`
+          ? `Its triggers were inactive for most of the run, but never for more than ${lasting(longestLullMs)} at a time; cooldownPeriod is ${formatDuration(cooldownMs)}.`
           : "It never needed a second pod, and yet every poll found a trigger above its activation threshold.",
       cost: `${rounded(figuresOf(run, "workloads", subject).podHours ?? 0)} pod hours in all.`,
       suggestion:

@@ -51,7 +51,7 @@ export class Metadata {
     this.place.at(key).error(`${cause}, ${NEVER_READY} ${fix}`);
   }
 
-  /** KEDA passes over unknown keys in silence, and so a misspelt one leaves the default in force. */
+  /** KEDA skips unknown keys in silence, and so a misspelt one leaves the default in force. */
   warnOfNearMisses(): void {
     const unset = [...this.asked].filter((key) => labelValue(this.values, key) === undefined);
     for (const key of Object.keys(this.values).filter((each) => !this.asked.has(each))) {

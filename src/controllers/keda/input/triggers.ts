@@ -187,7 +187,7 @@ export function buildTriggers(
     checkTrigger(input, place, use);
     if (type !== "cpu" && type !== "memory")
       built.triggers.push(...externalTriggers(input, key, metadata, use, context));
-    else if (use === "ScaledJob") place.warn(`a ScaledJob passes over a ${type} trigger.`);
+    else if (use === "ScaledJob") place.warn(`a ScaledJob skips a ${type} trigger.`);
     else built.resourceMetrics.push(resourceMetric(input, metadata, place, context));
     metadata.warnOfNearMisses();
   });

@@ -1,6 +1,7 @@
+import { groupedBy } from "../../../../engine/collections.js";
 import type { KindRule, ManifestContext, ManifestImport } from "../../../../input/controller-input.js";
 import { listIfAny } from "../../../../input/manifests/imported.js";
-import { child, type MapTree, textAt, type Tree } from "../../../../input/tree/tree.js";
+import { child, textAt, type Tree } from "../../../../input/tree/tree.js";
 import { suggestion } from "../../../../model/names.js";
 import { CLOUD_PROVIDERS } from "../catalogue/providers.js";
 import { makeUpPool } from "./made-up-pools.js";
@@ -25,11 +26,7 @@ export function importKarpenter(context: ManifestContext): ManifestImport {
   if (objects.ignores("NodePool")) return {};
   const pools = new Map<string, Tree>(importNodePools(objects));
   const nodes = importPoolNodes(context);
-  const members = new Map<string, [MapTree, ...MapTree[]]>();
-  for (const node of nodes.values()) {
-    const pool = textAt(node, "pool") ?? "";
-    if (!members.get(pool)?.push(node)) members.set(pool, [node]);
-  }
+  const members = groupedBy(nodes.values(), (node) => textAt(node, "pool") ?? "");
   const entries = written.at("nodePools").items();
   const whole = new Set(entries.filter(({ tree }) => child(tree, "template")).map(({ key }) => key));
   for (const [name, own] of members) {

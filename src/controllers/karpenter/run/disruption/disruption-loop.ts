@@ -1,6 +1,7 @@
 // Upstream: karpenter/pkg/controllers/disruption/controller.go
 
 import { Phase } from "../../../../engine/clock.js";
+import { DISRUPTION_PERIOD_MS } from "../../model/spec.js";
 import type { KarpenterContext } from "../context.js";
 import { Budgets } from "./budgets.js";
 import type { Candidates, Survey } from "./candidates.js";
@@ -10,7 +11,6 @@ import type { Command } from "./simulation.js";
 import { validate, VALIDATION_MS } from "./validation.js";
 import { Verdicts } from "./verdicts.js";
 
-const IDLE_MS = 10_000;
 const BUSY_MS = 1000;
 
 /** Tries the methods in turn, until one starts a command. */
@@ -54,7 +54,7 @@ export class DisruptionLoop {
       return;
     }
     this.verdicts.publish(survey);
-    this.passAfter(IDLE_MS);
+    this.passAfter(DISRUPTION_PERIOD_MS);
   }
 
   private resume(index: number, command: Command): void {
@@ -73,6 +73,6 @@ export class DisruptionLoop {
 
   private start(commands: readonly Command[]): void {
     const started = commands.filter((command) => this.queue.start(command));
-    this.passAfter(started.length > 0 ? BUSY_MS : IDLE_MS);
+    this.passAfter(started.length > 0 ? BUSY_MS : DISRUPTION_PERIOD_MS);
   }
 }

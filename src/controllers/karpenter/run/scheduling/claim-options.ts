@@ -3,7 +3,6 @@
 import { remembered } from "../../../../engine/collections.js";
 import { selectorOf } from "../../../../model/labels.js";
 import type { PodTemplate } from "../../../../model/pod-template.js";
-import { tolerates } from "../../../../model/taints.js";
 import type { PodShape } from "../../../../state/placement/pod-shape.js";
 import { normalizedKey } from "../../model/labels.js";
 import {
@@ -21,6 +20,7 @@ import type { UnavailableOfferings } from "../cloud/unavailable-offerings.js";
 import type { Amounts, ResourceIndex } from "../state/amounts.js";
 import type { NodePool } from "../state/state-node.js";
 import type { MinValues } from "./min-values.js";
+import { toleratesAll } from "./topology-group.js";
 
 /** A type with its offerings that suit a claim and are not known to be out of stock. */
 export interface TypeOption {
@@ -97,7 +97,7 @@ export class ClaimOptions {
   }
 }
 
-/** What a DaemonSet's pod may ask of a node: one set for each of its required terms. */
+/** What a pod may ask of a node: one set for each of its required terms. */
 export function alternativeRequirements({ nodeSelector, nodeAffinity: { required } }: PodTemplate): Requirements[] {
   const terms = required.length > 0 ? required.map(({ labels }) => labels) : [[]];
   return terms.map((labels) => requirementsOf([...selectorOf(nodeSelector), ...labels]));
@@ -129,7 +129,7 @@ export class NodeClaimTemplate {
     const taints = template.taints.filter(({ effect }) => effect !== "PreferNoSchedule");
     this.daemonSets = context.daemonSets.filter(
       (shape) =>
-        taints.every((taint) => tolerates(shape.tolerations, taint)) &&
+        toleratesAll(shape.tolerations, taints) &&
         alternativeRequirements(shape.template).some((wanted) => this.allows(wanted)),
     );
     this.daemonRequests = context.resources.sum(this.daemonSets.map((shape) => context.resources.requestsOf(shape)));

@@ -21,8 +21,10 @@ export interface Inspection extends Resolution {
 }
 
 /** Whether the manifests hold anything that a scenario's own keys cannot say. */
-function needsManifests({ nodes, pods, controllerKinds, loose, priorityOf, inventory }: Imported): boolean {
-  const counts = [nodes.size, pods.size, controllerKinds.size, ...[...loose.values()].map(({ length }) => length)];
+function needsManifests(imported: Imported): boolean {
+  const { nodes, pods, controllerKinds, loose, admission, storage, priorityOf, inventory } = imported;
+  const lists = [...loose.values(), admission.quotas, admission.limitRanges, storage.claims, storage.classes];
+  const counts = [nodes.size, pods.size, controllerKinds.size, ...lists.map(({ length }) => length)];
   return counts.some((count) => count > 0) || priorityOf !== null || inventory.read.has("PriorityClass");
 }
 

@@ -38,7 +38,7 @@ export function buildQueue(
   const { arrivals = 0, bursts = {}, workload = "", perPod = null, perJob = 1, countInFlight = null } = input;
   if (workload === "") place.at("workload").error("missing. Name the workload that takes the messages.");
   else if (place.at("workload").tree) refersTo("workload", workload, context.ids("workloads"), place.at("workload"));
-  const kind: string | undefined = workloads.get(workload)?.kind;
+  const kind = workloads.get(workload)?.kind;
   if (kind !== undefined) checkPace(input, place, kind === "ScaledJob");
   return {
     arrivals: context.series(arrivals, place.at("arrivals")),

@@ -15,13 +15,13 @@ import { topLevel, topLevelFields } from "../schema/scenario.js";
 import { buildEvents } from "./events.js";
 import { buildExpectations, buildObserved } from "./expectations.js";
 import { buildFleet, initialNodeNames } from "./fleet.js";
-import { checkMessageLimit, checkTickLimit } from "./limits.js";
+import { checkMessageLimit, checkPodLimit, checkTickLimit } from "./limits.js";
 import { warnOfBareMachines, warnOfUnequalNodes } from "./machine-warnings.js";
 import { buildMetrics } from "./metrics.js";
-import { buildWorkloads, checkPodLimit } from "./pod-owners.js";
 import { warnOfThrottledReplays } from "./replay-warnings.js";
 import { SeriesBuilder } from "./series.js";
 import { buildTimeline } from "./timeline.js";
+import { buildWorkloads } from "./workloads.js";
 
 /** Checks the top level's keys and the kinds of its values. What is inside its lists is parsed entry by entry. */
 function checkOutline(root: Place): void {

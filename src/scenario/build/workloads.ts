@@ -1,7 +1,15 @@
-import { type ClusterContext, type Context, type Entry, given, refuseKeys } from "../../input/build/context.js";
+import {
+  type ClusterContext,
+  type Context,
+  entriesOf,
+  type Entry,
+  given,
+  refuseKeys,
+} from "../../input/build/context.js";
 import { buildPodOwner, checkPlacedCount, placedCount } from "../../input/build/pod-owner.js";
 import { warnOfImmediateBinding } from "../../input/build/volume-checks.js";
-import type { Place } from "../../input/place.js";
+import type { BuildContext } from "../../input/controller-input.js";
+import { Place } from "../../input/place.js";
 import { child } from "../../input/tree/tree.js";
 import { type Labels, type Selector, selectorOf, selects } from "../../model/labels.js";
 import type { PodTemplate } from "../../model/pod-template.js";
@@ -14,7 +22,7 @@ import {
   type WorkloadKind,
   type WorkloadSpec,
 } from "../../model/workloads.js";
-import { type PdbInput, scalerFields, type WorkloadInput } from "../schema/workloads.js";
+import { pdb, type PdbInput, scalerFields, workload, type WorkloadInput } from "../schema/workloads.js";
 import { buildBatch, firstPods } from "./batch.js";
 import { buildInitialPods } from "./initial-pods.js";
 
@@ -108,7 +116,7 @@ function annotator(changes: Labels | undefined): (template: PodTemplate) => PodT
   };
 }
 
-export function buildWorkload(entry: Entry<WorkloadInput>, context: ClusterContext): WorkloadSpec {
+function buildWorkload(entry: Entry<WorkloadInput>, context: ClusterContext): WorkloadSpec {
   const { id, input, place } = entry;
   const { kind = "Deployment" } = input;
   const owner = buildPodOwner(entry, input.labels, context);
@@ -137,7 +145,7 @@ export function buildWorkload(entry: Entry<WorkloadInput>, context: ClusterConte
   };
 }
 
-export function buildPdb({ id, input, place }: Entry<PdbInput>, namespace: string, selector: Selector | null): PdbSpec {
+function buildPdb({ id, input, place }: Entry<PdbInput>, namespace: string, selector: Selector | null): PdbSpec {
   const { minAvailable, maxUnavailable } = input;
   if (minAvailable && maxUnavailable)
     place.error("minAvailable and maxUnavailable cannot be both set. Remove one, or set it to null.");
@@ -150,4 +158,22 @@ export function buildPdb({ id, input, place }: Entry<PdbInput>, namespace: strin
     rule: minAvailable ? { minAvailable } : maxUnavailable ? { maxUnavailable } : null,
     alwaysEvictsUnhealthy: input.unhealthyPodEvictionPolicy === "AlwaysAllow",
   };
+}
+
+export function buildWorkloads(context: ClusterContext): Pick<BuildContext, "workloads"> & { pdbs: PdbSpec[] } {
+  const { root, imported } = context;
+  const pdbs: PdbSpec[] = [];
+  const workloads = entriesOf(root.at("workloads"), workload).map((entry) => {
+    const { id, input, place } = entry;
+    const spec = buildWorkload(entry, context);
+    const budget = input.pdb && { id: imported.pdbIds.get(id) ?? id, input: input.pdb, place: place.at("pdb") };
+    if (budget) pdbs.push(buildPdb(budget, spec.template.namespace, spec.selector));
+    return { spec, place };
+  });
+  for (const { id, namespace, label, spec } of imported.loose.get("pdb") ?? []) {
+    const place = Place.of(spec, root.diagnostics, label);
+    const input = place.parse(pdb());
+    if (input) pdbs.push(buildPdb({ id, input, place }, namespace, null));
+  }
+  return { workloads, pdbs };
 }

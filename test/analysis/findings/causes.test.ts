@@ -135,6 +135,24 @@ const CASES = [
     }),
   ],
   [
+    "WaitsBehindExpendablePods",
+    "keep their room until they have shut down",
+    (cured) => ({
+      duration: "20m",
+      nodeGroups: [{ name: "g", allocatable, minSize: 1, maxSize: 5 }],
+      workloads: [
+        {
+          name: "filler",
+          priority: -20,
+          terminationGracePeriodSeconds: 300,
+          shutdownTime: cured ? "10s" : "5m",
+          requests: { cpu: 3 },
+        },
+        { name: "batch", replicas: { "0s": 0, "5m": 1 }, requests: { cpu: 3 } },
+      ],
+    }),
+  ],
+  [
     "SpreadIgnoresEmptyZones",
     "Set minDomains: 3",
     (cured) => ({
@@ -189,4 +207,18 @@ it("says how old the HPA's samples were", async () => {
   expect(JSON.stringify(await explained(scenario, "workloads.web", "6m"))).toContain(
     "the pass at 6m saw the load of 4m30s",
   );
+});
+
+it("blames a failed Job on the drain that struck it, not on one that struck a later Job", async () => {
+  const findings = await findingsOf({
+    duration: "30m",
+    nodes: ["a", "b"].map((name) => ({ name, allocatable })),
+    workloads: [{ name: "report", kind: "CronJob", schedule: "1,21 * * * *", runTime: "8m", backoffLimit: 0 }],
+    events: [
+      { at: 0, drain: { nodes: ["b"], for: "10m" } },
+      { at: "5m", drain: { nodes: ["a"] } },
+      { at: "25m", drain: { nodes: ["b"] } },
+    ],
+  });
+  expect(findings.find(({ kind }) => kind === "JobFailed")?.evidence).toContain("At 5m, the drain of a");
 });

@@ -125,7 +125,7 @@ export interface ControllerInput<Spec = object> {
   entrySettings?(scenario: Scenario): Record<string, Settings[]>;
   /** For `validate`: how many of each thing it has. */
   contents?(scenario: Scenario): [count: number, noun: string][];
-  /** Whether it draws at random, ties aside. */
+  /** Whether it draws at random in a way that can change cost or waits. */
   dependsOnSeed?(scenario: Scenario): boolean;
 
   scopes?: Record<string, Scope>;

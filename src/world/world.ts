@@ -1,4 +1,3 @@
-import { type Scheduler } from "./scheduler/scheduler.js";
 import type { Clock } from "../engine/clock.js";
 import type { SignalRecorder } from "../engine/signal-recorder.js";
 import type { Apis } from "../model/controllers.js";
@@ -18,6 +17,7 @@ import type { NodeLifecycle } from "./cloud/node-lifecycle.js";
 import type { Demand } from "./demand/demand.js";
 import type { EvictionApi } from "./eviction/eviction-api.js";
 import type { PodLifecycle } from "./pods/pod-lifecycle.js";
+import type { Scheduler } from "./scheduler/scheduler.js";
 import type { Workload } from "./workloads/workload.js";
 
 /** Everything that the controllers act on, and the books kept on it. */
@@ -52,7 +52,10 @@ export interface World {
 export interface ControllerRun {
   /** Called before any node exists. */
   prepare?(world: World): void;
-  /** Called once the nodes of 0s exist, and before any pod does. Returns a reader of its scopes' figures, if it has any. */
+  /**
+   * Called once the nodes of 0s exist, and before the workloads' pods do; a controller that started earlier may have made
+   * its own. Returns a reader of its scopes' figures, if it has any.
+   */
   start?(world: World): (() => Partial<FiguresByScope>) | undefined;
   /** The first count of a workload that leaves it to this controller. */
   initialReplicas?(world: World, workload: WorkloadSpec): number | undefined;

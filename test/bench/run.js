@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { benchDump } from "./dump.js";
 import { BIN, measure } from "./measure.js";
+import { buildRelease } from "./release.js";
 import { distinct, fleet, HARD_CASES, karpenter, queues, rollouts, runners } from "./scenarios.js";
 import { benchSweep } from "./sweep.js";
 
@@ -19,35 +20,55 @@ async function fastestOf(runs, args) {
   return results.reduce((best, result) => (result.seconds < best.seconds ? result : best));
 }
 
-const startUpSeconds = (await fastestOf(5, ["--eval", ""])).seconds;
-const unitSeconds = (await fastestOf(3, [here("yardstick.js")])).seconds - startUpSeconds;
-
-function saved(scenario) {
+function saved(scenario, name = "scenario.json") {
   if (typeof scenario === "string") return scenario;
-  const file = join(folder, "scenario.json");
+  const file = join(folder, name);
   writeFileSync(file, JSON.stringify(scenario));
   return file;
 }
 
-async function quietRun(scenario, runs = 1) {
-  const { seconds, megabytes } = await fastestOf(runs, [BIN, saved(scenario), "--quiet"]);
-  return { seconds: seconds - startUpSeconds, megabytes };
-}
+const quietRun = (scenario, runs = 1) => fastestOf(runs, [BIN, saved(scenario), "--quiet"]);
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-async function budgetRow(name, scenario, { units: mostUnits, megabytes: mostMegabytes = Infinity, runs }) {
-  const { seconds, megabytes } = await quietRun(scenario, runs);
-  const units = seconds / unitSeconds;
-  const withinBudget = units <= mostUnits && megabytes <= mostMegabytes;
+/** The release runs `against`. The two take turns, since a machine's speed drifts. */
+async function budgetRow(release, { name, scenario, against = scenario, mostTimes, mostMegabytes, turns = 5 }) {
+  const [ourFile, theirFile] = [saved(scenario), saved(against, "against.json")];
+  const [theirs, ours] = [[], []];
+  while (ours.length < turns) {
+    theirs.push(await measure([release, theirFile, "--quiet"]));
+    ours.push(await measure([BIN, ourFile, "--quiet"]));
+  }
+  const [releaseSeconds, seconds] = [theirs, ours].map((runs) => median(runs.map((run) => run.seconds)));
+  const megabytes = Math.round(Math.max(...ours.map((run) => run.megabytes)));
+  const times = seconds / releaseSeconds;
   return {
     name,
+    releaseSeconds: rounded(releaseSeconds),
     seconds: rounded(seconds),
-    units: rounded(units),
-    mostUnits,
-    megabytes: Math.round(megabytes),
+    times: rounded(times),
+    mostTimes,
+    megabytes,
     mostMegabytes,
-    withinBudget,
+    withinBudget: times <= mostTimes && megabytes <= mostMegabytes,
   };
 }
+
+const against = fleet(1000);
+const BUDGETS = [
+  { name: "a day of 1,000 nodes", scenario: against, mostTimes: 1, mostMegabytes: 512 },
+  { name: "a day of 5,000 nodes", scenario: fleet(5000), mostTimes: 0.7, mostMegabytes: 1024, turns: 3 },
+  { name: "300,000 jobs in 30 days", scenario: runners(10_000, "30d"), mostTimes: 1, mostMegabytes: 512 },
+  { name: "a day of Karpenter, 60 HPAs", scenario: karpenter(200), against, mostTimes: 2, mostMegabytes: 1024 },
+  {
+    name: "a day of Karpenter, 300 HPAs",
+    scenario: karpenter(1000),
+    against,
+    mostTimes: 20,
+    mostMegabytes: 1024,
+    turns: 3,
+  },
+  { name: "a day of 1,000 queues", scenario: queues(1000), against, mostTimes: 3, mostMegabytes: 512 },
+];
 
 async function growthRow(name, small, large, { mostTime, mostMemory = Infinity }) {
   const [before, after] = [await quietRun(small, 2), await quietRun(large)];
@@ -70,15 +91,15 @@ async function inTurn(items, row) {
 }
 
 const SECTIONS = {
-  budgets: async () => [
-    await budgetRow("a day of 1,000 nodes", fleet(1000), { units: 10, megabytes: 512, runs: 2 }),
-    await budgetRow("a day of 5,000 nodes", fleet(5000), { units: 80, megabytes: 1024 }),
-    await budgetRow("300,000 jobs in 30 days", runners(10_000, "30d"), { units: 20, megabytes: 512 }),
-    await budgetRow("a day of Karpenter, 60 HPAs", karpenter(200), { units: 20, megabytes: 1024 }),
-    await budgetRow("a day of Karpenter, 300 HPAs", karpenter(1000), { units: 200, megabytes: 1024 }),
-    await budgetRow("a day of 1,000 queues", queues(1000), { units: 30, megabytes: 512 }),
-    await budgetRow("a small scenario", here("../../scenarios/stuck-node.yaml"), { units: 0.3, runs: 5 }),
-  ],
+  budgets: () => {
+    const release = buildRelease(folder);
+    return inTurn(BUDGETS, (budget) => budgetRow(release, budget));
+  },
+
+  small: async () => {
+    const { seconds, megabytes } = await quietRun(here("../../scenarios/stuck-node.yaml"), 5);
+    return [{ name: "a small scenario", seconds: rounded(seconds), megabytes: Math.round(megabytes) }];
+  },
 
   growth: async () => [
     await growthRow("10 days of 200 nodes", fleet(200), fleet(200, "10d"), { mostTime: 12, mostMemory: 2 }),
@@ -148,7 +169,7 @@ const SECTIONS = {
 };
 
 try {
-  console.log(`Node ${process.version} starts in ${rounded(startUpSeconds)} s. One unit is ${rounded(unitSeconds)} s.`);
+  console.log(`Node ${process.version}`);
   const chosen = process.argv.slice(2);
   for (const name of chosen.length > 0 ? chosen : Object.keys(SECTIONS)) {
     if (!Object.hasOwn(SECTIONS, name)) throw new Error(`"${name}" is none of ${Object.keys(SECTIONS).join(", ")}`);

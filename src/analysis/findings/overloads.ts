@@ -7,11 +7,11 @@ import { runningContainers } from "../../model/pod-template.js";
 import { amountOf } from "../../model/resources.js";
 import type { CpuMeter, Run } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
-import { readSeries, type SeriesReader } from "../../model/series-reader.js";
 import { subjectName } from "../../model/subject.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
 import { lastingMs } from "../../wording/episodes.js";
 import { lasting } from "../../wording/phrases.js";
+import { readPodLoad } from "../../wording/pod-load.js";
 import { measuredSpan, stepsOf } from "../../wording/spans.js";
 import type { Detector, FindingKinds, Symptom } from "../../wording/symptom.js";
 import { trackOf } from "../../wording/tracks.js";
@@ -41,20 +41,16 @@ function limitedMemoryLoads({ metrics, workloads }: Scenario): MemoryLoad[] {
 /** The first time that a ready pod needs more than its limit, and the most that one does. */
 function overLimit(scenario: Scenario, run: Run, { workload, container, limit, entries }: MemoryLoad): Symptom | [] {
   const subject = `workloads.${workload.id}`;
-  const readersOf = (field: "total" | "perPod"): SeriesReader[] =>
-    entries.flatMap((entry) => (entry[field] ? readSeries(entry[field], scenario.seed) : []));
-  const [totals, perPods] = [readersOf("total"), readersOf("perPod")];
+  const loadIn = readPodLoad(entries, scenario.seed);
   const warmup = entries.reduce((sum, entry) => sum + (entry.warmup?.extra ?? 0), 0);
   const found = { atMs: Infinity, lastedMs: 0, needs: 0 };
-  for (const { fromMs, toMs, value } of stepsOf(trackOf(run.signals, `${subject}.ready`), measuredSpan(scenario))) {
-    for (let atMs = fromMs; Number(value) > 0 && atMs < toMs;) {
-      const sumOf = (readers: SeriesReader[]): number => readers.reduce((sum, each) => sum + each.heldValueAt(atMs), 0);
-      const needs = sumOf(perPods) + sumOf(totals) / Number(value);
-      const nextMs = Math.min(toMs, ...[...totals, ...perPods].map((reader) => reader.nextChangeAfter(atMs)));
-      if (needs > limit) found.lastedMs += nextMs - atMs;
+  for (const ready of stepsOf(trackOf(run.signals, `${subject}.ready`), measuredSpan(scenario))) {
+    const pods = Number(ready.value);
+    for (const { fromMs: atMs, toMs, total, perPod } of pods > 0 ? loadIn(ready) : []) {
+      const needs = perPod + total / pods;
+      if (needs > limit) found.lastedMs += toMs - atMs;
       const most = needs + (run.slowestStarts.has(subject) ? warmup : 0);
       if (most > limit) Object.assign(found, { atMs: Math.min(found.atMs, atMs), needs: Math.max(found.needs, most) });
-      atMs = nextMs;
     }
   }
   return found.needs > 0 ? { kind: "MemoryAboveLimit", subject, ...found, container, limit } : [];

@@ -1,12 +1,12 @@
 import { remembered } from "../../engine/collections.js";
 import { inNamespace, LabelIndex, SelectorIndex, withNamespace } from "../../model/label-index.js";
-import { labelValue, type Selector, selects } from "../../model/labels.js";
+import { labelValue, selects, type Selector } from "../../model/labels.js";
 import type { PodAffinityTerm, PodTemplate, SpreadConstraint } from "../../model/pod-template.js";
 import type { Host } from "./host.js";
 import { matchesNodeAffinity, untoleratedTaint } from "./node-filters.js";
 import type { PodShape } from "./pod-shape.js";
-import type { SpreadRule } from "./topology-rules.js";
 import { DomainSet, NO_DOMAIN, Tally, Topology } from "./topology.js";
+import type { SpreadRule } from "./topology-rules.js";
 
 /** A required affinity term also draws matching pods to its holder, by this much. */
 const REQUIRED_AFFINITY_WEIGHT = 1;
@@ -27,7 +27,7 @@ export function termMatches(term: PodAffinityTerm, { namespace, labels }: PodTem
 }
 
 /** A selector for `withNamespace` labels that takes in at least all that the term matches. */
-function reachOf({ namespaces: [only, other], namespaceSelector, selector }: PodAffinityTerm): Selector | null {
+export function reachOf({ namespaces: [only, other], namespaceSelector, selector }: PodAffinityTerm): Selector | null {
   return only !== undefined && other === undefined && namespaceSelector === null
     ? inNamespace(only, selector)
     : selector;

@@ -166,7 +166,7 @@ test("each message is waiting, held or done", () =>
     load,
   ));
 
-test("skipping HPA passes changes no decision", () =>
+test("with a fallback, which counts every read, tracing changes no decision", () =>
   checkClusters(
     30,
     async ({ rate, burst, lossAt }) => {

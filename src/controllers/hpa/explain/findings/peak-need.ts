@@ -1,9 +1,9 @@
 import type { PodMetricSpec } from "../../../../model/metrics.js";
-import { type PodTemplate, runningContainers } from "../../../../model/pod-template.js";
+import { runningContainers, type PodTemplate } from "../../../../model/pod-template.js";
 import { amountOf } from "../../../../model/resources.js";
 import type { Scenario } from "../../../../model/scenario.js";
-import { readSeries } from "../../../../model/series-reader.js";
 import { subjectName } from "../../../../model/subject.js";
+import { readPodLoad } from "../../../../wording/pod-load.js";
 import type { Span } from "../../../../wording/spans.js";
 import type { Symptom } from "../../../../wording/symptom.js";
 import { decidingReport, type MetricReport } from "../../model/decisions.js";
@@ -35,16 +35,12 @@ function requestOf(template: PodTemplate, { name }: MetricReport): number {
 }
 
 function peakOver(spans: readonly Span[], entries: readonly PodMetricSpec[], seed: number, target: number): PeakNeed {
-  const readersOf = (field: "total" | "perPod"): ReturnType<typeof readSeries>[] =>
-    entries.flatMap((entry) => (entry[field] ? readSeries(entry[field], seed) : []));
-  const [totals, perPods] = [readersOf("total"), readersOf("perPod")];
+  const loadIn = readPodLoad(entries, seed);
   const peak = { atMs: 0, pods: 0 };
-  for (const { fromMs, toMs } of spans) {
-    for (let atMs = fromMs; atMs < toMs;) {
-      const sumOf = (readers: typeof totals): number => readers.reduce((sum, each) => sum + each.heldValueAt(atMs), 0);
-      const pods = Math.ceil(sumOf(totals) / Math.max(0, target - sumOf(perPods)) - ROUNDING_ERROR);
+  for (const span of spans) {
+    for (const { fromMs: atMs, total, perPod } of loadIn(span)) {
+      const pods = Math.ceil(total / Math.max(0, target - perPod) - ROUNDING_ERROR);
       if (pods > peak.pods) Object.assign(peak, { atMs, pods });
-      atMs = Math.min(...[...totals, ...perPods].map((reader) => reader.nextChangeAfter(atMs)));
     }
   }
   return peak;

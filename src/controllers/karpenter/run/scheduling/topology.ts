@@ -1,16 +1,16 @@
-// Upstream: karpenter/pkg/controllers/provisioning/scheduling/topology.go
-
 import { remembered } from "../../../../engine/collections.js";
 import { inNamespace, LabelIndex, SelectorIndex, withNamespace } from "../../../../model/label-index.js";
-import { type Selector, selects } from "../../../../model/labels.js";
+import { selects, type Selector } from "../../../../model/labels.js";
 import type { PodAffinityTerm, SpreadConstraint } from "../../../../model/pod-template.js";
 import type { Cluster } from "../../../../state/cluster.js";
 import type { PodShape } from "../../../../state/placement/pod-shape.js";
-import { spreadSelector, termMatches } from "../../../../state/placement/topology-index.js";
+import { reachOf, spreadSelector, termMatches } from "../../../../state/placement/topology-index.js";
 import type { Pod } from "../../../../state/pod.js";
 import { normalizedKey } from "../../model/labels.js";
-import { type Requirements, signatureOf } from "../../model/requirements.js";
-import { type Constraint, TopologyGroup, type TopologyNodeFilter, type TopologyRule } from "./topology-group.js";
+import { signatureOf, type Requirements } from "../../model/requirements.js";
+import { TopologyGroup, type Constraint, type TopologyNodeFilter, type TopologyRule } from "./topology-group.js";
+
+// Upstream: karpenter/pkg/controllers/provisioning/scheduling/topology.go
 
 const ANY_NODE: TopologyNodeFilter = { anyOf: null, tolerations: null };
 
@@ -38,10 +38,7 @@ interface PodSet {
 }
 
 function matchedBy(term: PodAffinityTerm): PodSet {
-  const { namespaces, namespaceSelector, selector } = term;
-  const reach =
-    namespaceSelector === null && namespaces.length === 1 ? inNamespace(namespaces[0]!, selector) : selector;
-  return { reach, includes: ({ template }) => termMatches(term, template) };
+  return { reach: reachOf(term), includes: ({ template }) => termMatches(term, template) };
 }
 
 /** Upstream counts the cluster's pods afresh for each pass. Here the counts follow the pods. */

@@ -1,26 +1,28 @@
 import { type Divergence, firstDivergence } from "../analysis/divergence.js";
-import type { Evaluation } from "../analysis/evaluate.js";
 import type { ExpectationResult } from "../analysis/expectations/result.js";
 import { worsened } from "../analysis/harm.js";
+import type { Locate } from "../analysis/located.js";
 import { listFigures } from "../analysis/summary-figures.js";
 import type { Override } from "../input/sources.js";
 import type { Decision } from "../model/decision.js";
-import { InputError } from "../model/diagnostics.js";
+import { type Diagnostic, InputError } from "../model/diagnostics.js";
 import type { Summary } from "../model/run.js";
+import type { Scenario } from "../model/scenario.js";
 import { type Currency, inCurrency, type Unit } from "../model/signals.js";
 import { measureOf, unitOf } from "./measure.js";
 import { type Difference, difference, type Estimate, estimate } from "./spread.js";
-import type { RunTrials, TrialResult } from "./trial.js";
+import type { FullRun, RunTrials, TrialResult } from "./trial.js";
 
-/** One of the things compared, after its runs. */
-export interface Variant {
+/** One of the things compared. */
+export interface Side {
   file: string;
   set: readonly Override[];
-  /** The run on its own seed is known in full. */
-  seed: number;
-  currency: Currency;
-  evaluation: Evaluation;
-  decisions: readonly Decision[];
+  scenario: Scenario;
+}
+
+/** A side after its runs. The one on its own seed is known in full. */
+export interface Variant extends Side, FullRun {
+  warnings: readonly Diagnostic[];
   /** One on each of the following seeds. */
   furtherRuns: readonly TrialResult[];
 }
@@ -97,22 +99,27 @@ export function harmsIn(figures: readonly FigureComparison[], place: number): Fi
   return worsened(moves).map(({ figure }) => figure);
 }
 
-/** A variant's runs on the seeds after its own. */
-export async function runFurtherSeeds(
-  { file, set }: Pick<Variant, "file" | "set">,
-  seeds: number,
+/** Null if the thread of its first run died. */
+export async function playSide(
+  side: Side,
+  { seeds, keeps, locate }: { seeds: number; keeps: "run" | "report"; locate: Locate },
   runTrials: RunTrials,
-): Promise<TrialResult[]> {
-  const trials = Array.from({ length: seeds - 1 }, (_, seed) => ({ overrides: set, seedOffset: seed + 1 }));
+): Promise<Variant | null> {
+  const { file, set: overrides } = side;
+  const further = Array.from({ length: seeds - 1 }, (_, seed) => ({ overrides, seedOffset: seed + 1 }));
   const results: TrialResult[] = [];
-  for await (const [{ seedOffset }, result] of runTrials(trials)) {
+  for await (const [{ seedOffset }, result] of runTrials([{ overrides, seedOffset: 0, keeps }, ...further])) {
+    const { died, error, problem } = result;
     // Seeds are compared in pairs, so those after a gap are of no use.
-    if (result.died) break;
-    if (result.error !== null)
-      throw new InputError([{ position: { file }, message: `on seed number ${seedOffset + 1}: ${result.error}` }]);
+    if (died) break;
+    if (problem && seedOffset === 0)
+      throw new InputError([{ position: locate(problem.path), message: problem.message }]);
+    if (error !== null)
+      throw new InputError([{ position: { file }, message: `on seed number ${seedOffset + 1}: ${error}` }]);
     results.push(result);
   }
-  return results;
+  const [first, ...furtherRuns] = results;
+  return first?.full ? { ...side, ...first.full, warnings: first.warnings, furtherRuns } : null;
 }
 
 export function compare(played: readonly Variant[]): Comparison {
@@ -126,7 +133,11 @@ export function compare(played: readonly Variant[]): Comparison {
   return {
     variants,
     seeds,
-    figures: compareFigures(summaries, [...new Set(names)], variants.every(({ currency }) => currency) ? "USD" : null),
+    figures: compareFigures(
+      summaries,
+      [...new Set(names)],
+      variants.every(({ scenario }) => scenario.currency) ? "USD" : null,
+    ),
     divergences: others.map(({ decisions }) => firstDivergence(first?.decisions ?? [], decisions)),
   };
 }

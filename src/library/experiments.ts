@@ -1,9 +1,7 @@
-import { keepDecisions } from "../analysis/decision-log.js";
-import { evaluateScenario } from "../analysis/evaluate.js";
 import { advise, planAdvice } from "../experiments/advice/advise.js";
 import { type Axis, parseAxes } from "../experiments/axis.js";
 import { chooseColumns, type ColumnChoices } from "../experiments/columns.js";
-import { compare, runFurtherSeeds, type Variant } from "../experiments/compare.js";
+import { compare, playSide, type Variant } from "../experiments/compare.js";
 import { Grid } from "../experiments/grid.js";
 import { openPool, usefulWorkers } from "../experiments/pool.js";
 import { studyOf } from "../experiments/study.js";
@@ -67,17 +65,14 @@ async function withTrials<Result>(
 
 async function play(contents: Contents, options: ManyRunOptions): Promise<Variant> {
   const { seeds = 1 } = options;
-  const side = { file: contents.file, set: contents.overrides };
-  const { plan: log, decisions } = keepDecisions();
-  const first = withResolved(contents, ({ scenario }) => ({
-    seed: scenario.seed,
-    currency: scenario.currency,
-    evaluation: evaluateScenario(scenario, log),
-  }));
-  const furtherRuns = await withTrials(contents.sources, options, seeds - 1, (runTrials) =>
-    runFurtherSeeds(side, seeds, runTrials),
+  const { file, sources, overrides: set } = contents;
+  const variant = await withResolved(contents, ({ scenario }, locate) =>
+    withTrials(sources, options, seeds, (runTrials) =>
+      playSide({ file, set, scenario }, { seeds, keeps: "run", locate }, runTrials),
+    ),
   );
-  return { ...side, ...first, decisions, furtherRuns };
+  if (!variant) throw new Error(`the thread that ran ${file} died, as for lack of memory`);
+  return variant;
 }
 
 /** Like `simulate compare`: the first is the baseline, and with only one, `set` makes the second. */

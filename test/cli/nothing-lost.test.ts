@@ -22,6 +22,28 @@ describe("when a thread runs out of memory", () => {
     expect([status, stderr]).toEqual([3, expect.stringContaining("workloads.w.replicas=900000 did not finish")]);
   });
 
+  it("a comparison prints the others, and names the run", async () => {
+    const sized = (replicas: number) => ({ ...FINE, workloads: [{ name: "w", replicas }] });
+    const cwd = folderWith({ "a.yaml": sized(1), "b.yaml": sized(900_000), "c.yaml": sized(3) });
+    const { status, stdout, stderr } = await spawnCli(["compare", "a.yaml", "b.yaml", "c.yaml", "--report", "r.html"], {
+      cwd,
+      env,
+    });
+    expect(stdout).toMatch(/^workloads.w.peakReplicas +1 +3 /m);
+    for (const text of [stdout, textOf(cwd, "r.html")])
+      expect(text).toContain("b.yaml did not finish, and is left out.");
+    expect([status, stderr]).toEqual([3, expect.stringMatching(/of b.yaml .*did not finish: .*out of memory/)]);
+  });
+
+  it("a comparison prints the one run that finished, though it is not the baseline", async () => {
+    const cwd = folderWith({ "s.yaml": { ...FINE, workloads: [{ name: "w", replicas: 900_000 }] } });
+    const { status, stdout } = await spawnCli(["compare", "s.yaml", "--set", "workloads.w.replicas=1", "-o", "json"], {
+      cwd,
+      env,
+    });
+    expect([status, JSON.parse(stdout).runs]).toMatchObject([3, [{ set: [{ value: "1" }], passed: true }]]);
+  });
+
   it("test still writes its JUnit file", async () => {
     const cwd = folderWith({ "a.yaml": { ...FINE, workloads: [{ name: "w", replicas: 900_000 }] }, "b.yaml": FINE });
     expect((await spawnCli(["test", ".", "--workers", "2", "--junit", "r.xml"], { cwd, env })).status).toBe(3);

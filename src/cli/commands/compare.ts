@@ -1,36 +1,30 @@
 import type { Command } from "commander";
-import { keepDecisions } from "../../analysis/decision-log.js";
-import { evaluateScenario } from "../../analysis/evaluate.js";
-import { watchForFindings } from "../../analysis/findings/diagnosis.js";
-import { locateWarnings } from "../../analysis/located.js";
-import { compare, type Comparison, runFurtherSeeds, type Variant } from "../../experiments/compare.js";
+import { compare, type Comparison, playSide, type Side, type Variant } from "../../experiments/compare.js";
 import { dependsOnSeed } from "../../experiments/randomness.js";
 import type { Override } from "../../input/sources.js";
 import { formatDuration } from "../../model/duration.js";
 import { LIMITS } from "../../model/limits.js";
-import type { Scenario } from "../../model/scenario.js";
 import { renderDocument } from "../../output/document.js";
 import { comparisonJson } from "../../output/experiments/comparison-json.js";
 import { comparisonDocument, describeVariant, letterOf } from "../../output/experiments/comparison.js";
 import { ONE_SEED_NOTE, seedsNote } from "../../output/experiments/phrases.js";
-import type { ReportedRun } from "../../output/report/inputs.js";
+import { DecisionSample } from "../../output/report/decision-sample.js";
 import { usageError } from "../errors.js";
 import { countWorkers, type ManyRunOptions, seedsOption, styleFor, workersOption } from "../experiments/options.js";
 import { withRunner } from "../experiments/runner.js";
 import { formatOption, helpExample, setOption } from "../options.js";
-import { recordForReport, writeComparisonReport } from "../report-file.js";
-import { type OpenScenario, withScenario } from "../scenario-file.js";
-import { printJson, printLines, printWarnings } from "../streams.js";
+import { writeComparisonReport } from "../report-file.js";
+import { withScenario } from "../scenario-file.js";
+import { printJson, printLines } from "../streams.js";
 import { checkWritable } from "../write-file.js";
 
 interface CompareOptions extends ManyRunOptions {
   report?: string;
 }
 
-type Side = Pick<Variant, "file" | "set">;
-type PlayedVariant = Variant & { scenario: Scenario; reported: ReportedRun | null };
+type Named = Pick<Side, "file" | "set">;
 
-function sidesOf(files: readonly string[], set: readonly Override[]): Side[] {
+function sidesOf(files: readonly string[], set: readonly Override[]): Named[] {
   const [file = "", second] = files;
   if (second !== undefined) return files.map((each) => ({ file: each, set }));
   if (set.length === 0)
@@ -41,41 +35,21 @@ function sidesOf(files: readonly string[], set: readonly Override[]): Side[] {
   ];
 }
 
-async function play(opened: OpenScenario, side: Side, options: CompareOptions): Promise<PlayedVariant> {
-  const { scenario, locate } = opened;
-  if (options.report !== undefined) await checkWritable(options.report);
-  const { plan: log, decisions } = keepDecisions();
-  const extras =
-    options.report === undefined ? null : { recording: recordForReport(scenario), watch: watchForFindings(scenario) };
-  const evaluation = evaluateScenario(scenario, log, ...(extras ? [extras.recording.plan, extras.watch.plan] : []));
-  const runWarnings = locateWarnings(evaluation.run, locate);
-  printWarnings(runWarnings);
-  const warnings = [...opened.warnings, ...runWarnings];
-  const runs = options.seeds - 1;
-  const workload = { label: "compare", sources: opened.sources, workers: countWorkers(options, runs), runs, warnings };
-  const furtherRuns = await withRunner(workload, undefined, (runTrials) =>
-    runFurtherSeeds(side, options.seeds, runTrials),
-  );
-  const reported = extras && {
-    recording: extras.recording,
-    evaluation,
-    findings: extras.watch.finish(evaluation.run),
-    warnings,
-  };
-  return {
-    ...side,
-    scenario,
-    seed: scenario.seed,
-    currency: scenario.currency,
-    evaluation,
-    decisions,
-    furtherRuns,
-    reported,
-  };
+function play({ file, set }: Named, options: CompareOptions): Promise<Variant | null> {
+  const { seeds, report } = options;
+  return withScenario(file, { set: [...set] }, async ({ sources, scenario, warnings, locate }) => {
+    if (report !== undefined) await checkWritable(report);
+    const keeps = report === undefined ? "run" : "report";
+    const workload = { label: "compare", file, sources, workers: countWorkers(options, seeds), runs: seeds, warnings };
+    return withRunner(workload, undefined, (runTrials) =>
+      playSide({ file, set, scenario }, { seeds, keeps, locate }, runTrials),
+    );
+  });
 }
 
 /** What would make a difference mean less than it seems to. */
-function notesOn(scenarios: readonly Scenario[], seeds: number): string[] {
+function notesOn({ variants, seeds }: Comparison): string[] {
+  const scenarios = variants.map(({ scenario }) => scenario);
   const isRandom = scenarios.some(dependsOnSeed);
   const spans = scenarios.map(({ durationMs, measureFromMs }) => formatDuration(durationMs - measureFromMs));
   return [
@@ -89,13 +63,23 @@ function notesOn(scenarios: readonly Scenario[], seeds: number): string[] {
 
 function writeReport(
   file: string,
-  variants: readonly PlayedVariant[],
-  { divergences, seeds }: Comparison,
+  { variants, divergences, seeds }: Comparison,
   notes: readonly string[],
 ): Promise<void> {
-  const runs = variants.flatMap(({ reported, ...variant }, place) => {
+  const runs = variants.map((variant, place) => {
+    const { scenario, evaluation, findings, warnings } = variant;
+    const decisions = new DecisionSample();
+    for (const decision of variant.decisions) decisions.add(decision);
     const label = `${letterOf(place)}: ${describeVariant(variant)}`;
-    return reported ? [{ ...reported, label, partsAtMs: divergences[place - 1]?.atMs ?? null }] : [];
+    return {
+      scenario,
+      evaluation,
+      findings,
+      warnings,
+      decisions,
+      label,
+      partsAtMs: divergences[place - 1]?.atMs ?? null,
+    };
   });
   const firstSeedOnly = `This page shows the first of ${seeds} seeds.`;
   return writeComparisonReport(file, {
@@ -110,16 +94,18 @@ async function compareScenarios(files: string[], options: CompareOptions): Promi
   if (sides.length * seeds > LIMITS.sweepRuns)
     throw usageError(`--seeds ${seeds} would pass the limit of ${LIMITS.sweepRuns} runs.`);
 
-  const variants: PlayedVariant[] = [];
-  for (const side of sides)
-    variants.push(await withScenario(side.file, { set: [...side.set] }, (opened) => play(opened, side, options)));
+  const variants: Variant[] = [];
+  const losses: string[] = [];
+  for (const side of sides) {
+    const variant = await play(side, options);
+    if (variant) variants.push(variant);
+    else losses.push(`${describeVariant(side)} did not finish, and is left out.`);
+  }
+  if (variants.length === 0) return;
   const comparison = compare(variants);
-  const notes = notesOn(
-    variants.map(({ scenario }) => scenario),
-    comparison.seeds,
-  );
+  const notes = [...losses, ...notesOn(comparison)];
   try {
-    if (report !== undefined) await writeReport(report, variants, comparison, notes);
+    if (report !== undefined) await writeReport(report, comparison, notes);
   } finally {
     if (format === "json") await printJson(comparisonJson(comparison));
     else await printLines(renderDocument(comparisonDocument(comparison, notes), styleFor(format)));

@@ -52,7 +52,7 @@ async function reporterFor(file: string, scenario: Scenario, { set }: SetOptions
   return {
     plan: recording.plan,
     async write({ evaluation, findings, warnings }) {
-      await writeRunReport(file, { recording, evaluation, findings, warnings, set });
+      await writeRunReport(file, { ...recording.finish(evaluation), findings, warnings, set });
       printError(`Wrote the report to ${file}`);
     },
   };

@@ -13,6 +13,8 @@ const MOST_WARNINGS = 20;
 
 export interface Workload {
   label: string;
+  /** Names a run that died, where the command has several scenarios. */
+  file?: string;
   sources: Sources;
   workers: number;
   /** For the progress bar. */
@@ -41,7 +43,7 @@ export function keepHeapsSmall(): void {
 
 /** Lends `work` a pool of threads, with a progress bar, and prints each of the runs' warnings once. */
 export async function withRunner<Result>(
-  { label, sources, workers, runs, warnings = [] }: Workload,
+  { label, file, sources, workers, runs, warnings = [] }: Workload,
   signal: AbortSignal | undefined,
   work: (runTrials: RunTrials) => Promise<Result>,
 ): Promise<Result> {
@@ -58,7 +60,10 @@ export async function withRunner<Result>(
         if (result.died) {
           hasDied = true;
           const seed = trial.seedOffset > 0 ? `, seed number ${trial.seedOffset + 1}` : "";
-          printError(`The run ${setFlags(trial.overrides) || "as written"}${seed} did not finish: ${result.error}`);
+          const of = file === undefined ? "" : `of ${file} `;
+          printError(
+            `The run ${of}${setFlags(trial.overrides) || "as written"}${seed} did not finish: ${result.error}`,
+          );
         }
         done++;
         progress.update(done / runs, `${done} of ${Math.max(done, runs)} runs`);

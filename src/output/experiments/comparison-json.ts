@@ -23,12 +23,12 @@ export interface ComparisonJson {
 }
 
 export function comparisonJson({ variants, seeds, figures, divergences }: Comparison): ComparisonJson {
-  const runs = variants.map(({ file, set, seed, evaluation, furtherRuns }, place) => {
+  const runs = variants.map(({ file, set, scenario, evaluation, furtherRuns }, place) => {
     const divergence = divergences[place - 1];
     return {
       file,
       set,
-      seed,
+      seed: scenario.seed,
       passed: evaluation.passed && furtherRuns.every(({ passed }) => passed),
       summary: evaluation.run.summary,
       expectations: evaluation.expectations.map(expectationJson),

@@ -109,7 +109,7 @@ function decisionLines(letter: string, decisions: readonly Decision[]): [string,
   return [...lines, ...andMore(decisions.length, lines.length).map((more): [string, Cell] => [letter, more])];
 }
 
-function divergenceBlock({ divergences, seeds }: Comparison): Block {
+function divergenceBlocks({ divergences, seeds }: Comparison): Block[] {
   const when = seeds > 1 ? " on the first seed" : "";
   const itemOf = (
     divergence: Divergence<Decision, Decision> | null,
@@ -122,7 +122,7 @@ function divergenceBlock({ divergences, seeds }: Comparison): Block {
       details: [...decisionLines("A", divergence.onlyLeft), ...decisionLines(letter, divergence.onlyRight)],
     };
   };
-  return { kind: "list", items: divergences.map(itemOf) };
+  return divergences.length > 0 ? [{ kind: "list", items: divergences.map(itemOf) }] : [];
 }
 
 export function comparisonDocument(comparison: Comparison, notes: readonly string[]): Block[] {
@@ -135,6 +135,6 @@ export function comparisonDocument(comparison: Comparison, notes: readonly strin
     ...figureBlocks(comparison),
     ...paragraph(...notes),
     ...expectationBlocks(comparison),
-    divergenceBlock(comparison),
+    ...divergenceBlocks(comparison),
   ];
 }

@@ -3,12 +3,17 @@ import type { Override } from "../../input/sources.js";
 import type { Diagnostic } from "../../model/diagnostics.js";
 import type { Finding } from "../../model/finding.js";
 import type { SweepRow } from "./page-data.js";
-import type { ReportRecording } from "./recording.js";
+import type { Scenario } from "../../model/scenario.js";
+import type { DecisionSample } from "./decision-sample.js";
 
-export interface ReportedRun {
-  recording: ReportRecording;
-  /** From a run that was given `recording.plan`. */
+export interface RecordedRun {
+  scenario: Scenario;
+  decisions: DecisionSample;
+  /** Its run has the signals that the charts read. */
   evaluation: Evaluation;
+}
+
+export interface ReportedRun extends RecordedRun {
   findings: readonly Finding[];
   warnings: readonly Diagnostic[];
   /** The `--set` flags, without which a reader would take the run for the scenario as written. */

@@ -1,62 +1,25 @@
-import { ALL_EXPLAINERS } from "../../controllers/explainers.js";
-import { MINUTE_MS } from "../../model/duration.js";
-import type { RecordingPlan, Run } from "../../model/run.js";
+import type { Evaluation } from "../../analysis/evaluate.js";
+import { recordChartedSignals } from "../../experiments/charted-signals.js";
+import type { RecordingPlan } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
 import { DecisionSample } from "./decision-sample.js";
-import { Sketch } from "./sketch.js";
+import type { RecordedRun } from "./inputs.js";
 
-/** Above this many workloads, their cpu utilization is not charted: it would take the room of their demand. */
-export const UTILIZATION_CHARTS_UP_TO = 50;
-
-const CHARTED = [
-  // All signals of the other scopes, which have few subjects or few signals.
-  /^(?!nodeGroups\.|nodes\.|workloads\.)/,
-  /^nodeGroups\..*\.(target|nodes)$/s,
-  /^nodes\..*\.(status|unneeded|unremovable|blockingReason|blockingPod)$/s,
-  /^workloads\..*\.(replicas|ready|pending)$/s,
-  ...ALL_EXPLAINERS.flatMap(({ chartedSignals }) => chartedSignals ?? []),
-];
-const UTILIZATION = /^workloads\..*\.cpuUtilization$/s;
-
-/** These change with every sample. A run of more than so many stretches of ten minutes keeps only their extremes. */
-const RESTLESS = /^metrics\.|\.cpuUtilization$/;
-const MOST_STRETCHES = 1000;
-
-export interface ReportRecording {
-  scenario: Scenario;
+/** What a report needs kept. Add `plan` to a run, then hand its evaluation to `finish`. */
+export function recordForReport(scenario: Scenario): {
   plan: RecordingPlan;
-  decisions: DecisionSample;
-  /** The run, with all the signals that its charts read. */
-  charted(run: Run): Run;
-}
-
-/** What a report needs kept. Each run takes a recording of its own. */
-export function recordForReport(scenario: Scenario): ReportRecording {
-  const patterns = scenario.workloads.length > UTILIZATION_CHARTS_UP_TO ? CHARTED : [...CHARTED, UTILIZATION];
-  const observed = new Set(scenario.observed.map(({ signal }) => signal));
+  finish(evaluation: Evaluation): RecordedRun;
+} {
+  const signals = recordChartedSignals(scenario);
   const decisions = new DecisionSample();
-  const stretchMs = Math.ceil(scenario.durationMs / MOST_STRETCHES / (10 * MINUTE_MS)) * 10 * MINUTE_MS;
-  const isCharted = (signal: string): boolean => patterns.some((pattern) => pattern.test(signal));
-  const isSketched = (signal: string): boolean =>
-    stretchMs > 10 * MINUTE_MS && RESTLESS.test(signal) && !observed.has(signal);
-  const sketches = new Map<string, Sketch>();
-  const plan: RecordingPlan = {
-    records: (signal) => observed.has(signal) || (isCharted(signal) && !isSketched(signal)),
-    follows: (signal) =>
-      isCharted(signal) && isSketched(signal)
-        ? sketches.set(signal, new Sketch(stretchMs)).get(signal)?.add
-        : undefined,
-    onDecision(decision) {
-      // Another plan may trace routine decisions, which must not change the report.
-      if (!decision.routine) decisions.add(decision);
+  return {
+    plan: {
+      ...signals.plan,
+      onDecision(decision) {
+        // Another plan may trace routine decisions, which must not change the report.
+        if (!decision.routine) decisions.add(decision);
+      },
     },
+    finish: (evaluation) => ({ scenario, decisions, evaluation: signals.finish(evaluation) }),
   };
-  const charted = (run: Run): Run => ({
-    ...run,
-    signals: new Map([
-      ...run.signals,
-      ...Array.from(sketches, ([signal, sketch]) => [signal, sketch.finish()] as const),
-    ]),
-  });
-  return { scenario, plan, decisions, charted };
 }

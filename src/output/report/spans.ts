@@ -59,7 +59,7 @@ function describeEvent(event: ScenarioEvent): EventMark {
   }
 }
 
-function eventSpans({ recording: { scenario } }: ReportedRun): Span[] {
+function eventSpans({ scenario }: ReportedRun): Span[] {
   return scenario.events.map((event) => {
     const [kind, subject, label] = describeEvent(event);
     const toMs = Math.min(scenario.durationMs, event.atMs + ("forMs" in event ? event.forMs : 0));
@@ -67,7 +67,7 @@ function eventSpans({ recording: { scenario } }: ReportedRun): Span[] {
   });
 }
 
-function outageSpans({ recording: { scenario }, evaluation }: ReportedRun): Span[] {
+function outageSpans({ scenario, evaluation }: ReportedRun): Span[] {
   const hasValue = (metric: MetricSpec): boolean => metric.kind !== "pods" || metric.total !== null;
   return scenario.metrics.filter(hasValue).flatMap((metric) => {
     const track = evaluation.run.signals.get(`metrics.${metric.id}.value`);
@@ -92,7 +92,7 @@ function failureSpans({ evaluation }: ReportedRun): Span[] {
     });
 }
 
-function unmeasuredSpans({ recording: { scenario } }: ReportedRun): Span[] {
+function unmeasuredSpans({ scenario }: ReportedRun): Span[] {
   const label = "Before measureFrom: not counted in figures or findings";
   const toMs = scenario.measureFromMs;
   return toMs > 0 ? [{ kind: "unmeasured", subject: null, label, fromMs: 0, toMs }] : [];

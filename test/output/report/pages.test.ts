@@ -16,9 +16,9 @@ const MINUTE_MS = 60_000;
 const htmlOf = (page) => renderPage(page, { script: "", style: "" });
 
 async function report(written: object, ...plans) {
-  const recording = recordForReport(await scenarioFrom(written));
-  const evaluation = evaluateScenario(recording.scenario, recording.plan, ...plans);
-  return { recording, evaluation, findings: [], warnings: [] };
+  const scenario = await scenarioFrom(written);
+  const { plan, finish } = recordForReport(scenario);
+  return { ...finish(evaluateScenario(scenario, plan, ...plans)), findings: [], warnings: [] };
 }
 
 const dataOf = async (written: object) => runPage(await report(written)).data as TimelineData;

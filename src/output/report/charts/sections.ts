@@ -8,7 +8,7 @@ import {
 } from "../../../wording/charts.js";
 import { BUDGET, fairShare } from "../budget.js";
 import type { Chart } from "../page-data.js";
-import { UTILIZATION_CHARTS_UP_TO } from "../recording.js";
+import { UTILIZATION_CHARTS_UP_TO } from "../../../experiments/charted-signals.js";
 import { nodeSection } from "./nodes.js";
 import { observedSection } from "./observed.js";
 import { countCells, thinChart } from "./thin.js";

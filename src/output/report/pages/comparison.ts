@@ -79,7 +79,7 @@ function serviceRows(all: readonly FigureRow[], runs: Runs): FigureRow[] {
 
 function figuresCard(runs: Runs): Markup {
   const headings = ["figure", ...runs.map(({ label }, index) => runName(label, index))];
-  const headline = runs.map(({ recording: { scenario }, evaluation: { run } }): NamedFigure[] => [
+  const headline = runs.map(({ scenario, evaluation: { run } }): NamedFigure[] => [
     ...headlineFigures(run.summary, scenario).map((figure) => ({ ...figure, name: figure.label })),
     ...(hasUnlimitedCapacity(scenario)
       ? []
@@ -121,17 +121,17 @@ function describeSettings(settings: readonly string[]): string[] {
 }
 
 export function comparisonPage({ runs, notes: remarks }: ReportedComparison): Page {
-  const overlaid = runs.map(({ recording: { scenario, charted }, evaluation: { run } }, index) => ({
+  const overlaid = runs.map(({ scenario, evaluation: { run } }, index) => ({
     label: letterOf(index),
     durationMs: scenario.durationMs,
-    sections: draftSections({ scenario, run: charted(run) }),
+    sections: draftSections({ scenario, run }),
   }));
   const { data, content } = timeline(runs, overlaySections(overlaid));
   const owned = runs.map((run, index) => ({ ...run, owner: runName(letterOf(index), index) }));
   const results = owned.flatMap(({ evaluation, owner }) =>
     evaluation.expectations.map((result) => ({ result, owner })),
   );
-  const scenarios = runs.map(({ recording }) => recording.scenario);
+  const scenarios = runs.map(({ scenario }) => scenario);
   return {
     title: `Comparison: ${[...new Set(scenarios.map(({ name }) => name))].join(" vs ")}`,
     badge: null,

@@ -43,10 +43,9 @@ function summaryTables(summary: Summary, scenario: Scenario, findings: readonly 
 }
 
 export function runPage(reported: ReportedRun): Page {
-  const { recording, evaluation, findings, warnings, set = [] } = reported;
-  const { scenario } = recording;
+  const { scenario, evaluation, findings, warnings, set = [] } = reported;
   const { run, expectations } = evaluation;
-  const { data, content } = timeline([reported], draftSections({ scenario, run: recording.charted(run) }));
+  const { data, content } = timeline([reported], draftSections({ scenario, run }));
   const headline = headlineFigures(run.summary, scenario);
   const results = expectations.map((result) => ({ result }));
   return {

@@ -47,17 +47,17 @@ export function timeline(
   runs: readonly (ReportedRun & { label?: string })[],
   drafts: readonly DraftSection[],
 ): { data: TimelineData; content: Content } {
-  const durationMs = Math.max(...runs.map(({ recording }) => recording.scenario.durationMs));
+  const durationMs = Math.max(...runs.map(({ scenario }) => scenario.durationMs));
   const [first] = runs;
   const labels = runs.flatMap(({ label }) => label ?? []);
   const charts = fitSections(drafts, runs.flatMap(notableSubjects));
   const spans = buildSpans(runs);
   const lanes = first && runs.length === 1 ? buildLanes(first.evaluation.run, durationMs) : null;
-  const log = buildLog(runs.map(({ recording }) => recording.decisions));
+  const log = buildLog(runs.map(({ decisions }) => decisions));
   const data: TimelineData = {
     page: "timeline",
     durationMs,
-    startEpochMs: first?.recording.scenario.startEpochMs ?? 0,
+    startEpochMs: first?.scenario.startEpochMs ?? 0,
     runs: labels.map((_, index) => letterOf(index)),
     sections: charts.sections,
     spans: spans.spans,

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { Sketch } from "../../../src/output/report/sketch.js";
+import { Sketch } from "../../src/experiments/sketch.js";
 
 it("keeps each stretch's extremes, first gap and last value", () => {
   const sketch = new Sketch(10);

@@ -1,5 +1,5 @@
-import type { SignalListener } from "../../engine/signal-recorder.js";
-import { extendTrack, type SignalValue, type Track } from "../../engine/track.js";
+import type { SignalListener } from "../engine/signal-recorder.js";
+import { extendTrack, type SignalValue, type Track } from "../engine/track.js";
 
 type Point = [timeMs: number, value: SignalValue];
 

@@ -19,8 +19,8 @@ import type { RunTrials } from "../experiments/trial.js";
 import type { Sources } from "../input/sources.js";
 import { LIMITS } from "../model/limits.js";
 import { type AdviceJson, adviceJson } from "../output/experiments/advice-json.js";
+import { combinationJson, type CombinationJson } from "../output/experiments/combination-json.js";
 import { comparisonJson, type ComparisonJson } from "../output/experiments/comparison-json.js";
-import { combinationJson, type CombinationJson } from "../output/experiments/sweep-printers.js";
 import { type Contents, contentsOf, type LoadedScenario, type SetOptions, withResolved, yamlOf } from "./scenarios.js";
 
 export interface ManyRunOptions extends SetOptions {
@@ -114,7 +114,7 @@ export async function sweepScenario(scenario: LoadedScenario, options: SweepOpti
       runs.push(run);
     }
   });
-  const combinations = tally.finish().map((row) => combinationJson({ plan, grid }, row));
+  const combinations = tally.finish().map((row) => combinationJson(grid, plan.columns, row));
   return { version: SWEEP_FORMAT_VERSION, runs, combinations };
 }
 

@@ -1,37 +1,17 @@
 import { listFigures, summaryFigure } from "../../analysis/summary-figures.js";
-import type { Estimate } from "../../experiments/spread.js";
 import type { Slot } from "../../experiments/study.js";
 import { SWEEP_FORMAT_VERSION, type SweepRun } from "../../experiments/sweep/plan.js";
-import { hasPassed, type Row } from "../../experiments/sweep/rows.js";
 import { renderDocument } from "../document.js";
 import { csvRow } from "../escape.js";
 import { JsonWriter } from "../json/writer.js";
 import type { TerminalStyle } from "../terminal/style.js";
+import { combinationJson } from "./combination-json.js";
 import { sweepDocument, type SweepEnding, type SweepHeading } from "./sweep-table.js";
 
 /** Turns a sweep into text while it runs. */
 export interface SweepPrinter {
   add(slot: Slot, run: SweepRun): string;
   finish(ending: SweepEnding): Iterable<string>;
-}
-
-export interface CombinationJson {
-  values: Record<string, unknown>;
-  passed: boolean;
-  front: boolean;
-  figures: Record<string, Estimate | null>;
-  suffers: Row["suffers"];
-}
-
-export function combinationJson({ plan, grid }: Omit<SweepHeading, "shard">, row: Row): CombinationJson {
-  const figures = Object.fromEntries(plan.columns.map((name, column) => [name, row.figures[column] ?? null]));
-  return {
-    values: grid.valuesAt(row.combination),
-    passed: hasPassed(row),
-    front: row.onFront,
-    figures,
-    suffers: row.suffers,
-  };
 }
 
 /** A run to a line. */
@@ -47,7 +27,7 @@ export function jsonPrinter({ plan, grid, shard }: SweepHeading): SweepPrinter {
     *finish({ rows, interrupted }) {
       yield head + json.open("combinations", "[");
       // A shard has seen only some of each combination's seeds, and only some of the front's rivals.
-      for (const row of shard.count > 1 ? [] : rows) yield json.entry(combinationJson({ plan, grid }, row));
+      for (const row of shard.count > 1 ? [] : rows) yield json.entry(combinationJson(grid, plan.columns, row));
       yield json.fields({ interrupted }) + json.end();
     },
   };

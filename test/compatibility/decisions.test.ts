@@ -1,29 +1,22 @@
 import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { expect, it } from "vitest";
 import { decisionJson } from "../../src/output/json/decision.js";
 import { play } from "../support/play.js";
-
-/** What release 1.0 printed for every reason code, each with a scenario that gives it. */
-const CASES = JSON.parse(readFileSync("test/compatibility/fixtures/json-1/decisions.json", "utf8"));
-
-function fieldsOf(value, path) {
-  if (value === null) return [];
-  if (Array.isArray(value)) return value.flatMap((item) => fieldsOf(item, `${path}[]`));
-  if (typeof value !== "object") return [`${path}: ${typeof value}`];
-  return Object.entries(value).flatMap(([key, item]) => [`${path}.${key}`, ...fieldsOf(item, `${path}.${key}`)]);
-}
+import { fieldsOf } from "./fields.js";
 
 const shapeOf = (decision) => fieldsOf(decision, `${decision.controller} ${decision.action} ${decision.reason}`);
 
+// A fixture holds what its release printed for the reason codes and fields that it added, each with a scenario.
 // Values are left to the recordings, since a corrected result may change them.
-it("still prints every field of every decision of version 1, with its type", async () => {
+it.each(["json-1", "json-1.1"])("still prints every field of every decision in %s, with its type", async (fixture) => {
+  const cases = JSON.parse(readFileSync(`test/compatibility/fixtures/${fixture}/decisions.json`, "utf8"));
   const printed = new Set();
-  for (const { scenario, recording } of CASES) {
-    const input = scenario ?? readFileSync(`test/conformance/recordings/${recording}`, "utf8");
-    for (const decision of (await play(input, { traced: true })).decisions) {
+  for (const { scenario, recording, file = `test/conformance/recordings/${recording}` } of cases) {
+    for (const decision of (await play(scenario ?? { extends: resolve(file) }, { traced: true })).decisions) {
       for (const field of shapeOf(decisionJson(decision))) printed.add(field);
     }
   }
-  const promised = CASES.flatMap(({ decisions }) => decisions.flatMap(shapeOf));
+  const promised = cases.flatMap(({ decisions }) => decisions.flatMap(shapeOf));
   expect(promised.filter((field) => !printed.has(field))).toEqual([]);
 });

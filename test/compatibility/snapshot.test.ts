@@ -11,7 +11,14 @@ it("opens a scenario and a snapshot of version 1, and finds that they agree", as
   expect(JSON.parse(stdout).scenarios).toMatchObject([{ status: "passed", snapshot: { status: "matched" } }]);
 });
 
-it("still notices a change against that snapshot", async () => {
+it("opens the Karpenter, KEDA and workload scenarios of release 1.1, and finds that their snapshots agree", async () => {
+  const { stdout } = await runCli(["test", "test/compatibility/fixtures/snapshot-1.1", "--format", "json"]);
+  expect(JSON.parse(stdout).scenarios).toMatchObject(
+    Array(3).fill({ status: "passed", snapshot: { status: "matched" } }),
+  );
+});
+
+it("still notices a change against the snapshot of version 1", async () => {
   const { stdout } = await runCli([
     "test",
     FIXTURE,

@@ -21,7 +21,10 @@ const MAKE_AGAIN = "Make it again with simulate sweep --shard I/N --format json.
 /** Figures are read by name, and one that is missing counts as null, so a summary of any release will do. */
 function isSummary(value: unknown): boolean {
   const byId = (scope: unknown): boolean => isRecord(scope) && Object.values(scope).every(isRecord);
-  return isRecord(value) && [value.nodeGroups, value.workloads, value.runners, value.observed ?? {}].every(byId);
+  return (
+    isRecord(value) &&
+    [value.nodeGroups, value.workloads, value.runners, ...Object.values(value).filter(isRecord)].every(byId)
+  );
 }
 
 function storedSchema(): z.ZodType<Omit<StoredSweep, "file">> {

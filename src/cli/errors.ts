@@ -9,6 +9,14 @@ export function usageError(message: string): InputError {
   return new InputError([{ position: null, message }]);
 }
 
+/** Drops the positions in a file that is on no disk. */
+export function withoutPositionsIn(file: string, error: unknown): unknown {
+  if (!(error instanceof InputError)) return error;
+  return new InputError(
+    error.diagnostics.map((each) => (each.position?.file === file ? { ...each, position: null } : each)),
+  );
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

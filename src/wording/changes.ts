@@ -45,6 +45,13 @@ export function edit(path: string, value: unknown, field: string, from: unknown)
   return { path, value, what: `${field}: ${text(from)} → ${text(value)}` };
 }
 
+/** The edits and cautions of several changes, each once. Of edits to one path, the last stands. */
+export function united(parts: readonly Pick<Change, "edits" | "caution">[]): Pick<Change, "edits" | "caution"> {
+  const edits = [...new Map(parts.flatMap((part) => part.edits).map((each) => [each.path, each])).values()];
+  const caution = [...new Set(parts.flatMap((part) => part.caution ?? []))].join(" ");
+  return { edits, ...(caution && { caution }) };
+}
+
 /** One change for each of the values that differs from the present one, the mildest first. */
 export function steps<Value>(
   change: Pick<Change, "lever" | "subject" | "aim" | "weight" | "caution">,

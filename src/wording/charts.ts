@@ -4,8 +4,6 @@ import type { Scenario } from "../model/scenario.js";
 import type { Unit } from "../model/signals.js";
 import { peakOf, trackOf } from "./tracks.js";
 
-// What a page embeds for its script. A list of times is kept as the seconds since the one before, which is shorter.
-
 /** A colour by its meaning, or by its place among peers such as node groups or runs. */
 export type Tone = "demand" | "supply" | "wanted" | "trouble" | "neutral" | number;
 

@@ -2,7 +2,7 @@ import { groupedBy } from "../engine/collections.js";
 import { listed } from "../model/names.js";
 import type { Scenario } from "../model/scenario.js";
 import { scopeOf, subjectName } from "../model/subject.js";
-import type { Change, Edit } from "./changes.js";
+import { type Change, type Edit, united } from "./changes.js";
 
 /** What takes one of a node's blockers away. */
 export interface Lift {
@@ -49,27 +49,10 @@ function changeOf(lifts: readonly Lift[], nodes: readonly string[]): Change {
   const owners = [...byOwner.keys()].flatMap((owner) =>
     owner === null || scopeOf(owner) === "nodes" ? [] : subjectName(owner),
   );
-  const edits = [
-    ...new Map(
-      [...byOwner.values()]
-        .flat()
-        .flatMap((lift) => lift.edits)
-        .map((each) => [each.path, each]),
-    ).values(),
-  ];
+  const together = united([...byOwner.values()].flat());
+  const paths = together.edits.map(({ path }) => path).sort();
   const title = `Lift the blockers of ${nodes.length === 1 ? `node ${nodes[0]}` : `${nodes.length} nodes`}${owners.length > 0 ? `: ${listed(owners, 4)}` : ""}`;
-  const caution = [...new Set(lifts.flatMap((lift) => lift.caution ?? []))].join(" ");
-  return {
-    lever: `lift ${edits
-      .map(({ path }) => path)
-      .sort()
-      .join()}`,
-    subject: null,
-    title,
-    edits,
-    aim: "save",
-    ...(caution && { caution }),
-  };
+  return { lever: `lift ${paths.join()}`, subject: null, title, aim: "save", ...together };
 }
 
 /** A node goes only once all of its blockers do. Nodes that need the same lifts share a change, and one more has them all. */

@@ -35,7 +35,7 @@ function mergeTimes(first: readonly number[], second: readonly number[]): number
   return merged;
 }
 
-/** Every time at which one of the tracks changes, ascending.  */
+/** Every time at which one of the tracks changes, ascending. */
 export function changeTimes(tracks: readonly Track[]): number[] {
   return mergeAll(tracks.map(({ timesMs }) => timesMs));
 }

@@ -65,12 +65,15 @@ function investigate(scenario: Scenario, written: string, atMs: number): Subject
 export function define(program: Command): void {
   program
     .command("explain")
-    .summary("say why a node, node group, workload or runner pool is as it is")
+    .summary("say why a node, node group, node pool, workload or runner pool is as it is")
     .description(
       "Plays a scenario up to a time, and says from the controllers' own records why one subject is as it is.",
     )
     .argument("<FILE>", "the scenario")
-    .argument("<SUBJECT>", "nodes.NAME, nodeGroups.NAME, workloads.ID or runners.ID; the name alone will do")
+    .argument(
+      "<SUBJECT>",
+      "nodes.NAME, nodeGroups.NAME, nodePools.NAME, workloads.ID or runners.ID; the name alone will do",
+    )
     .option("--at <TIME>", "the time to explain, such as 12m30s (default: the end)", parseTimeMs)
     .addOption(setOption())
     .addOption(formatOption())

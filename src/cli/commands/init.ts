@@ -2,16 +2,17 @@ import type { Command } from "commander";
 import { load } from "../../scenario/load.js";
 import { resolve } from "../../scenario/resolve.js";
 import { simulate } from "../../simulation/simulate.js";
-import { usageError } from "../errors.js";
+import { usageError, withoutPositionsIn } from "../errors.js";
 import { DataFiles } from "../init/data-files.js";
 import { expectationLines } from "../init/expectations.js";
 import type { MeasurementOptions } from "../init/load-source.js";
 import { chooseLoads } from "../init/loads.js";
-import { summarizeManifests, withoutPositionsIn } from "../init/manifest-summary.js";
-import { joinSections, starterSections } from "../init/starter.js";
+import { summarizeManifests } from "../init/manifest-summary.js";
+import { starterSections } from "../init/starter.js";
 import { helpExample } from "../options.js";
 import { print, printWarnings } from "../streams.js";
 import { checkWritable, spelledFrom, writeWholeFile } from "../write-file.js";
+import { joinSections } from "../yaml-lines.js";
 
 interface InitOptions extends MeasurementOptions {
   jobs?: string;

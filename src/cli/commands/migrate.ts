@@ -1,4 +1,3 @@
-import { resolve as resolvePath } from "node:path";
 import type { Command } from "commander";
 import { valueIn } from "../../engine/collections.js";
 import { instanceTypeOf } from "../../input/build/machines.js";
@@ -9,15 +8,13 @@ import type { Scenario } from "../../model/scenario.js";
 import { inspect, type Inspection } from "../../scenario/inspect.js";
 import { load } from "../../scenario/load.js";
 import { resolve } from "../../scenario/resolve.js";
-import { usageError } from "../errors.js";
-import { withoutPositionsIn } from "../init/manifest-summary.js";
-import { joinSections } from "../init/starter.js";
-import { comment, flow } from "../init/yaml-lines.js";
+import { usageError, withoutPositionsIn } from "../errors.js";
 import { protectionNotes, referenceLines, settingNotes } from "../migrate/leftovers.js";
 import { type Freedom, groupsOf, nodeLines, poolLines, providerOfGroup, typeLines } from "../migrate/pools.js";
 import { helpExample } from "../options.js";
 import { print } from "../streams.js";
 import { checkWritable, spelledFrom, writeWholeFile } from "../write-file.js";
+import { comment, flow, joinSections } from "../yaml-lines.js";
 
 interface MigrateOptions extends Freedom {
   output?: string;
@@ -67,10 +64,8 @@ function sectionsFor(base: string, { scenario, resolved }: Inspection, freedom: 
 
 async function migrate(file: string, options: MigrateOptions): Promise<void> {
   const { output: savedAs } = options;
-  if (savedAs !== undefined) await checkWritable(savedAs);
-  if (savedAs !== undefined && resolvePath(savedAs) === resolvePath(file))
-    throw usageError("the new scenario extends FILE, so it needs another name.");
   const inspection = inspect(await load(file, []), []);
+  if (savedAs !== undefined) await checkWritable(savedAs);
   if (inspection.scenario.nodeGroups.length === 0) throw usageError(`${file} has no node group to turn into a pool.`);
   const text = joinSections(sectionsFor(spelledFrom(savedAs ?? null, file), inspection, options));
   // What is printed is known to load.

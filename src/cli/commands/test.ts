@@ -6,7 +6,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { snapshotFileOf } from "../../analysis/snapshots/location.js";
 import { type Candidate, discoverSuite } from "../../analysis/suite/discover.js";
 import type { ScenarioTest } from "../../analysis/suite/test-scenario.js";
-import { openPool } from "../../experiments/pool.js";
+import { openPool, usefulWorkers } from "../../experiments/pool.js";
 import { isWithin, noteRead, realPath } from "../../input/data/files-read.js";
 import { formatDiagnostic, InputError } from "../../model/diagnostics.js";
 import { annotationLines, jobSummary } from "../../output/suite/github.js";
@@ -42,7 +42,7 @@ function parsePattern(text: string): RegExp {
   }
 }
 
-function usefulWorkers(candidates: readonly Candidate[]): number {
+function defaultWorkers(candidates: readonly Candidate[]): number {
   const isSmall = candidates.length <= FEW_SCENARIOS && candidates.filter(({ looksQuick }) => !looksQuick).length < 2;
   return isSmall ? 0 : availableParallelism();
 }
@@ -75,7 +75,7 @@ async function runTests(
   paths: readonly string[],
   options: TestOptions,
 ): Promise<ScenarioTest[]> {
-  const workers = Math.min(options.workers ?? usefulWorkers(candidates), candidates.length);
+  const workers = usefulWorkers(options.workers ?? defaultWorkers(candidates), candidates.length);
   const settings = { overrides: options.set ?? [], update: options.update ?? false, openFolders: openFolders(paths) };
   keepHeapsSmall();
   const pool = await openPool("scenarioTest", settings, { workers });

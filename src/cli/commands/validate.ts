@@ -4,6 +4,7 @@ import type { Override } from "../../input/sources.js";
 import { formatDiagnostic, InputError } from "../../model/diagnostics.js";
 import { counted } from "../../model/numbers.js";
 import { terminalText } from "../../output/escape.js";
+import { JSON_VERSION } from "../../output/json/writer.js";
 import { scenarioYaml, validationJson, validationLines } from "../../output/validation.js";
 import { inspect, type Inspection } from "../../scenario/inspect.js";
 import { load } from "../../scenario/load.js";
@@ -12,8 +13,6 @@ import { reportError } from "../errors.js";
 import { formatOption, helpExample, setOption, type SetOptions } from "../options.js";
 import { print, printError, printJson, printLines, printWarnings } from "../streams.js";
 import { terminalStyle } from "../terminal.js";
-
-const JSON_VERSION = 1;
 
 interface ValidateOptions extends SetOptions {
   format: "table" | "json";

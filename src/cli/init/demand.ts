@@ -11,7 +11,7 @@ import type { LoadSource } from "./load-source.js";
 import type { Loads } from "./loads.js";
 import type { ManifestSummary } from "./manifest-summary.js";
 import { triggerEntries } from "./trigger-loads.js";
-import { comment, flow, significant } from "./yaml-lines.js";
+import { comment, flow, significant, type Value } from "../yaml-lines.js";
 
 /** Within the HPA's tolerance, so that an ordinary day neither adds pods nor removes any. */
 const USUAL_SHARE_OF_TARGET = 0.95;
@@ -24,7 +24,7 @@ export interface DemandEntry {
   /** Two HPAs, or two metrics of one, may read the same entry. */
   key: string;
   note: string;
-  fields: Parameters<typeof flow>[0];
+  fields: Value;
 }
 
 /** An Object or External metric, with the reading that puts it just under its target. */

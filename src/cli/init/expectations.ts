@@ -1,7 +1,7 @@
 import { figuresIn, type Summary } from "../../model/run.js";
 import type { Scenario } from "../../model/scenario.js";
 import { scaledWorkloads } from "./loads.js";
-import { comment, flow } from "./yaml-lines.js";
+import { comment, flow } from "../yaml-lines.js";
 
 /** Room above what the run gave, so that the check passes today and fails on a real change. */
 const HEADROOM = 1.5;

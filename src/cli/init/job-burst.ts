@@ -1,6 +1,6 @@
 import type { RunnerPoolSpec } from "../../controllers/runners/model/spec.js";
 import { type JobRoute, type RunnerRegistration, usualRunsOn } from "../../model/github.js";
-import { comment, flow } from "./yaml-lines.js";
+import { comment, flow } from "../yaml-lines.js";
 
 type Pool = RunnerRegistration & Partial<Pick<RunnerPoolSpec, "autoscaler">>;
 

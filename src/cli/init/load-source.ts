@@ -6,7 +6,7 @@ import { usageError } from "../errors.js";
 import { printWarnings } from "../streams.js";
 import { type CpuFit, fitCpu, mean, pairSamples } from "./cpu-fit.js";
 import type { DataFiles } from "./data-files.js";
-import { comment, flow, significant } from "./yaml-lines.js";
+import { comment, flow, significant } from "../yaml-lines.js";
 
 export interface MeasurementOptions {
   traffic?: string;

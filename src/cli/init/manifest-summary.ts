@@ -2,15 +2,15 @@ import { groupedBy } from "../../engine/collections.js";
 import type { ManifestObject } from "../../input/manifests/objects.js";
 import { UNSIMULATED_KINDS } from "../../input/manifests/unsimulated-kinds.js";
 import type { Override, Sources } from "../../input/sources.js";
-import { InputError } from "../../model/diagnostics.js";
 import type { Scenario } from "../../model/scenario.js";
 import { load } from "../../scenario/load.js";
 import { remediesFor, resolve } from "../../scenario/resolve.js";
+import { withoutPositionsIn } from "../errors.js";
 import { printWarnings } from "../streams.js";
 import type { PathSpeller } from "./data-files.js";
 import { releaseNamespace } from "./namespace.js";
 import { standInLines } from "./stand-ins.js";
-import { comment, flow } from "./yaml-lines.js";
+import { comment, flow } from "../yaml-lines.js";
 
 /** What the manifests hold, and the lines of a scenario that bring it in. */
 export interface ManifestSummary {
@@ -41,14 +41,6 @@ const EXAMPLE_WORKLOAD = [
 
 function readProbe(lines: readonly string[]): Promise<Sources> {
   return load(PROBE, [], ["duration: 1h", ...lines].join("\n"));
-}
-
-/** Drops the positions in a file that is on no disk. */
-export function withoutPositionsIn(file: string, error: unknown): unknown {
-  if (!(error instanceof InputError)) return error;
-  return new InputError(
-    error.diagnostics.map((each) => (each.position?.file === file ? { ...each, position: null } : each)),
-  );
 }
 
 /** Guesses each value that manifests cannot hold and that a run cannot do without. `lines` are what gave `sources`. */

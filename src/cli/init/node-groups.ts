@@ -21,7 +21,7 @@ import {
   shareOfNode,
   typeLabel,
 } from "./machine-choice.js";
-import { comment, flow } from "./yaml-lines.js";
+import { comment, flow } from "../yaml-lines.js";
 
 const ZONES = ["zone-a", "zone-b", "zone-c"];
 

@@ -5,7 +5,7 @@ import { listed } from "../../model/names.js";
 import type { Scenario } from "../../model/scenario.js";
 import { tolerates } from "../../model/taints.js";
 import { taintOf } from "../../model/well-known.js";
-import { comment, flow } from "./yaml-lines.js";
+import { comment, flow } from "../yaml-lines.js";
 
 const SYSTEM_TYPES = ["m5.large", "Standard_D2s_v5", "e2-standard-2"];
 const CRITICAL_ADDONS = taintOf("CriticalAddonsOnly", "NoSchedule");

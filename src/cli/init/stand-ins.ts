@@ -2,7 +2,7 @@ import { findInstanceType, instanceTypesOf } from "../../input/catalogue/instanc
 import type { ManifestObject } from "../../input/manifests/objects.js";
 import { listIn, textIn } from "../../input/manifests/plain.js";
 import { printWarnings } from "../streams.js";
-import { comment, flow } from "./yaml-lines.js";
+import { comment, flow } from "../yaml-lines.js";
 
 /** On AWS the first letter and the size of a type's name give its cores and, roughly, its memory. */
 function lookalike(type: string): string | undefined {

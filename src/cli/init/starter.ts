@@ -9,7 +9,7 @@ import type { ManifestSummary } from "./manifest-summary.js";
 import { nodeGroupLines } from "./node-groups.js";
 import { nodePoolLines } from "./node-pools.js";
 import { BURST_LINES, followsBurst, JOB_SECONDS } from "./trigger-loads.js";
-import { comment, flow } from "./yaml-lines.js";
+import { comment, flow } from "../yaml-lines.js";
 
 export interface StarterOptions {
   /** A job history, as the scenario must spell its name. */
@@ -24,10 +24,6 @@ function introduction(savedAs: string | null): string {
       ? "Save it in the folder where you ran init, since file names are relative to it, and run: simulate scenario.yaml"
       : "File names are relative to this file";
   return `A scenario for autoscale-sim. ${run}. What is marked EDIT is a guess, and the answer is only as true as those are.`;
-}
-
-export function joinSections(sections: readonly (readonly string[])[]): string {
-  return `${sections.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
 }
 
 /** The sections of a scenario around the manifests, but for its expectations. */

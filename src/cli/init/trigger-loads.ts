@@ -1,7 +1,7 @@
 import { mayReachZero, type ScalerSpec, type TriggerSpec } from "../../controllers/keda/model/spec.js";
 import type { DemandEntry } from "./demand.js";
 import type { LoadSource } from "./load-source.js";
-import { comment, significant } from "./yaml-lines.js";
+import { comment, significant } from "../yaml-lines.js";
 
 /** A made-up burst asks for this many pods, where the maximum allows. */
 const BURST_PODS = 5;

@@ -6,7 +6,7 @@ import { labelValue, selects } from "../../model/labels.js";
 import { listed } from "../../model/names.js";
 import type { Scenario } from "../../model/scenario.js";
 import { ANNOTATIONS } from "../../model/well-known.js";
-import { comment, flow, type Value } from "../init/yaml-lines.js";
+import { comment, flow, type Value } from "../yaml-lines.js";
 
 const NAMES_A_GROUP = /^(summary\.)?(nodeGroups|clusterAutoscaler)\./;
 

@@ -24,7 +24,7 @@ import type { Scenario } from "../../model/scenario.js";
 import { priceAt } from "../../model/series-reader.js";
 import type { Taint } from "../../model/taints.js";
 import { PER_MACHINE_LABELS } from "../../model/well-known.js";
-import { flow, type Value } from "../init/yaml-lines.js";
+import { flow, type Value } from "../yaml-lines.js";
 
 export interface Freedom {
   anyType?: boolean;

@@ -2,7 +2,7 @@ import { ALL_EXPLAINERS } from "../../controllers/explainers.js";
 import { groupedBy, type NonEmpty } from "../../engine/collections.js";
 import { listed } from "../../model/names.js";
 import { subjectName } from "../../model/subject.js";
-import type { Basis, Change } from "../../wording/changes.js";
+import { type Basis, type Change, united } from "../../wording/changes.js";
 import { machineChanges } from "./machine-changes.js";
 import { workloadChanges } from "./workload-changes.js";
 
@@ -11,9 +11,7 @@ const MOST_ALONE = 3;
 const MOST_TOGETHER = 50;
 
 export function merged(title: string, changes: readonly Change[]): Change {
-  const edits = [...new Map(changes.flatMap((change) => change.edits).map((each) => [each.path, each])).values()];
-  const caution = [...new Set(changes.flatMap((change) => change.caution ?? []))].join(" ");
-  return { lever: title, subject: null, title, edits, aim: "save", ...(caution && { caution }) };
+  return { lever: title, subject: null, title, aim: "save", ...united(changes) };
 }
 
 /** One workload's pods seldom free a node, so a lever is also pulled on many at once, by its mildest step. */

@@ -58,7 +58,7 @@ function shedsWork(before: Tried, after: Tried, newFindings: readonly FindingBri
     newFindings.some(({ kind, rank }) => rank <= LAST_GRAVE_RANK || kind === "AboveCpuBaseline") ||
     shortfalls.some((more) => more > MOST_SHED) ||
     rise("summary.metrics.*.messagesLeft") > MOST_SHED * sumOf(before.summary.metrics, "messages") ||
-    ["jobsLost", "jobsFailed", "jobsTimedOut"].some((field) => rise(`summary.runners.*.${field}`) > 0)
+    ["jobsLost", "jobsTimedOut"].some((field) => rise(`summary.runners.*.${field}`) > 0)
   );
 }
 

@@ -69,7 +69,6 @@ export function describeHarms(figures: readonly FigureComparison[], place: numbe
   });
 }
 
-/** As they are typed in a POSIX shell. */
 export function describeMachineMove({ kind, subject, to }: MachineMove): string {
   const name = subjectName(subject);
   if (kind === "spot")
@@ -79,6 +78,7 @@ export function describeMachineMove({ kind, subject, to }: MachineMove): string 
     : `Another architecture: every image on ${name} must be built for ${to}.`;
 }
 
+/** As they are typed in a POSIX shell. */
 export function setFlags(overrides: readonly Override[]): string {
   const quoted = (word: string): string =>
     /^[\w./=:,%+@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

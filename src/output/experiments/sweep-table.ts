@@ -85,7 +85,7 @@ function conclusionOf({ plan, grid }: SweepHeading, rows: readonly Row[]): Block
       tally,
       `The lowest ${describeMeasure(measure)} that does is ${formatEstimate(cheapest.cost, unitOf(measure))}:`,
     ),
-    { kind: "code", lines: [setFlags(grid.overridesAt(cheapest.combination))] },
+    { kind: "code", lines: [setFlags([...plan.set, ...grid.overridesAt(cheapest.combination)])] },
     ...paragraph(close > 0 && `Its lead over ${counted(close, "other")} is inside the spread.`),
   ];
 }

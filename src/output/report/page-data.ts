@@ -1,3 +1,4 @@
+// What a page embeds for its script. A list of times is kept as the seconds since the one before, which is shorter.
 import type { Unit } from "../../model/signals.js";
 import type { ChartHeading, LaneState, LineLook, Section } from "../../wording/charts.js";
 

@@ -16,7 +16,7 @@ function testCase(test: ScenarioTest, mostBody: number): string {
   return `${opening}>\n      <${tag} message="${xmlText(shortened(titles.join("; "), MOST_CHARACTERS.name))}">${body}</${tag}>\n    </testcase>`;
 }
 
-/** One test case for each scenario.  */
+/** One test case for each scenario. */
 export function junitXml({ tests }: SuiteOutcome): string {
   const errors = tests.filter(({ status }) => status === "invalid").length;
   const failures = tests.filter((test) => !isPassed(test)).length - errors;

@@ -32,6 +32,11 @@ describe("simulate sweep", () => {
     ]);
   });
 
+  it("ends with flags that give the cheapest row, its own --set included", async () => {
+    const { stdout } = await simulate(inFolder(), `sweep fixed.yaml --set duration=2h --vary ${NODES}=2,3`);
+    expect(stdout).toContain(`is 4.00:\n\n  --set duration=2h --set ${NODES}=2\n`);
+  });
+
   it("gives in each row the single run with those --set flags", async () => {
     const folder = inFolder();
     const { runs } = await jsonOf(folder, `sweep random.yaml --vary ${SPARES}=0,3 --seeds 2 --set duration=20m`);

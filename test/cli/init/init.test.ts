@@ -119,6 +119,42 @@ test("on a dump it keeps the cluster's nodes, and offers their limits", async ()
   expect(warnings).toEqual([]);
 });
 
+describe("beside node pools", () => {
+  const requirements = [{ key: "karpenter.k8s.aws/instance-category", operator: "In", values: ["c"] }];
+  const nodeClassRef = { group: "karpenter.k8s.aws", kind: "EC2NodeClass", name: "default" };
+  const pool = {
+    apiVersion: "karpenter.sh/v1",
+    kind: "NodePool",
+    metadata: { name: "general" },
+    spec: { template: { spec: { requirements, nodeClassRef } } },
+  };
+  // As in Karpenter's own chart.
+  const matchExpressions = [{ key: "karpenter.sh/nodepool", operator: "DoesNotExist" }];
+  const affinity = {
+    nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [{ matchExpressions }] } },
+  };
+  const initWith = (...workloads: object[]) =>
+    initAndRun({ "app.json": [pool, deployment("web", {}, 1), ...workloads] }, ["app.json"]);
+
+  test.each([
+    ["tainted, so that others go to the pool", [{ key: "CriticalAddonsOnly", operator: "Exists" }], 1],
+    ["open to all, where the pods tolerate no taint", [], 0],
+  ])("pods that refuse them get two system nodes, %s", async (_, tolerations, poolNodes) => {
+    const { values } = await initWith(deployment("karpenter", { affinity, tolerations }, 2));
+    const signals = [
+      "nodeGroups.system-nodes.nodes",
+      "workloads.shop/karpenter.ready",
+      "workloads.shop/web.ready",
+      "nodePools.general.nodes",
+    ];
+    expect(signals.map((signal) => values(signal).at(-1))).toEqual([2, 2, 1, poolNodes]);
+  });
+
+  test("there are no system nodes where no pod refuses them", async () => {
+    expect((await initWith()).summary.nodeGroups).toEqual({});
+  });
+});
+
 test("each runner pool gets jobs that it can run", async () => {
   const pool = (name: string, spec: object) => ({
     apiVersion: "actions.summerwind.dev/v1alpha1",

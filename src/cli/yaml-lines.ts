@@ -1,5 +1,5 @@
-import { printable } from "../../output/escape.js";
-import { wrap } from "../../output/terminal/columns.js";
+import { printable } from "../output/escape.js";
+import { wrap } from "../output/terminal/columns.js";
 
 export type Value = string | number | boolean | null | undefined | readonly Value[] | { readonly [key: string]: Value };
 
@@ -17,6 +17,10 @@ export function flow(value: Value): string {
 
 export function comment(text: string, indent = ""): string[] {
   return wrap(printable(text), COMMENT_COLUMNS - indent.length - 2).map((line) => `${indent}# ${line}`);
+}
+
+export function joinSections(sections: readonly (readonly string[])[]): string {
+  return `${sections.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
 }
 
 /** Four digits say all that a guess or a fit knows. */

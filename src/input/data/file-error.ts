@@ -17,8 +17,3 @@ const LONGEST_LIST = 12;
 export function quoteAll(texts: readonly string[]): string {
   return listed(texts.map(quote), LONGEST_LIST);
 }
-
-/** A sentence to add to a message about this text, if some of it could not be decoded. */
-export function encodingHint(text = ""): string {
-  return text.includes("\uFFFD") ? " The file is not UTF-8: save it as CSV UTF-8." : "";
-}

@@ -6,7 +6,7 @@ import type { NodeChoice, ScenarioEvent } from "../../model/events.js";
 import type { MetricSpec } from "../../model/metrics.js";
 import { listed } from "../../model/names.js";
 import { counted } from "../../model/numbers.js";
-import { subjectOf } from "../../model/subject.js";
+import { subjectName, subjectOf } from "../../model/subject.js";
 import type { EventMark } from "../../wording/explainer.js";
 import { findLapses } from "../../wording/spans.js";
 import { describeSubject, describeWanted } from "../expectation-wording.js";
@@ -19,9 +19,10 @@ export function subjectOfResult({ signal, wanted }: ExpectationResult): string {
   return wanted.kind === "within" ? `observed.${signal}` : subjectOf(signal);
 }
 
-function describeNodes({ names, group, count }: NodeChoice): string {
+function describeNodes({ names, group, pool, count }: NodeChoice): string {
   if (names && count === null) return listed(names);
-  return `${count === null ? "the chosen nodes" : counted(count, "node")}${group === null ? "" : ` of ${group}`}`;
+  const owner = pool === null ? group : subjectName(pool);
+  return `${count === null ? "the chosen nodes" : counted(count, "node")}${owner === null ? "" : ` of ${owner}`}`;
 }
 
 function describeEvent(event: ScenarioEvent): EventMark {
@@ -38,6 +39,8 @@ function describeEvent(event: ScenarioEvent): EventMark {
       return ["fault", null, `Node failure: ${describeNodes(event.nodes)}`];
     case "nodeLoss":
       return ["fault", null, `Node loss: ${describeNodes(event.nodes)}`];
+    case "readinessFailure":
+      return ["fault", `workloads.${event.workload}`, `${event.workload}: pods turn unready`];
     case "drain":
       return ["change", null, `Drain: ${describeNodes(event.nodes)}`];
     case "setSuspended":

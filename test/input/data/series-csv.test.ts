@@ -254,5 +254,7 @@ test("reads YYYYMMDDHH as hours", async () => {
 });
 
 test("names the encoding where a cell could not be decoded", async () => {
-  await expect(read(Buffer.from("time;price\n0;1,50 \x80\n60;2,50 \x80\n", "latin1"))).rejects.toThrow("not UTF-8");
+  await expect(read(Buffer.from("time;price\n0;1,50 \x80\n60;2,50 \x80\n", "latin1"))).rejects.toThrow(
+    /^(?!.*not UTF-8.*not UTF-8).*not UTF-8/,
+  );
 });

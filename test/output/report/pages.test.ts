@@ -63,6 +63,38 @@ describe("a run's page", () => {
     expect([19, 20].map((minute) => legendAt(data, "Replicas", minute).maxReplicas)).toEqual([8, 9]);
   });
 
+  it("marks a readiness failure as a fault of its workload, and names the pool of a drain", async () => {
+    const { spans } = await dataOf({
+      duration: "3m",
+      instanceTypes: [
+        {
+          name: "t",
+          capacity: { cpu: 4, memory: "16Gi", pods: 58 },
+          offerings: [{ zone: "zone-a", capacityType: "on-demand", pricePerHour: 1 }],
+        },
+      ],
+      nodePools: [{ name: "general" }],
+      workloads: [{ name: "web" }],
+      events: [
+        { at: "1m", readinessFailure: { workload: "web", count: 1, for: "1m" } },
+        { at: "2m", drain: { pool: "general", count: 1 } },
+      ],
+    });
+    expect(spans).toMatchObject([
+      { kind: "fault", subject: "workloads.web", fromMs: MINUTE_MS, toMs: 2 * MINUTE_MS },
+      { label: "Drain: 1 node of general" },
+    ]);
+  });
+
+  it("marks an outage in a run so long that its metrics are thinned", async () => {
+    const { spans } = await dataOf({
+      duration: "7d",
+      workloads: [{ name: "web" }],
+      metrics: [{ name: "load", value: { "0s": 1, "40m": null, "45m": 1 } }],
+    });
+    expect(spans).toMatchObject([{ kind: "fault", fromMs: 40 * MINUTE_MS, toMs: 45 * MINUTE_MS }]);
+  });
+
   it("marks faults, outages and the stretches in which an expectation failed", async () => {
     const { spans } = await dataOf(
       rush({

@@ -39,9 +39,10 @@ export function withLabels<T extends Named>(file: string, candidates: readonly T
       const fix = seen.size > 0 ? `Its values are ${quoteAll([...seen])}` : noKey;
       throw errorAt({ file }, `no series has the label ${quote(key)} set to ${quote(value)}. ${fix}.`);
     }
-    matching = matching.filter((series) =>
-      [labelValue(series.labels, key) ?? []].flat().some((text) => readsAs(text, value)),
-    );
+    matching = matching.filter((series) => {
+      const text = labelValue(series.labels, key);
+      return text !== undefined && readsAs(text, value);
+    });
   }
   return matching;
 }

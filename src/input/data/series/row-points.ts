@@ -1,4 +1,4 @@
-import { encodingHint, errorAt, quote, quoteAll } from "../file-error.js";
+import { errorAt, quote, quoteAll } from "../file-error.js";
 import { refuseMidnight } from "../table/column-times.js";
 import { numbersOf, warnOfCell, type Sheet } from "../table/column-values.js";
 import type { Column } from "../table/column.js";
@@ -100,7 +100,7 @@ function valueColumns(sheet: TimedSheet, labels: SeriesChoice["labels"], seriesN
   const [example] = others.flatMap(({ name, examples }) => (examples.first ? [{ name, ...examples.first }] : []));
   const held = example ? `: ${quote(example.name)} holds ${quote(example.text)}` : "";
   const message = `no column beside the time holds numbers${held}. If each row is an event, count them with countPer.`;
-  throw errorAt({ file, line: example?.line }, message + encodingHint(example?.text));
+  throw errorAt({ file, line: example?.line }, message);
 }
 
 function chooseGroups(sheet: TimedSheet, name: string | undefined, labels: SeriesChoice["labels"]): Uint32Array[] {

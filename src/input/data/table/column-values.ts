@@ -1,5 +1,5 @@
 import type { Diagnostic } from "../../../model/diagnostics.js";
-import { encodingHint, errorAt, quote } from "../file-error.js";
+import { errorAt, quote } from "../file-error.js";
 import type { Cell, Column, Reading } from "./column.js";
 import { parseNumberCell } from "./number-cells.js";
 
@@ -23,7 +23,7 @@ export interface Sheet {
 }
 
 export function cellError(sheet: Sheet, column: Column, cell: Cell, complaint: string): Error {
-  const message = `${quote(cell.text)} in ${quote(column.name)} ${complaint}${encodingHint(cell.text)}`;
+  const message = `${quote(cell.text)} in ${quote(column.name)} ${complaint}`;
   return errorAt({ file: sheet.file, line: cell.line }, message);
 }
 

@@ -6,7 +6,7 @@ import type { NodeChoice, ScenarioEvent } from "../../model/events.js";
 import type { MetricSpec } from "../../model/metrics.js";
 import { listed } from "../../model/names.js";
 import { counted } from "../../model/numbers.js";
-import { subjectOf } from "../../model/subject.js";
+import { subjectName, subjectOf } from "../../model/subject.js";
 import type { EventMark } from "../../wording/explainer.js";
 import { findLapses } from "../../wording/spans.js";
 import { describeSubject, describeWanted } from "../expectation-wording.js";
@@ -19,9 +19,10 @@ export function subjectOfResult({ signal, wanted }: ExpectationResult): string {
   return wanted.kind === "within" ? `observed.${signal}` : subjectOf(signal);
 }
 
-function describeNodes({ names, group, count }: NodeChoice): string {
+function describeNodes({ names, group, pool, count }: NodeChoice): string {
   if (names && count === null) return listed(names);
-  return `${count === null ? "the chosen nodes" : counted(count, "node")}${group === null ? "" : ` of ${group}`}`;
+  const owner = pool === null ? group : subjectName(pool);
+  return `${count === null ? "the chosen nodes" : counted(count, "node")}${owner === null ? "" : ` of ${owner}`}`;
 }
 
 function describeEvent(event: ScenarioEvent): EventMark {
@@ -38,6 +39,8 @@ function describeEvent(event: ScenarioEvent): EventMark {
       return ["fault", null, `Node failure: ${describeNodes(event.nodes)}`];
     case "nodeLoss":
       return ["fault", null, `Node loss: ${describeNodes(event.nodes)}`];
+    case "readinessFailure":
+      return ["fault", `workloads.${event.workload}`, `${event.workload}: pods turn unready`];
     case "drain":
       return ["change", null, `Drain: ${describeNodes(event.nodes)}`];
     case "setSuspended":
@@ -59,7 +62,7 @@ function describeEvent(event: ScenarioEvent): EventMark {
   }
 }
 
-function eventSpans({ recording: { scenario } }: ReportedRun): Span[] {
+function eventSpans({ scenario }: ReportedRun): Span[] {
   return scenario.events.map((event) => {
     const [kind, subject, label] = describeEvent(event);
     const toMs = Math.min(scenario.durationMs, event.atMs + ("forMs" in event ? event.forMs : 0));
@@ -67,7 +70,7 @@ function eventSpans({ recording: { scenario } }: ReportedRun): Span[] {
   });
 }
 
-function outageSpans({ recording: { scenario }, evaluation }: ReportedRun): Span[] {
+function outageSpans({ scenario, evaluation }: ReportedRun): Span[] {
   const hasValue = (metric: MetricSpec): boolean => metric.kind !== "pods" || metric.total !== null;
   return scenario.metrics.filter(hasValue).flatMap((metric) => {
     const track = evaluation.run.signals.get(`metrics.${metric.id}.value`);
@@ -92,7 +95,7 @@ function failureSpans({ evaluation }: ReportedRun): Span[] {
     });
 }
 
-function unmeasuredSpans({ recording: { scenario } }: ReportedRun): Span[] {
+function unmeasuredSpans({ scenario }: ReportedRun): Span[] {
   const label = "Before measureFrom: not counted in figures or findings";
   const toMs = scenario.measureFromMs;
   return toMs > 0 ? [{ kind: "unmeasured", subject: null, label, fromMs: 0, toMs }] : [];

@@ -16,9 +16,9 @@ const MINUTE_MS = 60_000;
 const htmlOf = (page) => renderPage(page, { script: "", style: "" });
 
 async function report(written: object, ...plans) {
-  const recording = recordForReport(await scenarioFrom(written));
-  const evaluation = evaluateScenario(recording.scenario, recording.plan, ...plans);
-  return { recording, evaluation, findings: [], warnings: [] };
+  const scenario = await scenarioFrom(written);
+  const { plan, finish } = recordForReport(scenario);
+  return { ...finish(evaluateScenario(scenario, plan, ...plans)), findings: [], warnings: [] };
 }
 
 const dataOf = async (written: object) => runPage(await report(written)).data as TimelineData;
@@ -61,6 +61,38 @@ describe("a run's page", () => {
   it("moves a limit when an event sets it", async () => {
     const data = await dataOf(rush({ events: [{ at: "20m", set: { "workloads.web.hpa.maxReplicas": 9 } }] }));
     expect([19, 20].map((minute) => legendAt(data, "Replicas", minute).maxReplicas)).toEqual([8, 9]);
+  });
+
+  it("marks a readiness failure as a fault of its workload, and names the pool of a drain", async () => {
+    const { spans } = await dataOf({
+      duration: "3m",
+      instanceTypes: [
+        {
+          name: "t",
+          capacity: { cpu: 4, memory: "16Gi", pods: 58 },
+          offerings: [{ zone: "zone-a", capacityType: "on-demand", pricePerHour: 1 }],
+        },
+      ],
+      nodePools: [{ name: "general" }],
+      workloads: [{ name: "web" }],
+      events: [
+        { at: "1m", readinessFailure: { workload: "web", count: 1, for: "1m" } },
+        { at: "2m", drain: { pool: "general", count: 1 } },
+      ],
+    });
+    expect(spans).toMatchObject([
+      { kind: "fault", subject: "workloads.web", fromMs: MINUTE_MS, toMs: 2 * MINUTE_MS },
+      { label: "Drain: 1 node of general" },
+    ]);
+  });
+
+  it("marks an outage in a run so long that its metrics are thinned", async () => {
+    const { spans } = await dataOf({
+      duration: "7d",
+      workloads: [{ name: "web" }],
+      metrics: [{ name: "load", value: { "0s": 1, "40m": null, "45m": 1 } }],
+    });
+    expect(spans).toMatchObject([{ kind: "fault", fromMs: 40 * MINUTE_MS, toMs: 45 * MINUTE_MS }]);
   });
 
   it("marks faults, outages and the stretches in which an expectation failed", async () => {

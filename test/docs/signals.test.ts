@@ -6,13 +6,12 @@ const DECISION_MODULES = import.meta.glob("../../src/**/model/*decisions.ts", { 
 
 const INTRODUCTION = `# Signals, summary figures and reason codes
 
-<!-- Generated from the declarations in src/. To refresh it: npx vitest run test/docs --update -->
+<!-- Generated from the declarations in src/. To refresh it: npx vitest run test/docs/signals --update -->
 
-These names are what [expectations](ci.md#expectations), \`--signals\`, JSON, CSV and sweeps refer to. Later releases may
-add names, and never remove or rename one.
+[Expectations](ci.md#expectations), \`--signals\`, JSON, CSV and sweeps use these names. No release removes or renames one.
 
-A workload's or a pool's ID is its name, or \`namespace/name\` outside \`default\`. In JSON, CSV and expectations, cpu is in
-cores, memory is in bytes, a fraction is 1 for 100%, and money is in the currency of \`pricePerHour\`.`;
+An ID is a name, or \`namespace/name\` outside \`default\`. Cpu is in cores, memory is in bytes, a fraction is 1 for 100%, and
+money is in the currency of \`pricePerHour\`.`;
 
 const PREFIXES = {
   cluster: "cluster.",
@@ -41,10 +40,19 @@ function fieldTable(prefix, fields) {
   return table(code(prefix), ["Field", "Unit", "Meaning"], rows);
 }
 
-/** `SCALE_UP_REASONS` is headed "Scale up". */
+const HEADINGS = {
+  UNREMOVABLE_REASONS: "Kept by Cluster Autoscaler",
+  BLOCKING_REASONS: "Blocking pod",
+  CLUSTER_REASONS: "Cluster Autoscaler",
+  KEPT_BY_KARPENTER_REASONS: "Kept by Karpenter",
+  HPA_REASONS: "HPA",
+  KEDA_REASONS: "KEDA",
+};
+
+/** Unless it is in `HEADINGS`, `DRAIN_EVENT_REASONS` is headed "Drain event". */
 function reasonTable([exportName, reasons]) {
   const words = exportName.replace("_REASONS", "").replaceAll("_", " ");
-  const heading = words === "HPA" ? words : words[0] + words.slice(1).toLowerCase();
+  const heading = HEADINGS[exportName] ?? words[0] + words.slice(1).toLowerCase();
   const rows = Object.entries(reasons).map(([reason, meaning]) => [code(reason), meaning]);
   return table(heading, ["Reason", "Meaning"], rows);
 }
@@ -55,7 +63,7 @@ it("keeps docs/signals.md true to the declarations", async () => {
     .filter(([name]) => name.endsWith("_REASONS"));
   const page = [
     INTRODUCTION,
-    "## Signals\n\nA signal is a value over time. Its value at an instant is what it holds once everything in that instant has happened.",
+    "## Signals\n\nA signal is a value over time, read at the end of each instant.",
     ...[...SCOPES].flatMap(([scope, { signals }]) => {
       const added = ADDED_SIGNALS.filter((each) => each.scope === scope).map((each) => each.signals);
       return signals ? fieldTable(PREFIXES[scope], Object.assign({}, signals, ...added)) : [];
@@ -64,7 +72,7 @@ it("keeps docs/signals.md true to the declarations", async () => {
     ...[...SCOPES].flatMap(([scope, { figures }]) =>
       figures ? fieldTable(scope === "cluster" ? "summary." : `summary.${PREFIXES[scope]}`, figures) : [],
     ),
-    "## Reason codes\n\nEach decision has one, in JSON and in snapshots. The wording of its message may change between releases; the code does not. The first two tables are also the values of a node's `unremovable` and `blockingReason` signals.",
+    "## Reason codes\n\nEach decision has one, in JSON and in snapshots. A node's `unremovable` signal takes the values under “Kept by”, and `blockingReason` those under “Blocking pod”.",
     ...reasonTables.map(reasonTable),
   ].join("\n\n");
   await expect(await format(page, { parser: "markdown" })).toMatchFileSnapshot("../../docs/signals.md");

@@ -1,14 +1,14 @@
 import { remembered } from "../../engine/collections.js";
 import type { PodTemplate } from "../../model/pod-template.js";
 import type { Pod, PodOwner } from "../pod.js";
+import { Host, HostKinds, type HostKind, type HostSpec } from "./host.js";
 import { HostList } from "./host-list.js";
-import { Host, type HostKind, HostKinds, type HostSpec } from "./host.js";
 import { fixedRefusal, hasPortClash } from "./node-filters.js";
 import { NO_CLAIMS, PodShape } from "./pod-shape.js";
 import { Refusal } from "./refusal.js";
 import { ResourceColumns } from "./resource-columns.js";
 import { TopologyIndex } from "./topology-index.js";
-import { type VolumeClaim, volumeRefusal } from "./volume-claim.js";
+import { volumeRefusal, type VolumeClaim } from "./volume-claim.js";
 
 const Step = { Place: 0, Unplace: 1, Evacuate: 2, AddHost: 3, RemoveHost: 4, ChangeKind: 5, Reserve: 6 } as const;
 type Step = (typeof Step)[keyof typeof Step];
@@ -147,7 +147,8 @@ export class Placement {
 
   /** In a trial: takes the pods off a host that is to get no others, so its room is not freed. */
   evacuate(host: Host): void {
-    const tallied = host.pods.filter(({ shape }) => shape.tallies.length > 0);
+    const tallied: Pod[] = [];
+    for (const pod of host.pods) if (pod.shape.tallies.length > 0) tallied.push(pod);
     for (const pod of tallied) this.tallyPod(pod, host, -1);
     this.log(Step.Evacuate, host);
     this.evacuatedPods.push(host.pods, tallied);

@@ -5,15 +5,38 @@ import type { PodCohorts } from "./pod-cohorts.js";
 import type { PodLoad } from "./pod-load.js";
 import type { SeriesCursor } from "./series-cursor.js";
 import type { ThrottleLog } from "./throttle-log.js";
-import { type UsageReader, usageReadersFor } from "./usage-reader.js";
+import { usageReadersFor, type UsageReader } from "./usage-reader.js";
 
 const CPU: MetricQuery = { type: "Resource", name: "cpu", container: null, selector: [] };
+
+/** When a series is highest in a stretch of its steps. */
+class Peak {
+  atMs = 0;
+  untilMs = 0;
+
+  constructor(readonly level: SeriesCursor) {}
+
+  findFrom(fromMs: number, steps: number): void {
+    const { level } = this;
+    let highest = -Infinity;
+    let timeMs = fromMs;
+    for (let step = 0; step < steps && timeMs !== Infinity; step++, timeMs = level.nextStepAfter(timeMs)) {
+      const value = level.valueAt(timeMs);
+      if (value <= highest) continue;
+      highest = value;
+      this.atMs = timeMs;
+    }
+    this.untilMs = timeMs;
+  }
+}
 
 /** The cpu that one owner's pods want, as they are now. A delayed metrics API shows them as they were. */
 export class CpuUse {
   readonly levels: readonly SeriesCursor[];
   private readonly readerOf: (template: PodTemplate) => UsageReader;
   private readonly isUneven: boolean;
+  /** Null unless one series makes all of the load. */
+  private readonly peak: Peak | null;
 
   constructor(
     readonly loads: readonly PodLoad[],
@@ -23,6 +46,8 @@ export class CpuUse {
     this.levels = loads.flatMap(({ levels }) => levels);
     this.readerOf = usageReadersFor(CPU, loads);
     this.isUneven = loads.some(({ servingPods }) => servingPods !== null);
+    const [only, other] = this.levels;
+    this.peak = only && !other && !this.isUneven ? new Peak(only) : null;
   }
 
   static feeds({ spec }: PodLoad): boolean {
@@ -44,7 +69,7 @@ export class CpuUse {
   }
 
   /** Whether a pod wants more than it requests at that time, if no pod changes first. */
-  exceedsRequestAt(timeMs: number): boolean {
+  private exceedsRequestAt(timeMs: number): boolean {
     const { pods } = this;
     for (const cohort of pods.all) {
       if (cohort.phase !== "running") continue;
@@ -54,17 +79,18 @@ export class CpuUse {
     return false;
   }
 
-  /** For pods within their requests: the first change at which one may not be, at most `steps` changes on. */
+  /** The first change at which a pod may want more than it requests, at most `steps` changes on. Now, if one does. */
   withinRequestUntil(nowMs: number, steps: number): number {
-    const [only, other] = this.levels;
-    // More load never lowers what a pod wants, so with one series only a new peak needs a look.
-    const level = other || this.isUneven ? undefined : only;
-    let peak = level?.valueAt(nowMs) ?? -Infinity;
-    let atMs = this.nextChangeAfter(nowMs);
-    for (let step = 0; step < steps && atMs < this.pods.nextReviewMs; step++) {
-      const value = level?.valueAt(atMs) ?? Infinity;
-      if (value > peak && this.exceedsRequestAt(atMs)) break;
-      if (level && value > peak) peak = value;
+    const { pods, peak } = this;
+    if (peak && peak.untilMs <= nowMs) peak.findFrom(nowMs, steps);
+    // More load never lowers what a pod wants, so pods that get through the peak get through all around it.
+    if (peak && !this.exceedsRequestAt(peak.atMs)) return Math.min(peak.untilMs, pods.nextReviewMs);
+    let atMs = nowMs;
+    let highest = -Infinity;
+    for (let step = 0; step <= steps && atMs < pods.nextReviewMs; step++) {
+      const value = peak?.level.valueAt(atMs) ?? Infinity;
+      if (value > highest && this.exceedsRequestAt(atMs)) break;
+      if (peak && value > highest) highest = value;
       atMs = this.nextChangeAfter(atMs);
     }
     return atMs;

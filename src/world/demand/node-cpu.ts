@@ -93,12 +93,13 @@ export class NodeCpu {
     const { clock, steps } = this.context;
     const { cpu } = watch.user;
     cpu.pods.advanceTo(clock.nowMs);
-    const isAbove = cpu.exceedsRequestAt(clock.nowMs);
+    const withinUntilMs = cpu.withinRequestUntil(clock.nowMs, REACH);
+    const isAbove = withinUntilMs === clock.nowMs;
     if (isAbove) this.aboveRequest.add(watch);
     else if (watch.isAbove) this.aboveRequest.delete(watch);
     watch.isAbove = isAbove;
     watch.isToReview = false;
-    const atMs = isAbove ? cpu.nextChangeAfter(clock.nowMs) : cpu.withinRequestUntil(clock.nowMs, REACH);
+    const atMs = isAbove ? cpu.nextChangeAfter(clock.nowMs) : withinUntilMs;
     if (atMs === watch.reviewAtMs) return;
     watch.reviewAtMs = atMs;
     steps.schedule(atMs, () => {

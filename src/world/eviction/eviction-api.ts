@@ -29,7 +29,7 @@ export class EvictionApi {
     });
   }
 
-  budgetsOf({ shape }: Pod): readonly DisruptionBudget[] {
+  budgetsOf({ shape }: Pick<Pod, "shape">): readonly DisruptionBudget[] {
     return (this.budgetsByShape[shape.id] ??= this.matching(shape.template));
   }
 

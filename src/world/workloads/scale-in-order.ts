@@ -1,7 +1,7 @@
 import { labelValue } from "../../model/labels.js";
 import type { PodTemplate } from "../../model/pod-template.js";
 import { ANNOTATIONS } from "../../model/well-known.js";
-import type { Node } from "../../state/node.js";
+import { Counts } from "../../state/placement/counts.js";
 import type { Pod } from "../../state/pod.js";
 
 // Upstream: kubernetes/pkg/controller/controller_utils.go (ActivePodsWithRanks)
@@ -9,6 +9,13 @@ import type { Pod } from "../../state/pod.js";
 /** Upstream compares ages on a log scale, so that pods of about the same age tie. */
 function ageBucket(ageMs: number): number {
   return ageMs > 0 ? Math.floor(Math.log2(ageMs * 1e6)) : -1;
+}
+
+/** Pods by their place. It is all zeros between calls, and kept because a Map for each call takes longer than the sort. */
+const neighbours = new Counts();
+
+function placeOf({ node }: Pod): number {
+  return node ? node.host.id + 1 : 0;
 }
 
 function deletionCost({ annotations }: PodTemplate): number {
@@ -38,9 +45,13 @@ function inOrder(a: Ranked, b: Ranked): number {
  * The `count` pods that a ReplicaSet deletes first. `related` are all active pods of its Deployment.
  * Where upstream would pick at random, the newest goes.
  */
-export function firstToDelete(pods: Iterable<Pod>, count: number, related: Iterable<Pod>, nowMs: number): Pod[] {
-  const neighbours = new Map<Node | null, number>();
-  for (const { node } of related) neighbours.set(node, (neighbours.get(node) ?? 0) + 1);
+export function firstToDelete(
+  pods: Iterable<Pod>,
+  count: number,
+  related: ReadonlySet<Pod> | readonly Pod[],
+  nowMs: number,
+): Pod[] {
+  for (const pod of related) neighbours.add(placeOf(pod), 1);
   const ranked: Ranked[] = [];
   let template: PodTemplate | null = null;
   let cost = 0;
@@ -50,10 +61,11 @@ export function firstToDelete(pods: Iterable<Pod>, count: number, related: Itera
       pod,
       standing: Number(pod.boundAtMs !== null) + Number(pod.ready),
       cost,
-      crowd: neighbours.get(pod.node) ?? 0,
+      crowd: neighbours.get(placeOf(pod)),
       readyAge: pod.ready ? ageBucket(nowMs - pod.readyChangedAtMs) : 0,
     });
   }
+  for (const pod of related) neighbours.add(placeOf(pod), -1);
   if (count === 1 && ranked.length > 0)
     return [ranked.reduce((first, next) => (inOrder(next, first) < 0 ? next : first)).pod];
   return ranked

@@ -50,6 +50,8 @@ export class TrackedNode {
   deletion: "empty" | "drain" | null = null;
   /** The cloud has been told to delete its machine. */
   deleted = false;
+  /** The planner's next update looks at it. */
+  awake = false;
 
   /** NaN where it cannot be worked out. */
   utilization = NaN;

@@ -24,7 +24,9 @@ export class Candidates {
   /** The nodes that the last `find` looked at. */
   reviewed: TrackedNode[] = [];
   readonly takeChangedHosts: () => Host[];
-  private readonly awake = new Set<TrackedNode>();
+  /** Oldest first. */
+  private awake: TrackedNode[] = [];
+  private roused: TrackedNode[] = [];
   /** Nodes that rest on a cached failure, by when it lapses. */
   private readonly rechecks = new TinyQueue<{ tracked: TrackedNode; atMs: number }>([], (a, b) => a.atMs - b.atMs);
   private readonly byGroup: (UnremovableVerdict | null)[] = [];
@@ -39,41 +41,47 @@ export class Candidates {
   /** Empty nodes first, then those that were unneeded last time. */
   find(): Verdicts<TrackedNode> {
     this.wake();
-    this.reviewed = [...this.awake].sort((a, b) => a.serial - b.serial);
-    const eligible: { tracked: TrackedNode; rank: number }[] = [];
+    this.reviewed = merged(this.awake, this.roused);
+    this.awake = [];
+    if (this.roused.length > 0) this.roused = [];
+    const ranks: (TrackedNode[] | undefined)[] = [];
     const kept: Verdicts<TrackedNode>["kept"] = [];
     for (const tracked of this.reviewed) {
-      if (tracked.node.gone) {
-        this.awake.delete(tracked);
-        continue;
-      }
+      if (tracked.node.gone) continue;
       const verdict = this.review(tracked);
+      if (tracked.awake) this.awake.push(tracked);
       if (verdict) kept.push({ tracked, verdict });
       else
-        eligible.push({
+        (ranks[(isEmpty(tracked, this.context) ? 0 : 2) + (tracked.unneededSinceMs === null ? 1 : 0)] ??= []).push(
           tracked,
-          rank: (isEmpty(tracked, this.context) ? 0 : 2) + (tracked.unneededSinceMs === null ? 1 : 0),
-        });
+        );
     }
-    return { passed: eligible.sort((a, b) => a.rank - b.rank).map(({ tracked }) => tracked), kept };
+    const passed: TrackedNode[] = [];
+    for (const rank of ranks) if (rank) for (const tracked of rank) passed.push(tracked);
+    return { passed, kept };
+  }
+
+  private rouse(tracked: TrackedNode): void {
+    if (!tracked.awake) this.roused.push(tracked);
+    tracked.awake = true;
   }
 
   private wake(): void {
     const { inventory, clock } = this.context;
     for (let next = this.rechecks.peek(); next && next.atMs <= clock.nowMs; next = this.rechecks.peek()) {
-      this.awake.add(next.tracked);
+      this.rouse(next.tracked);
       this.rechecks.pop();
     }
     for (const host of this.takeChangedHosts()) {
       const tracked = host.node && inventory.of(host);
-      if (tracked) this.awake.add(tracked);
+      if (tracked) this.rouse(tracked);
     }
     for (const group of inventory.groups) {
       const keep = whyNoCandidates(group, this.cooldowns);
       const known = this.byGroup[group.index] ?? null;
       if (keep === known || (keep && known && isSameHold(keep, known))) continue;
       this.byGroup[group.index] = keep;
-      for (const tracked of group.nodes) this.awake.add(tracked);
+      for (const tracked of group.nodes) this.rouse(tracked);
     }
   }
 
@@ -86,9 +94,23 @@ export class Candidates {
     const keep = whyIneligible(tracked, this.byGroup, this.context);
     if (!keep || host.terminatingPods > 0) return keep;
     if (keep === tracked.cachedFailure) this.rechecks.push({ tracked, atMs: keep.recheckAtMs });
-    if (keep === tracked.cachedFailure || LASTING.has(keep.reason)) this.awake.delete(tracked);
+    if (keep === tracked.cachedFailure || LASTING.has(keep.reason)) tracked.awake = false;
     return keep;
   }
+}
+
+/** Oldest first, as `sorted` is already. */
+function merged(sorted: TrackedNode[], others: TrackedNode[]): TrackedNode[] {
+  if (others.length === 0) return sorted;
+  if (others.length > 1) others.sort((a, b) => a.serial - b.serial);
+  const all: TrackedNode[] = [];
+  let taken = 0;
+  for (const tracked of sorted) {
+    for (let next = others[taken]; next && next.serial < tracked.serial; next = others[++taken]) all.push(next);
+    all.push(tracked);
+  }
+  for (let next = others[taken]; next; next = others[++taken]) all.push(next);
+  return all;
 }
 
 function isSameHold(a: UnremovableVerdict, b: UnremovableVerdict): boolean {

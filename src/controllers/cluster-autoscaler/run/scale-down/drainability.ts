@@ -1,15 +1,16 @@
-// Upstream: cluster-autoscaler/simulator/drainability/rules/
 import { remembered } from "../../../../engine/collections.js";
 import { labelValue } from "../../../../model/labels.js";
 import type { PodTemplate } from "../../../../model/pod-template.js";
 import { ANNOTATIONS } from "../../../../model/well-known.js";
 import type { PodShape } from "../../../../state/placement/pod-shape.js";
-import { type Pod, podId } from "../../../../state/pod.js";
+import { podId, type Pod } from "../../../../state/pod.js";
 import type { DisruptionBudget } from "../../../../world/eviction/disruption-budget.js";
 import type { Blocker, BlockingReason } from "../../model/decisions.js";
 import type { ClusterFlags } from "../../model/flags.js";
 import type { Context } from "../context.js";
 import { isLongTerminating } from "./utilization.js";
+
+// Upstream: cluster-autoscaler/simulator/drainability/rules/
 
 const REPLICA_SET_KINDS: readonly (string | null)[] = ["ReplicaSet", "ReplicationController"];
 const KNOWN_KINDS = [...REPLICA_SET_KINDS, "Job", "StatefulSet"];
@@ -28,6 +29,11 @@ interface Traits {
   inKubeSystem: boolean;
   /** By its annotation, and by its local storage. */
   pinned: Objection[];
+}
+
+interface ShapeTraits extends Traits {
+  /** No rule and no budget can ever keep such a pod. */
+  unobjectionable: boolean;
 }
 
 function traitsOf(template: PodTemplate, controllerKind: string | null, flags: ClusterFlags): Traits {
@@ -62,8 +68,8 @@ export function standingReasons(
 
 /** The rules for which pods a drain would have to move, and which forbid it. */
 export class Drainability {
-  private readonly traits: (Traits | undefined)[] = [];
-  private readonly distinctTraits = new Map<string, Traits>();
+  private readonly traits: (ShapeTraits | undefined)[] = [];
+  private readonly distinctTraits = new Map<string, ShapeTraits>();
 
   constructor(private readonly context: Context) {}
 
@@ -73,23 +79,30 @@ export class Drainability {
     const movers: Pod[] = [];
     for (const pod of pods) {
       if (pod.shape.staysWithNode || isLongTerminating(pod, nowMs)) continue;
-      const objection = this.objectionsTo(pod, budgetLeft)[0];
-      if (objection) return { ...objection, pod: podId(pod), owner: pod.owner.subject };
+      const objection = this.traitsOf(pod.shape).unobjectionable ? undefined : this.objectionsTo(pod, budgetLeft)[0];
+      if (objection) return Object.assign({}, objection, { pod: podId(pod), owner: pod.owner.subject });
       movers.push(pod);
     }
     return movers;
   }
 
+  private traitsOf(shape: PodShape): ShapeTraits {
+    return (this.traits[shape.id] ??= this.sharedTraits(shape));
+  }
+
   /** Most shapes have the same traits, and one object for them all stays in the processor's cache. */
-  private sharedTraits(shape: PodShape): Traits {
-    const traits = traitsOf(shape.template, shape.owner.controllerKind, this.context.flags);
+  private sharedTraits(shape: PodShape): ShapeTraits {
+    const { flags, evictions } = this.context;
+    const own = traitsOf(shape.template, shape.owner.controllerKind, flags);
+    const mayObject = own.minReplicas > 0 || own.unreplicated !== null || own.inKubeSystem || own.pinned.length > 0;
+    const traits = { ...own, unobjectionable: !mayObject && evictions.budgetsOf({ shape }).length === 0 };
     return remembered(this.distinctTraits, traits, () => traits);
   }
 
   /** In upstream's order. It acts on the first. */
   objectionsTo(pod: Pod, budgetLeft: BudgetLeft): Objection[] {
     const { flags, clock, evictions } = this.context;
-    const traits = (this.traits[pod.shape.id] ??= this.sharedTraits(pod.shape));
+    const traits = this.traitsOf(pod.shape);
     const objections: Objection[] = [];
     if (traits.minReplicas > 0 && pod.owner.replicas < traits.minReplicas)
       objections.push({ blockingReason: "MinReplicasReached" });

@@ -3,7 +3,7 @@ import type { Draft, Topic } from "../../../../model/recorder.js";
 import { countByOwner } from "../../../../state/pod.js";
 import type { ClusterDecision, UnremovableVerdict, Usage } from "../../model/decisions.js";
 import type { Context } from "../context.js";
-import { type TrackedNode, isManagedElsewhere } from "../tracked.js";
+import { isManagedElsewhere, type TrackedNode } from "../tracked.js";
 import { timerOf } from "./due-nodes.js";
 import { offerNodeSignals, UnneededCounts, type NodeSignals } from "./node-signals.js";
 import type { Planner } from "./planner.js";
@@ -46,7 +46,8 @@ function isSameVerdict(a: UnremovableVerdict | null, b: UnremovableVerdict | nul
 
 /** Publishes what each loop finds of each node: as signals, and as a decision when the reason is new. */
 export class NodeReports {
-  private readonly watches = new Map<TrackedNode, Watch>();
+  /** By host id. */
+  private readonly watches: (Watch | undefined)[] = [];
   private readonly traced = new Set<TrackedNode>();
   private readonly unneededCounts: UnneededCounts;
 
@@ -61,7 +62,7 @@ export class NodeReports {
       const topic = context.recorder.topic(tracked.subject);
       const { verdict, usage } = offerNodeSignals(tracked, signals);
       const watch = { tracked, topic, verdict, usage, keep: null, unneededSinceMs: null, pausedByCooldown: false };
-      this.watches.set(tracked, watch);
+      this.watches[tracked.host.id] = watch;
       if (topic.traced) this.traced.add(tracked);
     });
   }
@@ -72,15 +73,10 @@ export class NodeReports {
       if (removal.tracked.unneededSinceMs === this.context.clock.nowMs) this.reportRemoval(removal, "unneeded");
     }
     for (const tracked of reviewed) {
-      const watch = this.watches.get(tracked);
+      const watch = this.watchOf(tracked);
       if (watch) this.review(watch);
     }
-    // A traced node that rests only repeats its verdict, or tracing would add decisions to the run.
-    const awake = new Set(this.traced.size === 0 ? [] : reviewed);
-    for (const tracked of this.traced) {
-      const watch = this.watches.get(tracked);
-      if (watch?.keep && !awake.has(tracked)) this.record(watch, watch.keep, false);
-    }
+    if (this.traced.size > 0) this.repeatResting(new Set(reviewed));
     this.unneededCounts.update(unneeded);
   }
 
@@ -91,8 +87,24 @@ export class NodeReports {
       subject: tracked.subject,
       action,
       reason: pods.length === 0 ? "NodeEmpty" : "NodeUnderutilized",
-      details: { ...this.usageOf(tracked), ...timerOf(removal), pods: countByOwner(pods), ready: tracked.ready },
+      details: Object.assign(this.usageOf(tracked), timerOf(removal), {
+        pods: countByOwner(pods),
+        ready: tracked.ready,
+      }),
     });
+  }
+
+  private watchOf(tracked: TrackedNode): Watch | undefined {
+    const watch = this.watches[tracked.host.id];
+    return watch?.tracked === tracked ? watch : undefined;
+  }
+
+  /** A traced node that rests only repeats its verdict, or tracing would add decisions to the run. */
+  private repeatResting(awake: ReadonlySet<TrackedNode>): void {
+    for (const tracked of this.traced) {
+      const watch = this.watchOf(tracked);
+      if (watch?.keep && !awake.has(tracked)) this.record(watch, watch.keep, false);
+    }
   }
 
   private review(watch: Watch): void {
@@ -110,13 +122,13 @@ export class NodeReports {
     const differs = !UNREMARKABLE.has(keep.reason) && dedupeKey(keep) !== watch.topic.state;
     const isNew = differs && ((timerMoved && unneededSinceMs === null) || this.holdsBack(keep, tracked));
     if (isNew) watch.topic.enter(dedupeKey(keep));
-    this.record(watch, keep, isNew);
+    if (isNew || watch.topic.traced) this.record(watch, keep, isNew);
   }
 
   private record({ topic, tracked }: Watch, keep: UnremovableVerdict, isNew: boolean): void {
     topic.record(isNew, () => {
       const { reason, ...facts } = keep;
-      const details = { ...this.usageOf(tracked), ...facts };
+      const details = Object.assign(this.usageOf(tracked), facts);
       // Splitting a union into two fields hides from the compiler that they still belong together.
       return { controller: "cluster", subject: tracked.subject, action: "keep", reason, details } as KeepDraft;
     });
@@ -137,9 +149,9 @@ export class NodeReports {
   }
 
   private forget(tracked: TrackedNode): void {
-    const watch = this.watches.get(tracked);
+    const watch = this.watchOf(tracked);
     if (!watch) return;
-    this.watches.delete(tracked);
+    this.watches[tracked.host.id] = undefined;
     this.traced.delete(tracked);
     watch.verdict.touch();
     watch.usage.touch();

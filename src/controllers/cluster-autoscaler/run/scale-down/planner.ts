@@ -1,4 +1,3 @@
-// Upstream: cluster-autoscaler/core/scaledown/planner/planner.go
 import type { UnremovableVerdict } from "../../model/decisions.js";
 import type { Context } from "../context.js";
 import type { TrackedNode } from "../tracked.js";
@@ -7,6 +6,8 @@ import type { Cooldowns } from "./cooldowns.js";
 import type { RecentEvictions } from "./recent-evictions.js";
 import type { Removal, RemovalSimulation } from "./removal-simulation.js";
 import type { Verdicts } from "./verdicts.js";
+
+// Upstream: cluster-autoscaler/core/scaledown/planner/planner.go
 
 const NOT_REACHED: UnremovableVerdict = { reason: "UnneededLimitReached" };
 
@@ -42,11 +43,14 @@ export class Planner {
     placement.beginTrial();
     simulation.begin(recentEvictions.awaitingReplacement());
     const eligible = this.candidates.find();
-    const removable = placement.trial(() => this.simulate(eligible.passed, limit));
-    // The simulations are undone, so the hosts that they touched need no new review.
-    this.candidates.takeChangedHosts();
+    const verdicts: Verdicts<Removal> = { passed: [], kept: eligible.kept };
+    if (eligible.passed.length > 0) {
+      placement.trial(() => this.simulate(eligible.passed, limit, verdicts));
+      // The simulations are undone, so the hosts that they touched need no new review.
+      this.candidates.takeChangedHosts();
+    }
     placement.rollBack();
-    return this.updateTimers({ passed: removable.passed, kept: eligible.kept.concat(removable.kept) });
+    return this.updateTimers(verdicts);
   }
 
   /** Stops every timer. */
@@ -61,11 +65,10 @@ export class Planner {
     return verdicts;
   }
 
-  private simulate(candidates: readonly TrackedNode[], limit: number): Verdicts<Removal> {
+  private simulate(candidates: readonly TrackedNode[], limit: number, verdicts: Verdicts<Removal>): void {
     const { simulation } = this.parts;
-    const verdicts: Verdicts<Removal> = { passed: [], kept: [] };
     let counted = 0;
-    if (candidates.length > 0) simulation.consider(candidates);
+    simulation.consider(candidates);
     for (const tracked of candidates) {
       const { group } = tracked;
       const result = group && counted < limit ? simulation.remove(tracked, group) : NOT_REACHED;
@@ -77,7 +80,6 @@ export class Planner {
         if (!result.group.options.zeroOrMaxNodeScaling) counted++;
       }
     }
-    return verdicts;
   }
 
   /** The set grows by twice the parallelism in each update, up to what could be deleted in one unneeded time. */

@@ -1,14 +1,15 @@
-// Upstream: cluster-autoscaler/simulator/cluster.go
-import { TO_BE_DELETED, taintOf } from "../../../../model/well-known.js";
+import { taintOf, TO_BE_DELETED } from "../../../../model/well-known.js";
 import type { RefusalCount } from "../../../../model/world-decisions.js";
 import type { Host } from "../../../../state/placement/host.js";
 import type { Placement } from "../../../../state/placement/placement.js";
+import { Hints, type HostFilter, type PodSearch } from "../../../../state/placement/pod-search.js";
 import { countRefusals } from "../../../../state/placement/refusal-text.js";
 import { podId, type Pod } from "../../../../state/pod.js";
-import type { Group, TrackedNode } from "../tracked.js";
-import { Hints, type HostFilter, type PodSearch } from "../../../../state/placement/pod-search.js";
 import type { Context } from "../context.js";
+import type { Group, TrackedNode } from "../tracked.js";
 import type { BudgetLeft, Drainability } from "./drainability.js";
+
+// Upstream: cluster-autoscaler/simulator/cluster.go
 
 /** A node that the cluster can do without. */
 export interface Removal {
@@ -37,8 +38,12 @@ export class RemovalSimulation {
   private readonly injectionHints = new Hints();
   /** By budget; NaN until it is first read in an update. */
   private readonly budgetsLeft: Float64Array;
-  private readonly closed = new Set<Host>();
-  private candidates: ReadonlySet<Host> = new Set();
+  /** The nodes that are being deleted. */
+  private closed: Host[] = [];
+  /** By host id: the latest update in which it was closed, and in which it was a candidate. */
+  private readonly closedIn: number[] = [];
+  private readonly candidateIn: number[] = [];
+  private update = 0;
   private source: Host | null = null;
 
   constructor(
@@ -54,14 +59,22 @@ export class RemovalSimulation {
     this.hints.nextUpdate();
     this.injectionHints.nextUpdate();
     this.budgetsLeft.fill(NaN);
-    if (this.closed.size > 0) this.closed.clear();
-    for (const { host, deletion } of this.context.inventory.irregular) if (deletion !== null) this.closed.add(host);
+
     for (const pod of awaitedPods) if (!this.search.place(pod, this.injectionHints)) break;
   }
 
   /** Call before the first `remove`, with every node that may be tried. */
   consider(candidates: readonly TrackedNode[]): void {
-    this.candidates = new Set(candidates.map(({ host }) => host));
+    const { closedIn, candidateIn, context } = this;
+    const update = ++this.update;
+    while (closedIn.length < context.cluster.placement.hostsById.length) {
+      closedIn.push(0);
+      candidateIn.push(0);
+    }
+    this.closed = [];
+    for (const { host, deletion } of context.inventory.irregular) if (deletion !== null) this.closed.push(host);
+    for (const { id } of this.closed) closedIn[id] = update;
+    for (const { host } of candidates) candidateIn[host.id] = update;
   }
 
   /** A success stays in the trial: the node is gone from it, and its pods are on others. */
@@ -69,7 +82,7 @@ export class RemovalSimulation {
     const { clock, flags } = this.context;
     const recheckAtMs = clock.nowMs + flags["unremovable-node-recheck-timeout"];
     const pods = this.drainability.podsToMove(tracked.host.pods, this.budgetLeft);
-    if (!Array.isArray(pods)) return { reason: "BlockedByPod", recheckAtMs, ...pods };
+    if (!Array.isArray(pods)) return Object.assign({ reason: "BlockedByPod" as const, recheckAtMs }, pods);
     return this.move(pods, tracked, recheckAtMs) ?? { tracked, group, pods, risky: this.chargeBudgets(pods) };
   }
 
@@ -80,7 +93,7 @@ export class RemovalSimulation {
 
   /** Never a node that is on its way in or out. */
   private readonly isDestination: HostFilter = (host) =>
-    host !== this.source && host.node !== null && !this.closed.has(host);
+    host !== this.source && host.node !== null && this.closedIn[host.id] !== this.update;
 
   private move(pods: readonly Pod[], tracked: TrackedNode, recheckAtMs: number): Failure | null {
     const { placement } = this.context.cluster;
@@ -94,7 +107,7 @@ export class RemovalSimulation {
       const host = shutOut ? null : this.search.find(pod, this.hints, this.isDestination);
       if (host) {
         // A candidate must move on the pods that it is given.
-        if (this.candidates.has(host)) placement.place(pod, host);
+        if (this.candidateIn[host.id] === this.update) placement.place(pod, host);
         else placement.reserve(pod, host);
         continue;
       }

@@ -1,7 +1,6 @@
-// Upstream: cluster-autoscaler/core/static_autoscaler.go (RunOnce)
 import type { SignalRecorder } from "../../../../engine/signal-recorder.js";
 import type { PodSearch } from "../../../../state/placement/pod-search.js";
-import type { UnremovableVerdict, Cooldown } from "../../model/decisions.js";
+import type { Cooldown, UnremovableVerdict } from "../../model/decisions.js";
 import type { Context } from "../context.js";
 import type { Registry } from "../registry/registry.js";
 import type { Snapshot } from "../snapshot/snapshot.js";
@@ -17,6 +16,8 @@ import { RecentEvictions } from "./recent-evictions.js";
 import { RemovalSimulation, type Removal } from "./removal-simulation.js";
 import { updateSoftTaints } from "./soft-taints.js";
 import type { Verdicts } from "./verdicts.js";
+
+// Upstream: cluster-autoscaler/core/static_autoscaler.go (RunOnce)
 
 export interface ScaleDownContext {
   context: Context;
@@ -37,15 +38,13 @@ function heldBack(unneeded: readonly Removal[], cooldown: Cooldown | null, nowMs
 
 /** Each node gets the verdict of the stage that kept it, and none if it passed them all. */
 function store(stages: readonly Verdicts<Removal>[], held: boolean): void {
-  const kept = [
-    ...stages.map((stage) => stage.kept),
-    stages.at(-1)?.passed.map(({ tracked }) => ({ tracked, verdict: null })) ?? [],
-  ];
-  for (const verdicts of kept)
-    for (const { tracked, verdict } of verdicts) {
-      tracked.keep = verdict;
-      tracked.pausedByCooldown = held && tracked.unneededSinceMs !== null;
-    }
+  for (const { kept } of stages) for (const { tracked, verdict } of kept) note(tracked, verdict, held);
+  for (const { tracked } of stages.at(-1)?.passed ?? []) note(tracked, null, held);
+}
+
+function note(tracked: TrackedNode, verdict: UnremovableVerdict | null, held: boolean): void {
+  tracked.keep = verdict;
+  tracked.pausedByCooldown = held && tracked.unneededSinceMs !== null;
 }
 
 /** Removes nodes: plans inside the snapshot, and acts on the real cluster after it. */

@@ -1,4 +1,3 @@
-// Upstream: cluster-autoscaler/processors/nodeinfosprovider/mixed_nodeinfos_processor.go
 import { hashedUniform } from "../../../../engine/random.js";
 import type { Machine } from "../../../../model/nodes.js";
 import type { Container, PodTemplate } from "../../../../model/pod-template.js";
@@ -13,6 +12,8 @@ import type { Context } from "../context.js";
 import { lastingTaints } from "../taint-rules.js";
 import type { Group, TrackedNode } from "../tracked.js";
 
+// Upstream: cluster-autoscaler/processors/nodeinfosprovider/mixed_nodeinfos_processor.go
+
 /** A node must have been ready for longer than this to stand for its group, so that its DaemonSet pods have arrived. */
 const SETTLING_MS = 60_000;
 
@@ -26,8 +27,9 @@ export interface NodeTemplate {
   pods: Pod[];
 }
 
+/** Built only if a loop asks for it, which few do. */
 interface Copy {
-  template: NodeTemplate;
+  template(): NodeTemplate;
   sourceRevision: number;
 }
 
@@ -50,7 +52,7 @@ export function addTemplateHost(placement: Placement, { name, hostname, kind, ma
 
 /** Each group's template: a copy of one of its nodes, remembered after they are gone, else what the cloud declares. */
 export class NodeTemplates {
-  private readonly samples = new Map<Group, { template: NodeTemplate; seenAtMs: number }>();
+  private readonly samples = new Map<Group, { copy: Copy; seenAtMs: number }>();
   private readonly copies = new WeakMap<TrackedNode, Copy>();
   private readonly declared = new Map<Group, NodeTemplate>();
   private readonly real = new Map<Group, NodeTemplate[]>();
@@ -71,9 +73,9 @@ export class NodeTemplates {
     const { clock, flags, inventory } = this.context;
     for (const group of inventory.groups) {
       const source = this.pickSample(group);
-      const seenAtMs = this.samples.get(group)?.seenAtMs ?? Infinity;
-      if (source) this.samples.set(group, { template: this.copyOf(group, source), seenAtMs: clock.nowMs });
-      else if (seenAtMs + flags["node-info-cache-expire-time"] < clock.nowMs) this.samples.delete(group);
+      if (source) this.samples.set(group, { copy: this.copyOf(group, source), seenAtMs: clock.nowMs });
+      else if ((this.samples.get(group)?.seenAtMs ?? Infinity) + flags["node-info-cache-expire-time"] < clock.nowMs)
+        this.samples.delete(group);
     }
   }
 
@@ -83,7 +85,7 @@ export class NodeTemplates {
   }
 
   of(group: Group): NodeTemplate {
-    const known = this.samples.get(group)?.template ?? this.declared.get(group);
+    const known = this.samples.get(group)?.copy.template() ?? this.declared.get(group);
     if (known) return known;
     const { template: machine, zones } = group.cloud.spec;
     const template = this.build(group, inZone(machine, zones[0] ?? null), [], () => true);
@@ -117,20 +119,22 @@ export class NodeTemplates {
     return ready && settled && !node.gone && !node.cordoned && hardTaintedAtMs === null;
   }
 
-  private copyOf(group: Group, source: TrackedNode): NodeTemplate {
+  private copyOf(group: Group, source: TrackedNode): Copy {
     const { flags } = this.context;
     const { machine, taints, revision, host } = source.node;
     const known = this.copies.get(source);
-    if (known?.sourceRevision === revision) return known.template;
+    if (known?.sourceRevision === revision) return known;
     const present = host.pods
       .filter(({ phase, shape }) => phase === "running" && shape.staysWithNode)
       .map(({ shape }) => shape)
       .filter(({ priority }) => priority >= flags["expendable-pods-priority-cutoff"]);
     const forced = ({ template }: PodShape): boolean =>
       flags["force-ds"] || (template.priorityClassName === "system-node-critical" && template.preempts);
-    const template = this.build(group, { ...machine, taints }, present, forced);
-    this.copies.set(source, { template, sourceRevision: revision });
-    return template;
+    let built: NodeTemplate | undefined;
+    const template = (): NodeTemplate => (built ??= this.build(group, { ...machine, taints }, present, forced));
+    const copy = { template, sourceRevision: revision };
+    this.copies.set(source, copy);
+    return copy;
   }
 
   private build(

@@ -26,9 +26,9 @@ export class HostList {
 
   constructor(private readonly columns: ResourceColumns) {}
 
-  push(host: Host, id = host.id): void {
+  push(host: Host): void {
     this.hosts.push(host);
-    this.ids.push(id);
+    this.ids.push(host.id);
   }
 
   remove(host: Host): void {
@@ -38,8 +38,19 @@ export class HostList {
     this.stamp++;
   }
 
-  clear(): void {
-    this.hosts.length = this.ids.length = 0;
+  /** Becomes those lists, with one host from each in turn. */
+  interleave(lists: readonly HostList[]): void {
+    const { hosts, ids } = this;
+    const count = lists.reduce((sum, list) => sum + list.ids.length, 0);
+    for (let turn = 0, index = 0; index < count; turn++) {
+      for (const list of lists) {
+        if (turn >= list.ids.length) continue;
+        // Most keep their place, and to write an object into a long-lived list is slow.
+        if (hosts[index] !== list.hosts[turn]) hosts[index] = list.hosts[turn]!;
+        ids[index++] = list.ids[turn]!;
+      }
+    }
+    hosts.length = ids.length = count;
     this.stamp++;
   }
 
@@ -75,17 +86,18 @@ export class HostList {
     let size = 0;
     for (let lap = 0; lap < 2; lap++) {
       const end = lap === 0 ? ids.length : start;
-      for (let index = lap === 0 ? start : 0; index < end; index++) {
-        let id = ids[index]!;
-        if (free[id * stride + CPU]! < cpu || free[id * stride + MEMORY]! < memory) {
-          index = this.nextWithRoom(shape, index, end);
-          if (index >= end) break;
-          id = ids[index]!;
-          if (free[id * stride + CPU]! < cpu || free[id * stride + MEMORY]! < memory) continue;
-        }
-        if (free[id * stride + PODS]! < 1 || (isExtended && !columns.hasRoom(id, shape))) continue;
-        if ((verdicts[kindIds[id]!] ?? judge(shape, this.hosts[index]!, verdicts)) !== Refusal.None) continue;
-        hostIds[size++] = id;
+      for (let index = this.nextWithRoom(shape, lap === 0 ? start : 0, end); index < end; index++) {
+        const id = ids[index]!;
+        const row = id * stride;
+        const verdict = verdicts[kindIds[id]!] ?? judge(shape, this.hosts[index]!, verdicts);
+        // Which hosts have room is as good as random, so it is added up: a branch would be mispredicted half the time.
+        const takes =
+          Number(free[row + CPU]! >= cpu) &
+          Number(free[row + MEMORY]! >= memory) &
+          Number(free[row + PODS]! >= 1) &
+          Number(verdict === Refusal.None);
+        hostIds[size] = id;
+        size += isExtended ? takes & Number(columns.hasRoom(id, shape)) : takes;
         if (size < enough) continue;
         found.size = size;
         return index;

@@ -42,7 +42,7 @@ export class Placement {
   private readonly unplacedIndexes: number[] = [];
   private readonly evacuatedPods: Pod[][] = [];
   private readonly reservedShapes: PodShape[] = [];
-  private readonly reservedHostIds: number[] = [];
+
   private readonly formerKinds: HostKind[] = [];
 
   constructor(resourceNames: Iterable<string>) {
@@ -138,11 +138,10 @@ export class Placement {
    */
   reserve(pod: Pod, host: Host): void {
     const { shape } = pod;
-    if (shape.usesHostPorts || shape.tallies.length > 0) return this.place(pod, host);
-    this.columns.charge(host.id, shape, 1);
+    if (shape.usesHostPorts || pod.phase === "terminating") return this.place(pod, host);
+    this.countReserved(shape, host, 1);
     this.log(Step.Reserve, host);
     this.reservedShapes.push(shape);
-    this.reservedHostIds.push(host.id);
   }
 
   /** In a trial: takes the pods off a host that is to get no others, so its room is not freed. */
@@ -228,7 +227,7 @@ export class Placement {
         host.pods = this.evacuatedPods.pop()!;
         return;
       case Step.Reserve:
-        return this.columns.charge(this.reservedHostIds.pop()!, this.reservedShapes.pop()!, -1);
+        return this.countReserved(this.reservedShapes.pop()!, host, -1);
       case Step.AddHost:
         host.present = false;
         this.list.remove(host);
@@ -274,6 +273,12 @@ export class Placement {
     if (pod.phase === "terminating") host.terminatingPods += sign;
     this.columns.charge(host.id, pod.shape, sign);
     this.tallyPod(pod, host, sign);
+  }
+
+  private countReserved(shape: PodShape, host: Host, sign: number): void {
+    const { tallies } = shape;
+    this.columns.charge(host.id, shape, sign);
+    for (let index = 0; index < tallies.length; index++) tallies[index]!.count(host, false, sign);
   }
 
   private tallyPod({ shape: { tallies }, phase }: Pod, host: Host, sign: number): void {

@@ -1,8 +1,9 @@
-// Upstream: cluster-autoscaler/simulator/scheduling/hinting_simulator.go
+import type { Pod } from "../pod.js";
 import type { Host } from "./host.js";
 import type { Placement } from "./placement.js";
 import type { PodShape } from "./pod-shape.js";
-import type { Pod } from "../pod.js";
+
+// Upstream: cluster-autoscaler/simulator/scheduling/hinting_simulator.go
 
 export type HostFilter = (host: Host) => boolean;
 
@@ -58,8 +59,7 @@ export class PodSearch {
   }
 
   /** The host that the pod's hint names if that still takes it, else the first that does. */
-  find(pod: Pod, hints: Hints, accepts: HostFilter): Host | null {
-    const hinted = hints.of(pod);
+  find(pod: Pod, hints: Hints, accepts: HostFilter, hinted = hints.of(pod)): Host | null {
     const holds = hinted?.present && accepts(hinted) && this.placement.fitsNow(pod.shape, hinted);
     const host = holds ? hinted : this.scan(pod.shape, accepts);
     if (host) hints.set(pod, host);

@@ -110,8 +110,9 @@ export class PodShape implements Footprint {
     return this.claims.flatMap(({ rules }) => rules);
   }
 
-  /** Whether its rules, if it has any, give all hosts of a kind one verdict. */
-  judgesByKind(): boolean {
+  /** Whether no port, volume or rule of its tells apart two hosts of one kind that both have room. */
+  needsOnlyRoomAndKind(): boolean {
+    if (this.usesHostPorts || this.hasClaims) return false;
     return !this.filteredByRules || !(this.selectsByHostname || this.rules.filtersByHostname());
   }
 

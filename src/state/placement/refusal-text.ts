@@ -63,19 +63,30 @@ interface Alike {
 export function countRefusals(placement: Placement, shape: PodShape, excluded: Iterable<Host> = []): RefusalCount[] {
   shape.refreshRules();
   const { hosts } = placement;
+  const { kindIds, columns } = placement;
+  const { ids } = placement.list;
   const byKey: (Alike | undefined)[] = [];
   const alike: Alike[] = [];
+  const alikeOf = (index: number): Alike => {
+    const host = hosts[index]!;
+    const key = failureKey(placement, shape, host);
+    if (!byKey[key]) alike.push((byKey[key] = { host, nodes: 0 }));
+    return byKey[key];
+  };
+  // For most pods, a host's kind and what it lacks decide, and the host itself need not be visited.
+  const byKind: (Alike | undefined)[][] | null =
+    shape.extended === null && !shape.selectsByHostname && shape.needsOnlyRoomAndKind() ? [] : null;
   const count = (index: number, change: number): void => {
-    const key = failureKey(placement, shape, index);
-    if (key < 0) return;
-    const known = byKey[key];
-    if (known) known.nodes += change;
-    else alike.push((byKey[key] = { host: hosts[index]!, nodes: change }));
+    const id = ids[index]!;
+    const kindId = kindIds[id]!;
+    if (kindId < 0) return;
+    const group = byKind ? ((byKind[columns.shortfalls(id, shape)] ??= [])[kindId] ??= alikeOf(index)) : alikeOf(index);
+    group.nodes += change;
   };
   // A trial's own hosts come last.
   const realHosts = hosts.findLastIndex(({ node }) => node !== null) + 1;
   for (let index = 0; index < realHosts; index++) count(index, 1);
-  for (const host of new Set(excluded)) count(placement.list.ids.indexOf(host.id), -1);
+  for (const host of new Set(excluded)) count(ids.indexOf(host.id), -1);
 
   const counts = new Map<string, number>();
   for (const { host, nodes } of alike) {
@@ -85,15 +96,11 @@ export function countRefusals(placement: Placement, shape: PodShape, excluded: I
   return [...counts].map(([reason, nodes]) => ({ reason, nodes })).sort((a, b) => b.nodes - a.nodes);
 }
 
-/** Equal for two hosts that refuse the pod in the same words; -1 for a host that is not present. */
-function failureKey(placement: Placement, shape: PodShape, index: number): number {
-  const hostId = placement.list.ids[index]!;
-  const kindId = placement.kindIds[hostId]!;
-  if (kindId < 0) return -1;
-  const shortfalls = placement.columns.shortfalls(hostId, shape);
-  const isJustFull = shortfalls > 0 && shape.fixedRefusals[kindId] === Refusal.None && !shape.usesHostPorts;
-  const refusal =
-    isJustFull && !shape.hasClaims ? Refusal.Resources : placement.refusal(shape, placement.hosts[index]!);
-  if (refusal === Refusal.Taint) return refusal + REFUSAL_CODES * kindId;
-  return refusal === Refusal.Resources ? refusal + REFUSAL_CODES * shortfalls : refusal;
+/** Equal for two hosts that refuse the pod in the same words. */
+function failureKey(placement: Placement, shape: PodShape, host: Host): number {
+  const refusal = placement.refusal(shape, host);
+  if (refusal === Refusal.Taint) return refusal + REFUSAL_CODES * host.kind.id;
+  return refusal === Refusal.Resources
+    ? refusal + REFUSAL_CODES * placement.columns.shortfalls(host.id, shape)
+    : refusal;
 }

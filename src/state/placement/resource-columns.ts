@@ -112,9 +112,15 @@ export class ResourceColumns {
   }
 
   /** A bit for each of the pod's needs that the host cannot meet. */
-  shortfalls(hostId: number, { needs }: Footprint): number {
-    let bits = 0;
-    for (let index = 0; index < needs.length; index++) if (this.lacks(hostId, needs[index]!)) bits |= 1 << index;
+  shortfalls(hostId: number, { cpu, memory, extended }: Footprint): number {
+    const { free } = this;
+    const row = hostId * this.stride;
+    let bits =
+      (Number(cpu > free[row + CPU]!) & Number(cpu > 0)) |
+      ((Number(memory > free[row + MEMORY]!) & Number(memory > 0)) << 1) |
+      (Number(free[row + PODS]! < 1) << 2);
+    for (let index = 0; extended && index < extended.length; index++)
+      if (this.lacks(hostId, extended[index]!)) bits |= 8 << index;
     return bits;
   }
 

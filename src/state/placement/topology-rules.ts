@@ -40,6 +40,7 @@ export class TopologyRules {
 
   /** An upper bound, from its anti-affinity by hostname alone, on the hosts that could take it. */
   mostHostsAllowed(): number {
+    if (this.avoids.length === 0) return Infinity;
     const unoccupied = ({ topology, domains, pods }: Tally): number =>
       topology.perHost ? domains.hosts.occupied - pods.occupied : Infinity;
     return Math.min(...this.avoids.map(unoccupied));

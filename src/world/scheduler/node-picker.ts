@@ -51,7 +51,7 @@ export class NodePicker {
     const { list } = this.order;
     const enough = nodesToFind(list.hosts.length);
     if (this.cursor >= list.hosts.length) this.cursor = 0;
-    const isPlain = nominees === null && !shape.usesHostPorts && !shape.hasClaims && shape.judgesByKind();
+    const isPlain = nominees === null && shape.needsOnlyRoomAndKind();
     const last = isPlain
       ? list.gather(shape, this.cursor, placement.kindIds, sheet, enough)
       : list.circle(shape, 0, this.cursor, (host, id) => fits(host, id) && sheet.push(id) === enough);

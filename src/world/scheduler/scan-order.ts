@@ -17,7 +17,7 @@ export class ScanOrder {
   private readonly interleaved: HostList;
   private stale = false;
 
-  constructor(private readonly cluster: Cluster) {
+  constructor(cluster: Cluster) {
     const { columns } = cluster.placement;
     this.interleaved = new HostList(columns);
     cluster.onNodeChange(({ machine, host }, change) => {
@@ -32,20 +32,8 @@ export class ScanOrder {
   }
 
   get list(): HostList {
-    if (this.stale) this.interleave();
-    return this.interleaved;
-  }
-
-  private interleave(): void {
-    const { interleaved } = this;
-    const zones = [...this.zones.values()];
-    interleaved.clear();
-    for (let turn = 0; interleaved.ids.length < this.cluster.nodes.length; turn++) {
-      for (const { hosts, ids } of zones) {
-        const host = turn < ids.length ? hosts[turn] : undefined;
-        if (host !== undefined) interleaved.push(host, ids[turn]);
-      }
-    }
+    if (this.stale) this.interleaved.interleave([...this.zones.values()]);
     this.stale = false;
+    return this.interleaved;
   }
 }

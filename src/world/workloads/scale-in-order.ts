@@ -27,7 +27,7 @@ interface Ranked {
   standing: number;
   cost: number;
   crowd: number;
-  readyAge: number;
+  readyForMs: number;
 }
 
 function inOrder(a: Ranked, b: Ranked): number {
@@ -35,7 +35,7 @@ function inOrder(a: Ranked, b: Ranked): number {
     a.standing - b.standing ||
     a.cost - b.cost ||
     b.crowd - a.crowd ||
-    a.readyAge - b.readyAge ||
+    ageBucket(a.readyForMs) - ageBucket(b.readyForMs) ||
     b.pod.createdAtMs - a.pod.createdAtMs ||
     b.pod.serial - a.pod.serial
   );
@@ -62,7 +62,7 @@ export function firstToDelete(
       standing: Number(pod.boundAtMs !== null) + Number(pod.ready),
       cost,
       crowd: neighbours.get(placeOf(pod)),
-      readyAge: pod.ready ? ageBucket(nowMs - pod.readyChangedAtMs) : 0,
+      readyForMs: pod.ready ? nowMs - pod.readyChangedAtMs : 0,
     });
   }
   for (const pod of related) neighbours.add(placeOf(pod), -1);

@@ -101,10 +101,14 @@ export class RemovalSimulation {
     this.source = source;
     placement.beginTrial();
     vacate(placement, source);
+    // Read together, the hints' trips to memory overlap.
+    const hinted = pods.map((pod) => this.hints.of(pod));
+    let index = 0;
     for (const pod of pods) {
       // With a pod like it on every node, the one host left is the source.
       const shutOut = pod.shape.filteredByRules && pod.shape.rules.mostHostsAllowed() <= 1;
-      const host = shutOut ? null : this.search.find(pod, this.hints, this.isDestination);
+      const host = shutOut ? null : this.search.find(pod, this.hints, this.isDestination, hinted[index]);
+      index++;
       if (host) {
         // A candidate must move on the pods that it is given.
         if (this.candidateIn[host.id] === this.update) placement.place(pod, host);

@@ -1,5 +1,9 @@
+import { setFlagsFromString } from "node:v8";
 import { runProgram } from "./program.js";
 import { endQuietlyOnClosedPipe } from "./streams.js";
+
+// A large run's plans outlive one collection and no more. Taken for long-lived, they would fill the old heap.
+setFlagsFromString("--no-allocation-site-pretenuring");
 
 endQuietlyOnClosedPipe();
 

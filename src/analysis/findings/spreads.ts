@@ -1,4 +1,4 @@
-import { type Labels, labelValue, selectorOf, selects, ZONE_LABEL } from "../../model/labels.js";
+import { labelValue, selectorOf, selects, ZONE_LABEL, type Labels } from "../../model/labels.js";
 import { listed } from "../../model/names.js";
 import { counted } from "../../model/numbers.js";
 import type { Run } from "../../model/run.js";
@@ -23,19 +23,18 @@ function lopsided({ id, template }: WorkloadSpec, scenario: Scenario, run: Run):
       const own = zones.length > 0 ? zones : [labelValue(machine.labels, ZONE_LABEL) ?? []].flat();
       return own.filter((zone) => suits({ ...machine.labels, [ZONE_LABEL]: zone }));
     });
+  // Counting its pods visits those of the whole cluster, so it waits until a zone is known to be empty.
+  const empty = [...new Set(offered)].filter(
+    (zone) => !run.nodesAtEnd.some(({ labels }) => labelValue(labels, ZONE_LABEL) === zone && suits(labels)),
+  );
+  if (empty.length === 0) return [];
   const podsByZone = new Map<string, number>();
   for (const { labels, owners } of run.nodesAtEnd) {
     const zone = labelValue(labels, ZONE_LABEL);
     if (zone !== undefined && suits(labels))
       podsByZone.set(zone, (podsByZone.get(zone) ?? 0) + owners.filter((owner) => owner === subject).length);
   }
-  const empty = [...new Set(offered)].filter((zone) => !podsByZone.has(zone));
-  if (
-    empty.length === 0 ||
-    podsByZone.size < constraint.minDomains ||
-    Math.max(0, ...podsByZone.values()) <= constraint.maxSkew
-  )
-    return [];
+  if (podsByZone.size < constraint.minDomains || Math.max(0, ...podsByZone.values()) <= constraint.maxSkew) return [];
   const { durationMs: atMs } = scenario;
   return {
     kind: "SpreadIgnoresEmptyZones",

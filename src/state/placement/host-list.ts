@@ -2,7 +2,7 @@ import type { Host } from "./host.js";
 import { fixedRefusal } from "./node-filters.js";
 import type { PodShape } from "./pod-shape.js";
 import { Refusal } from "./refusal.js";
-import { CPU, MEMORY, PODS, type ResourceColumns } from "./resource-columns.js";
+import type { ResourceColumns } from "./resource-columns.js";
 
 type HostVisitor = (host: Host, hostId: number) => boolean;
 
@@ -22,6 +22,8 @@ export class HostList {
    */
   private jumps = new Int32Array(0);
   private stamp = 0;
+  /** Scratch for `gather`. */
+  private indexes = new Int32Array(0);
   private readonly stamped = { releases: -1, cpu: 0, memory: 0 };
 
   constructor(private readonly columns: ResourceColumns) {}
@@ -79,31 +81,26 @@ export class HostList {
     const { ids, columns } = this;
     const { hostIds } = found;
     const verdicts = shape.filteredByRules ? [] : shape.fixedRefusals;
-    const { free, stride } = columns;
-    const cpu = shape.cpu > 0 ? shape.cpu : -Infinity;
-    const memory = shape.memory > 0 ? shape.memory : -Infinity;
-    const isExtended = shape.extended !== null;
+    if (this.indexes.length < enough) this.indexes = new Int32Array(2 * enough);
+    const { indexes } = this;
     let size = 0;
     for (let lap = 0; lap < 2; lap++) {
       const end = lap === 0 ? ids.length : start;
-      for (let index = this.nextWithRoom(shape, lap === 0 ? start : 0, end); index < end; index++) {
-        const id = ids[index]!;
-        const row = id * stride;
-        const verdict = verdicts[kindIds[id]!] ?? judge(shape, this.hosts[index]!, verdicts);
-        // Which hosts have room is as good as random, so it is added up: a branch would be mispredicted half the time.
-        const takes =
-          Number(free[row + CPU]! >= cpu) &
-          Number(free[row + MEMORY]! >= memory) &
-          Number(free[row + PODS]! >= 1) &
-          Number(verdict === Refusal.None);
-        hostIds[size] = id;
-        size += isExtended ? takes & Number(columns.hasRoom(id, shape)) : takes;
-        if (size < enough) continue;
+      for (let from = this.nextWithRoom(shape, lap === 0 ? start : 0, end); from < end;) {
+        const wanted = enough - size;
+        const count = columns.withCpu(ids, from, end, shape, indexes, wanted);
+        for (let next = 0; next < count; next++) {
+          const index = indexes[next]!;
+          const id = ids[index]!;
+          if (!columns.hasRoom(id, shape)) continue;
+          if ((verdicts[kindIds[id]!] ?? judge(shape, this.hosts[index]!, verdicts)) === Refusal.None)
+            hostIds[size++] = id;
+        }
+        from = count < wanted ? end : indexes[count - 1]! + 1;
         found.size = size;
-        return index;
+        if (size === enough) return from - 1;
       }
     }
-    found.size = size;
     return -1;
   }
 

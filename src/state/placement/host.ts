@@ -57,7 +57,7 @@ export class Host {
 export class HostKinds {
   /** Whether any has a PreferNoSchedule taint. */
   hasSoftTaints = false;
-  private count = 0;
+  count = 0;
   private readonly variantsByLabels = new Map<string, Map<string, HostKind>>();
 
   find(allLabels: Labels, taints: readonly Taint[], cordoned: boolean): HostKind {

@@ -4,7 +4,7 @@ import { untoleratedTaint } from "./node-filters.js";
 import type { Placement } from "./placement.js";
 import type { PodShape } from "./pod-shape.js";
 import { Refusal } from "./refusal.js";
-import { PODS } from "./resource-columns.js";
+import { PLAIN_SHORTFALLS, PODS } from "./resource-columns.js";
 
 const REFUSAL_CODES = Object.keys(Refusal).length;
 const SPREAD_TEXT = "node(s) didn't match pod topology spread constraints";
@@ -63,30 +63,23 @@ interface Alike {
 export function countRefusals(placement: Placement, shape: PodShape, excluded: Iterable<Host> = []): RefusalCount[] {
   shape.refreshRules();
   const { hosts } = placement;
-  const { kindIds, columns } = placement;
-  const { ids } = placement.list;
+
   const byKey: (Alike | undefined)[] = [];
   const alike: Alike[] = [];
-  const alikeOf = (index: number): Alike => {
-    const host = hosts[index]!;
+  const alikeOf = (host: Host): Alike => {
     const key = failureKey(placement, shape, host);
     if (!byKey[key]) alike.push((byKey[key] = { host, nodes: 0 }));
     return byKey[key];
   };
-  // For most pods, a host's kind and what it lacks decide, and the host itself need not be visited.
-  const byKind: (Alike | undefined)[][] | null =
-    shape.extended === null && !shape.selectsByHostname && shape.needsOnlyRoomAndKind() ? [] : null;
-  const count = (index: number, change: number): void => {
-    const id = ids[index]!;
-    const kindId = kindIds[id]!;
-    if (kindId < 0) return;
-    const group = byKind ? ((byKind[columns.shortfalls(id, shape)] ??= [])[kindId] ??= alikeOf(index)) : alikeOf(index);
-    group.nodes += change;
-  };
   // A trial's own hosts come last.
   const realHosts = hosts.findLastIndex(({ node }) => node !== null) + 1;
-  for (let index = 0; index < realHosts; index++) count(index, 1);
-  for (const host of new Set(excluded)) count(ids.indexOf(host.id), -1);
+  if (shape.extended === null && !shape.selectsByHostname && shape.needsOnlyRoomAndKind()) {
+    for (const { index, nodes } of byKindAndShortfalls(placement, shape, realHosts))
+      alikeOf(hosts[index]!).nodes += nodes;
+  } else {
+    for (let index = 0; index < realHosts; index++) if (hosts[index]!.present) alikeOf(hosts[index]!).nodes++;
+  }
+  for (const host of new Set(excluded)) if (host.present) alikeOf(host).nodes--;
 
   const counts = new Map<string, number>();
   for (const { host, nodes } of alike) {
@@ -94,6 +87,25 @@ export function countRefusals(placement: Placement, shape: PodShape, excluded: I
     for (const text of refusalTexts(placement, shape, host)) counts.set(text, (counts.get(text) ?? 0) + nodes);
   }
   return [...counts].map(([reason, nodes]) => ({ reason, nodes })).sort((a, b) => b.nodes - a.nodes);
+}
+
+/** Counts the first `end` hosts without visiting them, and gives the index of the first of each sort. */
+function byKindAndShortfalls(
+  { list, kinds, kindIds, columns }: Placement,
+  shape: PodShape,
+  end: number,
+): { index: number; nodes: number }[] {
+  const { ids } = list;
+  const counts = new Int32Array(PLAIN_SHORTFALLS * kinds.count);
+  const firsts: { index: number; sort: number }[] = [];
+  for (let index = 0; index < end; index++) {
+    const id = ids[index]!;
+    const kindId = kindIds[id]!;
+    if (kindId < 0) continue;
+    const sort = PLAIN_SHORTFALLS * kindId + columns.plainShortfalls(id, shape.cpu, shape.memory);
+    if (counts[sort]!++ === 0) firsts.push({ index, sort });
+  }
+  return firsts.map(({ index, sort }) => ({ index, nodes: counts[sort]! }));
 }
 
 /** Equal for two hosts that refuse the pod in the same words. */

@@ -7,6 +7,9 @@ export const PODS = 2;
 export const SCORED_CPU = 3;
 export const SCORED_MEMORY = 4;
 
+/** How many values `plainShortfalls` can have. */
+export const PLAIN_SHORTFALLS = 8;
+
 export interface Need {
   column: number;
   amount: number;
@@ -38,10 +41,10 @@ export class ResourceColumns {
   readonly names: readonly string[];
   /** How often room has been freed on any host. */
   releases = 0;
-  readonly stride: number;
+  private readonly stride: number;
   private allocatable = new Float64Array(0);
-  /** Below 0 where a host is overcommitted. Others read it only in loops over many hosts. */
-  free = new Float64Array(0);
+  /** Below 0 where a host is overcommitted. */
+  private free = new Float64Array(0);
   /** What DaemonSet pods request, and what mirror pods do. */
   private daemonRequested = new Float64Array(0);
   private mirrorRequested = new Float64Array(0);
@@ -102,6 +105,26 @@ export class ResourceColumns {
     return end;
   }
 
+  /** Writes the indexes of the first `most` hosts that have the cpu to `found`, and returns how many there are. */
+  withCpu(
+    hostIds: readonly number[],
+    start: number,
+    end: number,
+    shape: Footprint,
+    found: Int32Array,
+    most: number,
+  ): number {
+    const { free, stride } = this;
+    const cpu = shape.cpu > 0 ? shape.cpu : -Infinity;
+    let count = 0;
+    for (let index = start; index < end && count < most; index++) {
+      found[count] = index;
+      // Which hosts have room is as good as random, so a branch here would often be mispredicted.
+      count += Number(free[hostIds[index]! * stride + CPU]! >= cpu);
+    }
+    return count;
+  }
+
   hasRoom(hostId: number, shape: Footprint): boolean {
     const { free } = this;
     const row = hostId * this.stride;
@@ -111,16 +134,20 @@ export class ResourceColumns {
     return shape.extended === null || !shape.extended.some((need) => this.lacks(hostId, need));
   }
 
-  /** A bit for each of the pod's needs that the host cannot meet. */
-  shortfalls(hostId: number, { cpu, memory, extended }: Footprint): number {
+  /** A bit each for cpu, memory and a pod slot, if the host lacks it. */
+  plainShortfalls(hostId: number, cpu: number, memory: number): number {
     const { free } = this;
     const row = hostId * this.stride;
-    let bits =
-      (Number(cpu > free[row + CPU]!) & Number(cpu > 0)) |
-      ((Number(memory > free[row + MEMORY]!) & Number(memory > 0)) << 1) |
-      (Number(free[row + PODS]! < 1) << 2);
+    const lacksCpu = Number(cpu > free[row + CPU]!) & Number(cpu > 0);
+    const lacksMemory = Number(memory > free[row + MEMORY]!) & Number(memory > 0);
+    return lacksCpu | (lacksMemory << 1) | (Number(free[row + PODS]! < 1) << 2);
+  }
+
+  /** A bit for each of the pod's needs that the host cannot meet. */
+  shortfalls(hostId: number, { cpu, memory, extended }: Footprint): number {
+    let bits = this.plainShortfalls(hostId, cpu, memory);
     for (let index = 0; extended && index < extended.length; index++)
-      if (this.lacks(hostId, extended[index]!)) bits |= 8 << index;
+      if (this.lacks(hostId, extended[index]!)) bits |= PLAIN_SHORTFALLS << index;
     return bits;
   }
 

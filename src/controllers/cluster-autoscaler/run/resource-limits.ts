@@ -1,8 +1,9 @@
-// Upstream: cluster-autoscaler/core/scaleup/resource/manager.go, core/scaledown/resource/limits.go
-import type { Bounds, ClusterFlags } from "../model/flags.js";
 import type { Machine } from "../../../model/nodes.js";
 import { amountOf } from "../../../model/resources.js";
+import type { Bounds, ClusterFlags } from "../model/flags.js";
 import { gpusOfType } from "./gpus.js";
+
+// Upstream: cluster-autoscaler/core/scaleup/resource/manager.go, core/scaledown/resource/limits.go
 
 /** A bound on the whole cluster's cores, memory or GPUs of one type. A bound of 0 is none. */
 export interface ResourceLimit extends Bounds {
@@ -39,6 +40,7 @@ export class Allowance {
 
   /** The resources of which that many machines need more than is left. */
   exceededBy(machine: Machine, count: number): string[] {
+    if (this.entries.length === 0) return [];
     return this.entries
       .filter(({ limit, left }) => limit.amountIn(machine) * count > left)
       .map(({ limit }) => limit.name)

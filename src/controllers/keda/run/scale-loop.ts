@@ -1,12 +1,16 @@
 import { Phase } from "../../../engine/clock.js";
 import { Gauge } from "../../../engine/gauge.js";
 import type { SignalSource } from "../../../engine/signal-recorder.js";
-import { countAction, type CountAction } from "../../../model/decision-shape.js";
+import { countAction } from "../../../model/decision-shape.js";
+import type { Draft } from "../../../model/recorder.js";
 import type { Workload } from "../../../world/workloads/workload.js";
+import type { KedaDecision } from "../model/decisions.js";
 import type { ScalerSpec } from "../model/spec.js";
 import type { KedaContext, Trigger } from "./trigger.js";
 
 // Upstream: keda/pkg/scaling/scale_handler.go (startScaleLoop)
+
+export type Why<Each = KedaDecision> = Each extends KedaDecision ? Pick<Each, "reason" | "details"> : never;
 
 /** One run of polls. Those before `quietUntilMs` would repeat the last, and are only noted. */
 interface Loop {
@@ -97,16 +101,13 @@ export abstract class ScaleLoop<Spec extends ScalerSpec, Target extends Workload
     return nowMs - Math.min(nowMs, ...triggers.map((each) => each.activeFromMs(this.lastPollMs)));
   }
 
-  /** The start of a decision that takes the count to `to`. */
-  protected resizing(to: number): {
-    controller: "keda";
-    subject: string;
-    action: CountAction;
-    from: number;
-    to: number;
-  } {
-    const from = this.workload.replicas;
-    return { controller: "keda", subject: this.subject, action: countAction(from, to), from, to };
+  /** Records a decision that takes the count to `to`. */
+  protected record(to: number, { reason, details }: Why, routine = false): void {
+    const { subject, workload, context } = this;
+    const from = workload.replicas;
+    // Field by field, as spreading takes several times as long. That hides from the compiler that they belong together.
+    const draft = { controller: "keda", subject, action: countAction(from, to), from, to, reason, details };
+    context.world.recorder.record(draft as Draft<KedaDecision>, routine);
   }
 
   protected figures(): Record<string, number> {

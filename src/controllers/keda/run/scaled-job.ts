@@ -1,23 +1,23 @@
-// Upstream: keda/pkg/scaling/scaledjob/metrics.go, executor/scale_jobs.go
-
 import type { ScaledJobs } from "../../../world/workloads/scaled-jobs.js";
 import type { JobPoll } from "../model/decisions.js";
 import type { ScaledJobSpec } from "../model/spec.js";
 import { ScaleLoop } from "./scale-loop.js";
-import { type KedaContext, Trigger } from "./trigger.js";
+import { Trigger, type KedaContext } from "./trigger.js";
+
+// Upstream: keda/pkg/scaling/scaledjob/metrics.go, executor/scale_jobs.go
 
 type Ask = Pick<JobPoll, "queueLength" | "wanted">;
 
 /** One queue length and one count of jobs from all the active triggers. */
 function combine(active: readonly Trigger[], { calculation, room }: ScaledJobSpec): Ask {
   const asks = active.map(({ value, spec }) => ({ queueLength: value, wanted: Math.min(value / spec.target, room) }));
-  const [first = { queueLength: 0, wanted: 0 }, ...rest] = asks;
-  const { queueLength, wanted } = rest.reduce((kept, next) => {
+  if (asks.length === 0) return { queueLength: 0, wanted: 0 };
+  const { queueLength, wanted } = asks.reduce((kept, next) => {
     if (calculation === "max") return next.queueLength > kept.queueLength ? next : kept;
     if (calculation === "min") return next.queueLength < kept.queueLength ? next : kept;
     return { queueLength: kept.queueLength + next.queueLength, wanted: kept.wanted + next.wanted };
-  }, first);
-  const divisor = calculation === "avg" ? rest.length + 1 : 1;
+  });
+  const divisor = calculation === "avg" ? asks.length : 1;
   return { queueLength: Math.ceil(queueLength / divisor), wanted: Math.ceil(Math.min(wanted / divisor, room)) };
 }
 
@@ -74,7 +74,7 @@ export class ScaledJob extends ScaleLoop<ScaledJobSpec, ScaledJobs> {
     this.triggers = spec.triggers.map((each) => new Trigger(each, this.context));
     if (spec.paused) return this.stopPolls();
     if (isChanged && !spec.keepsJobsOnChange && this.workload.replicas > 0) {
-      this.context.world.recorder.record({ ...this.resizing(0), reason: "JobsDeleted", details: {} });
+      this.record(0, { reason: "JobsDeleted", details: {} });
       this.workload.deleteJobs();
     }
     if (isChanged || wasPaused) this.startPolls();
@@ -98,15 +98,10 @@ export class ScaledJob extends ScaleLoop<ScaledJobSpec, ScaledJobs> {
     const numbers = { strategy, queueLength, wanted, unfinished, pending, minReplicas, room, deduction };
     const count = isActive ? Math.max(0, jobsToCreate(numbers)) : 0;
     if (count === 0 && !this.traced) return;
-    const details = { triggers: triggers.map((each) => each.report()), ...numbers };
-    const { recorder } = this.context.world;
-    if (count === 0) return recorder.record({ ...this.resizing(unfinished), reason: "Polled", details }, true);
+    const details = Object.assign({ triggers: triggers.map((each) => each.report()) }, numbers);
+    if (count === 0) return this.record(unfinished, { reason: "Polled", details }, true);
     const noticedAfterMs = unfinished === 0 ? this.noteActivation(triggers) : 0;
-    recorder.record({
-      ...this.resizing(unfinished + count),
-      reason: "JobsCreated",
-      details: { ...details, noticedAfterMs },
-    });
+    this.record(unfinished + count, { reason: "JobsCreated", details: Object.assign(details, { noticedAfterMs }) });
     if (this.isMeasured) this.counts.jobs += count;
     workload.createJobs(count);
   }

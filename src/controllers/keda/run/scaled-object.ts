@@ -1,12 +1,11 @@
 import { Phase } from "../../../engine/clock.js";
-import type { Draft } from "../../../model/recorder.js";
 import type { Workload } from "../../../world/workloads/workload.js";
 import type { OwnedHpa } from "../../hpa/model/api.js";
-import type { KedaDecision, ObjectPoll } from "../model/decisions.js";
+import type { ObjectPoll } from "../model/decisions.js";
 import { mayReachZero, type ScaledObjectSpec } from "../model/spec.js";
 import { FailureCounts } from "./failure-counts.js";
 import { ObjectMetrics } from "./object-metrics.js";
-import { ScaleLoop } from "./scale-loop.js";
+import { ScaleLoop, type Why } from "./scale-loop.js";
 import type { KedaContext } from "./trigger.js";
 
 // Upstream: keda/pkg/scaling/executor/scale_scaledobjects.go, controllers/keda/scaledobject_controller.go
@@ -79,10 +78,8 @@ export class ScaledObject extends ScaleLoop<ScaledObjectSpec, Workload> {
     const heldBy = active ? this.whenActive(nowMs) : this.whenInactive(nowMs);
     this.wasActive = this.lastActiveMs === nowMs && active;
     if (this.workload.replicas !== before) return;
-    if (this.traced) {
-      const details = this.describePoll(heldBy);
-      this.context.world.recorder.record({ ...this.resizing(before), reason: "Polled", details }, true);
-    } else if (this.metrics.foreseeable && !this.metrics.error) this.skipPollsUntil(this.quietUntilMs(nowMs, heldBy));
+    if (this.traced) this.record(before, { reason: "Polled", details: this.describePoll(heldBy) }, true);
+    else if (this.metrics.foreseeable && !this.metrics.error) this.skipPollsUntil(this.quietUntilMs(nowMs, heldBy));
   }
 
   protected override repeatedPoll(atMs: number): void {
@@ -118,8 +115,10 @@ export class ScaledObject extends ScaleLoop<ScaledObjectSpec, Workload> {
     if (!isAsleep && this.metrics.error) return "error";
     this.lastActiveMs = nowMs;
     if (!isAsleep) return null;
-    const details = { ...this.describePoll(null), noticedAfterMs: this.noteActivation(this.metrics.triggers) };
-    this.resize({ ...this.resizing(Math.max(minReplicas, 1)), reason: "Activated", details });
+    const details = Object.assign(this.describePoll(null), {
+      noticedAfterMs: this.noteActivation(this.metrics.triggers),
+    });
+    this.resize(Math.max(minReplicas, 1), { reason: "Activated", details });
     return null;
   }
 
@@ -130,9 +129,9 @@ export class ScaledObject extends ScaleLoop<ScaledObjectSpec, Workload> {
     if ((idleReplicas !== null && current > idleReplicas) || (minReplicas === 0 && current > 0)) {
       if (pausedScaleIn) return "pausedScaleIn";
       if (nowMs - (this.lastActiveMs ?? 0) < this.cooldownMs) return "cooldown";
-      this.resize({ ...this.resizing(idleReplicas ?? 0), reason: "Deactivated", details: this.describePoll(null) });
+      this.resize(idleReplicas ?? 0, { reason: "Deactivated", details: this.describePoll(null) });
     } else if (idleReplicas === null && current < minReplicas) {
-      this.resize({ ...this.resizing(minReplicas), reason: "BelowMinimum", details: {} });
+      this.resize(minReplicas, { reason: "BelowMinimum", details: {} });
     }
     return null;
   }
@@ -144,12 +143,12 @@ export class ScaledObject extends ScaleLoop<ScaledObjectSpec, Workload> {
   private holdPausedCount(): void {
     const { pausedReplicas } = this.spec;
     if (pausedReplicas === null || pausedReplicas === this.workload.replicas) return;
-    this.resize({ ...this.resizing(pausedReplicas), reason: "PausedReplicas", details: {} });
+    this.resize(pausedReplicas, { reason: "PausedReplicas", details: {} });
   }
 
-  private resize(decision: Draft<KedaDecision> & { to: number }): void {
-    this.context.world.recorder.record(decision);
-    this.workload.scaleTo(decision.to);
+  private resize(to: number, why: Why): void {
+    this.record(to, why);
+    this.workload.scaleTo(to);
   }
 
   private describePoll(heldBy: ObjectPoll["heldBy"]): ObjectPoll {

@@ -101,7 +101,7 @@ export default tseslint.config(
     // Dense ids index these typed arrays, and a check on each read would cost more than the read.
     files: [
       "src/state/placement/**",
-      "src/world/scheduler/{score-sheet,scores,spread-score,resource-scores,sibling-counts}.ts",
+      "src/world/scheduler/{score-sheet,scores,spread-score,resource-scores,room-index,sibling-counts}.ts",
       "src/world/demand/{series-cursor,wait-histogram}.ts",
       "src/controllers/hpa/run/{forecast,index}.ts",
       "src/controllers/karpenter/run/**",

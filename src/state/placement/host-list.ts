@@ -1,16 +1,8 @@
 import type { Host } from "./host.js";
-import { fixedRefusal } from "./node-filters.js";
 import type { PodShape } from "./pod-shape.js";
-import { Refusal } from "./refusal.js";
 import type { ResourceColumns } from "./resource-columns.js";
 
 type HostVisitor = (host: Host, hostId: number) => boolean;
-
-/** The filters other than room. The verdict of the shape's rules is noted for the host's kind. */
-function judge(shape: PodShape, host: Host, verdicts: (Refusal | undefined)[]): Refusal {
-  const fixed = fixedRefusal(shape, host);
-  return shape.filteredByRules ? (verdicts[host.kind.id] = fixed || shape.rules.refusal(host)) : fixed;
-}
 
 /** Hosts in a fixed order, with their ids beside them so that a search can skip full ones without visiting them. */
 export class HostList {
@@ -22,8 +14,7 @@ export class HostList {
    */
   private jumps = new Int32Array(0);
   private stamp = 0;
-  /** Scratch for `gather`. */
-  private indexes = new Int32Array(0);
+
   private readonly stamped = { releases: -1, cpu: 0, memory: 0 };
 
   constructor(private readonly columns: ResourceColumns) {}
@@ -64,44 +55,6 @@ export class HostList {
     this.prepareJumps(shape);
     const found = this.search(shape, start, this.hosts.length, isLast);
     return found >= 0 ? found : this.search(shape, first, start, isLast);
-  }
-
-  /**
-   * As `circle`, for a pod that only room and the kind of host can refuse; it needs `shape.refreshRules`. It takes up to `enough` hosts with no call
-   * for each, which is most of a large cluster's scheduling.
-   */
-  gather(
-    shape: PodShape,
-    start: number,
-    kindIds: readonly number[],
-    found: { size: number; hostIds: Int32Array },
-    enough: number,
-  ): number {
-    this.prepareJumps(shape);
-    const { ids, columns } = this;
-    const { hostIds } = found;
-    const verdicts = shape.filteredByRules ? [] : shape.fixedRefusals;
-    if (this.indexes.length < enough) this.indexes = new Int32Array(2 * enough);
-    const { indexes } = this;
-    let size = 0;
-    for (let lap = 0; lap < 2; lap++) {
-      const end = lap === 0 ? ids.length : start;
-      for (let from = this.nextWithRoom(shape, lap === 0 ? start : 0, end); from < end;) {
-        const wanted = enough - size;
-        const count = columns.withCpu(ids, from, end, shape, indexes, wanted);
-        for (let next = 0; next < count; next++) {
-          const index = indexes[next]!;
-          const id = ids[index]!;
-          if (!columns.hasRoom(id, shape)) continue;
-          if ((verdicts[kindIds[id]!] ?? judge(shape, this.hosts[index]!, verdicts)) === Refusal.None)
-            hostIds[size++] = id;
-        }
-        from = count < wanted ? end : indexes[count - 1]! + 1;
-        found.size = size;
-        if (size === enough) return from - 1;
-      }
-    }
-    return -1;
   }
 
   private nextWithRoom(shape: PodShape, from: number, end: number): number {

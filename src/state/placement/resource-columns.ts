@@ -105,26 +105,6 @@ export class ResourceColumns {
     return end;
   }
 
-  /** Writes the indexes of the first `most` hosts that have the cpu to `found`, and returns how many there are. */
-  withCpu(
-    hostIds: readonly number[],
-    start: number,
-    end: number,
-    shape: Footprint,
-    found: Int32Array,
-    most: number,
-  ): number {
-    const { free, stride } = this;
-    const cpu = shape.cpu > 0 ? shape.cpu : -Infinity;
-    let count = 0;
-    for (let index = start; index < end && count < most; index++) {
-      found[count] = index;
-      // Which hosts have room is as good as random, so a branch here would often be mispredicted.
-      count += Number(free[hostIds[index]! * stride + CPU]! >= cpu);
-    }
-    return count;
-  }
-
   hasRoom(hostId: number, shape: Footprint): boolean {
     const { free } = this;
     const row = hostId * this.stride;

@@ -6,6 +6,7 @@ import { Refusal } from "../../state/placement/refusal.js";
 import type { Pod } from "../../state/pod.js";
 import { NomineeFilter } from "./nominees.js";
 import { ResourceScores } from "./resource-scores.js";
+import { RoomIndex } from "./room-index.js";
 import { nodesToFind, ScanOrder } from "./scan-order.js";
 import { ScoreSheet } from "./score-sheet.js";
 import { NodeScores, scorePodAffinity } from "./scores.js";
@@ -17,6 +18,7 @@ import { scoreDefaultSpread, scoreOwnSpread } from "./spread-score.js";
 /** The scheduler's choice of node for one pod: filter, sample, score, and break the tie at random. */
 export class NodePicker {
   private readonly order: ScanOrder;
+  private readonly rooms: RoomIndex;
   private cursor = 0;
   private readonly sheet: ScoreSheet;
   private readonly resourceScores: ResourceScores;
@@ -32,6 +34,7 @@ export class NodePicker {
     this.resourceScores = new ResourceScores(cluster, spec.scoringStrategy);
     this.sheet = new ScoreSheet(cluster.placement);
     this.order = new ScanOrder(cluster);
+    this.rooms = new RoomIndex(cluster, this.order);
   }
 
   /** Finds the nodes among which `pickFeasible` will choose. Returns whether there are any. */
@@ -53,7 +56,7 @@ export class NodePicker {
     if (this.cursor >= list.hosts.length) this.cursor = 0;
     const isPlain = nominees === null && shape.needsOnlyRoomAndKind();
     const last = isPlain
-      ? list.gather(shape, this.cursor, placement.kindIds, sheet, enough)
+      ? this.rooms.gather(shape, this.cursor, sheet, enough)
       : list.circle(shape, 0, this.cursor, (host, id) => fits(host, id) && sheet.push(id) === enough);
     if (last >= 0) this.cursor = (last + 1) % list.hosts.length;
     return sheet.size > 0;

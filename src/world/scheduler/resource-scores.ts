@@ -3,29 +3,20 @@ import type { Cluster } from "../../state/cluster.js";
 import type { Placement } from "../../state/placement/placement.js";
 import type { PodShape } from "../../state/placement/pod-shape.js";
 import { CPU, MEMORY, SCORED_CPU, SCORED_MEMORY } from "../../state/placement/resource-columns.js";
+import { BySize } from "./by-size.js";
 import type { ScoreSheet } from "./score-sheet.js";
 
 // Upstream: kubernetes/pkg/scheduler/framework/plugins/noderesources/
-
-/** Each size that is remembered costs a little at each binding. */
-const MOST_SIZES = 32;
 
 function allocationScore(used: number, allocatable: number, packs: boolean): number {
   const share = packs ? Math.min(used, allocatable) : Math.max(0, allocatable - used);
   return Math.floor((share * 100) / allocatable);
 }
 
-/** By host id, one more than the score; 0 where it is not known. */
-interface KnownScores {
-  byHost: Uint8Array;
-}
-
 /** Least (or most) allocated, and balanced allocation. Few hosts change between two pods, so scores are kept by size of pod. */
 export class ResourceScores {
-  private readonly bySize = new Map<string, KnownScores>();
-  private readonly sizes: KnownScores[] = [];
-  /** Null for a shape whose size came too late to be remembered. */
-  private readonly byShape: (KnownScores | null | undefined)[] = [];
+  /** By host id, one more than the score; 0 where it is not known. */
+  private readonly known = new BySize(() => ({ byHost: new Uint8Array(0) }));
   private readonly placement: Placement;
   private readonly packs: boolean;
 
@@ -38,33 +29,18 @@ export class ResourceScores {
 
   /** Gives each node on the sheet its first score. */
   score({ size, hostIds, totals }: ScoreSheet, shape: PodShape): void {
-    const known = this.knownFor(shape);
+    const known = this.known.of(shape);
+    const hosts = this.placement.hostsById.length;
+    if (known.byHost.length < hosts) known.byHost = new Uint8Array(2 * hosts);
+    const { byHost } = known;
     for (let index = 0; index < size; index++) {
       const id = hostIds[index]!;
-      totals[index] = known ? (known[id] ||= this.scoreOf(id, shape) + 1) - 1 : this.scoreOf(id, shape);
+      totals[index] = (byHost[id] ||= this.scoreOf(id, shape) + 1) - 1;
     }
   }
 
   private forget(hostId: number): void {
-    for (const { byHost } of this.sizes) if (hostId < byHost.length) byHost[hostId] = 0;
-  }
-
-  private knownFor(shape: PodShape): Uint8Array | null {
-    let known = this.byShape[shape.id];
-    if (known === undefined) known = this.byShape[shape.id] = this.sizeOf(shape);
-    const hosts = this.placement.hostsById.length;
-    if (known && known.byHost.length < hosts) known.byHost = new Uint8Array(2 * hosts);
-    return known && known.byHost;
-  }
-
-  private sizeOf({ cpu, memory, incomingCpu, incomingMemory }: PodShape): KnownScores | null {
-    const key = [cpu, memory, incomingCpu, incomingMemory].join();
-    if (!this.bySize.has(key) && this.sizes.length < MOST_SIZES) {
-      const known = { byHost: new Uint8Array(0) };
-      this.bySize.set(key, known);
-      this.sizes.push(known);
-    }
-    return this.bySize.get(key) ?? null;
+    for (const { byHost } of this.known.entries) if (hostId < byHost.length) byHost[hostId] = 0;
   }
 
   /** A resource that the node lacks is left out of both scores. */

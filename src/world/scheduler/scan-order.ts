@@ -15,7 +15,11 @@ export function nodesToFind(nodes: number): number {
 export class ScanOrder {
   private readonly zones = new Map<string | undefined, HostList>();
   private readonly interleaved: HostList;
+  /** Rises whenever a node comes or goes. */
+  revision = 0;
   private stale = false;
+  /** By host id. */
+  private readonly places: number[] = [];
 
   constructor(cluster: Cluster) {
     const { columns } = cluster.placement;
@@ -28,12 +32,22 @@ export class ScanOrder {
       if (change === "added") zone.push(host);
       else zone.remove(host);
       this.stale = true;
+      this.revision++;
+      while (this.places.length <= host.id) this.places.push(0);
     });
   }
 
   get list(): HostList {
-    if (this.stale) this.interleaved.interleave([...this.zones.values()]);
+    const { interleaved, places } = this;
+    if (!this.stale) return interleaved;
+    interleaved.interleave([...this.zones.values()]);
+    interleaved.ids.forEach((id, place) => (places[id] = place));
     this.stale = false;
-    return this.interleaved;
+    return interleaved;
+  }
+
+  /** As of the last `list`. */
+  placeOf(hostId: number): number {
+    return this.places[hostId] ?? 0;
   }
 }

@@ -119,8 +119,8 @@ export class NodeReports {
     watch.unneededSinceMs = unneededSinceMs;
     watch.pausedByCooldown = pausedByCooldown;
     if (!keep) return;
-    const differs = !UNREMARKABLE.has(keep.reason) && dedupeKey(keep) !== watch.topic.state;
-    const isNew = differs && ((timerMoved && unneededSinceMs === null) || this.holdsBack(keep, tracked));
+    const matters = (timerMoved && unneededSinceMs === null) || this.holdsBack(keep, tracked);
+    const isNew = matters && !UNREMARKABLE.has(keep.reason) && dedupeKey(keep) !== watch.topic.state;
     if (isNew) watch.topic.enter(dedupeKey(keep));
     if (isNew || watch.topic.traced) this.record(watch, keep, isNew);
   }

@@ -134,6 +134,7 @@ export class RemovalSimulation {
 
   /** Returns whether any budget is overdrawn. */
   private chargeBudgets(pods: readonly Pod[]): boolean {
+    if (this.budgetsLeft.length === 0) return false;
     let overdrawn = false;
     for (const pod of pods) {
       for (const budget of this.context.evictions.budgetsOf(pod)) {

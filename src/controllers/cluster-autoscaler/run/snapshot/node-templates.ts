@@ -30,6 +30,7 @@ export interface NodeTemplate {
 /** Built only if a loop asks for it, which few do. */
 interface Copy {
   template(): NodeTemplate;
+  source: TrackedNode;
   sourceRevision: number;
 }
 
@@ -52,8 +53,10 @@ export function addTemplateHost(placement: Placement, { name, hostname, kind, ma
 
 /** Each group's template: a copy of one of its nodes, remembered after they are gone, else what the cloud declares. */
 export class NodeTemplates {
-  private readonly samples = new Map<Group, { copy: Copy; seenAtMs: number }>();
-  private readonly copies = new WeakMap<TrackedNode, Copy>();
+  /** By the index of a group. */
+  private readonly samples: ({ copy: Copy; seenAtMs: number } | undefined)[] = [];
+  /** By host id. */
+  private readonly copies: (Copy | undefined)[] = [];
   private readonly declared = new Map<Group, NodeTemplate>();
   private readonly real = new Map<Group, NodeTemplate[]>();
   private readonly daemonSets: readonly PodShape[];
@@ -73,19 +76,19 @@ export class NodeTemplates {
     const { clock, flags, inventory } = this.context;
     for (const group of inventory.groups) {
       const source = this.pickSample(group);
-      if (source) this.samples.set(group, { copy: this.copyOf(group, source), seenAtMs: clock.nowMs });
-      else if ((this.samples.get(group)?.seenAtMs ?? Infinity) + flags["node-info-cache-expire-time"] < clock.nowMs)
-        this.samples.delete(group);
+      const seenAtMs = this.samples[group.index]?.seenAtMs ?? Infinity;
+      if (source) this.samples[group.index] = { copy: this.copyOf(group, source), seenAtMs: clock.nowMs };
+      else if (seenAtMs + flags["node-info-cache-expire-time"] < clock.nowMs) this.samples[group.index] = undefined;
     }
   }
 
   /** Whether the group is judged by the remembered copy of a node that can no longer stand for it. */
   isRemembered(group: Group): boolean {
-    return (this.samples.get(group)?.seenAtMs ?? Infinity) < this.context.clock.nowMs;
+    return (this.samples[group.index]?.seenAtMs ?? Infinity) < this.context.clock.nowMs;
   }
 
   of(group: Group): NodeTemplate {
-    const known = this.samples.get(group)?.copy.template() ?? this.declared.get(group);
+    const known = this.samples[group.index]?.copy.template() ?? this.declared.get(group);
     if (known) return known;
     const { template: machine, zones } = group.cloud.spec;
     const template = this.build(group, inZone(machine, zones[0] ?? null), [], () => true);
@@ -96,7 +99,7 @@ export class NodeTemplates {
   /** What the cloud would really deliver, in each zone of the group. Empty where the autoscaler cannot be wrong about it. */
   realNodesOf(group: Group): NodeTemplate[] {
     const { machine, template, zones } = group.cloud.spec;
-    if (zones.length <= 1 && (template === machine || this.samples.has(group))) return [];
+    if (zones.length <= 1 && (template === machine || this.samples[group.index])) return [];
     const known =
       this.real.get(group) ??
       (zones.length > 0 ? zones : [null]).map((zone) => this.build(group, inZone(machine, zone), [], () => true));
@@ -122,8 +125,8 @@ export class NodeTemplates {
   private copyOf(group: Group, source: TrackedNode): Copy {
     const { flags } = this.context;
     const { machine, taints, revision, host } = source.node;
-    const known = this.copies.get(source);
-    if (known?.sourceRevision === revision) return known;
+    const known = this.copies[host.id];
+    if (known?.source === source && known.sourceRevision === revision) return known;
     const present = host.pods
       .filter(({ phase, shape }) => phase === "running" && shape.staysWithNode)
       .map(({ shape }) => shape)
@@ -132,9 +135,8 @@ export class NodeTemplates {
       flags["force-ds"] || (template.priorityClassName === "system-node-critical" && template.preempts);
     let built: NodeTemplate | undefined;
     const template = (): NodeTemplate => (built ??= this.build(group, { ...machine, taints }, present, forced));
-    const copy = { template, sourceRevision: revision };
-    this.copies.set(source, copy);
-    return copy;
+    const copy = { template, source, sourceRevision: revision };
+    return (this.copies[host.id] = copy);
   }
 
   private build(

@@ -4,18 +4,27 @@ import type { ResourceColumns } from "./resource-columns.js";
 
 type HostVisitor = (host: Host, hostId: number) => boolean;
 
+const MOST_SIZES = 12;
+
+/** While no room is freed and no host changes places, hosts that were too full for a size of pod stay so. */
+interface Jumps {
+  readonly cpu: number;
+  readonly memory: number;
+  releases: number;
+  revision: number;
+  /** For each index at which a search has started: the `stamp` then, and the index to which it got. */
+  cells: Int32Array;
+  stamp: number;
+}
+
 /** Hosts in a fixed order, with their ids beside them so that a search can skip full ones without visiting them. */
 export class HostList {
   readonly hosts: Host[] = [];
   readonly ids: number[] = [];
-  /**
-   * While no room is freed, hosts that were too full for a size of pod stay so. For each index at which a search has
-   * started: the `stamp` then, and the index to which it got.
-   */
-  private jumps = new Int32Array(0);
-  private stamp = 0;
-
-  private readonly stamped = { releases: -1, cpu: 0, memory: 0 };
+  /** The latest first. */
+  private readonly jumpsBySize: Jumps[] = [];
+  /** Rises whenever hosts change places. */
+  private revision = 0;
 
   constructor(private readonly columns: ResourceColumns) {}
 
@@ -28,7 +37,7 @@ export class HostList {
     const index = this.ids.lastIndexOf(host.id);
     this.hosts.splice(index, 1);
     this.ids.splice(index, 1);
-    this.stamp++;
+    this.revision++;
   }
 
   /** Becomes those lists, with one host from each in turn. */
@@ -44,7 +53,7 @@ export class HostList {
       }
     }
     hosts.length = ids.length = count;
-    this.stamp++;
+    this.revision++;
   }
 
   /**
@@ -52,32 +61,40 @@ export class HostList {
    * pod to `isLast`. Returns the index at which that said true, or -1.
    */
   circle(shape: PodShape, first: number, start: number, isLast: HostVisitor): number {
-    this.prepareJumps(shape);
-    const found = this.search(shape, start, this.hosts.length, isLast);
-    return found >= 0 ? found : this.search(shape, first, start, isLast);
+    const jumps = this.jumpsFor(shape);
+    const found = this.search(shape, jumps, start, this.hosts.length, isLast);
+    return found >= 0 ? found : this.search(shape, jumps, first, start, isLast);
   }
 
-  private nextWithRoom(shape: PodShape, from: number, end: number): number {
-    const { jumps, stamp } = this;
-    const known = jumps[2 * from] === stamp ? jumps[2 * from + 1]! : from;
+  private nextWithRoom(shape: PodShape, { cells, stamp }: Jumps, from: number, end: number): number {
+    const known = cells[2 * from] === stamp ? cells[2 * from + 1]! : from;
     if (known >= end) return end;
-    jumps[2 * from] = stamp;
-    return (jumps[2 * from + 1] = this.columns.nextWithRoom(this.ids, known, end, shape));
+    cells[2 * from] = stamp;
+    return (cells[2 * from + 1] = this.columns.nextWithRoom(this.ids, known, end, shape));
   }
 
-  private prepareJumps({ cpu, memory }: PodShape): void {
-    const { stamped, columns } = this;
-    if (this.jumps.length < 2 * this.ids.length) this.jumps = new Int32Array(4 * this.ids.length);
-    if (stamped.releases === columns.releases && stamped.cpu === cpu && stamped.memory === memory) return;
-    stamped.releases = columns.releases;
-    stamped.cpu = cpu;
-    stamped.memory = memory;
-    this.stamp++;
+  private jumpsFor({ cpu, memory }: PodShape): Jumps {
+    const { jumpsBySize, revision } = this;
+    const { releases } = this.columns;
+    let jumps: Jumps | undefined;
+    for (let index = 0; !jumps && index < jumpsBySize.length; index++) {
+      const each = jumpsBySize[index]!;
+      if (each.cpu === cpu && each.memory === memory) jumps = each;
+    }
+    if (!jumps) {
+      const { cells = new Int32Array(0), stamp = 0 } = (jumpsBySize.length === MOST_SIZES && jumpsBySize.pop()) || {};
+      jumpsBySize.unshift((jumps = { cpu, memory, releases: -1, revision, cells, stamp }));
+    }
+    if (jumps.cells.length < 2 * this.ids.length) jumps.cells = new Int32Array(4 * this.ids.length);
+    if (jumps.releases !== releases || jumps.revision !== revision) jumps.stamp++;
+    jumps.releases = releases;
+    jumps.revision = revision;
+    return jumps;
   }
 
-  private search(shape: PodShape, start: number, end: number, isLast: HostVisitor): number {
+  private search(shape: PodShape, jumps: Jumps, start: number, end: number, isLast: HostVisitor): number {
     for (let from = start; from < end;) {
-      const index = this.nextWithRoom(shape, from, end);
+      const index = this.nextWithRoom(shape, jumps, from, end);
       if (index < end && isLast(this.hosts[index]!, this.ids[index]!)) return index;
       from = index + 1;
     }

@@ -36,6 +36,8 @@ export interface MetricProbe {
   read(nowMs: number): MetricReading;
   /** After a read, it may be asked about any time before this. The answer holds unless a pod changes first. */
   readonly foreseeableUntilMs: number;
+  /** After a read: the value of the one series that the reading rises with. NaN if there is no such series, or in an outage. */
+  loadAt?(nowMs: number): number;
 }
 
 class ValueProbe implements MetricProbe {

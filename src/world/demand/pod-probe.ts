@@ -64,6 +64,7 @@ export class PodProbe {
   foreseeableUntilMs = 0;
   private failure: MetricFailure | null = null;
   private levels: readonly SeriesCursor[] = [];
+  private onlyLoad: SeriesCursor | null = null;
   private revision = -1;
   private readonly owners: ReadPods[] = [];
 
@@ -83,6 +84,12 @@ export class PodProbe {
       if (row.share !== 1) row.milliUsage = Math.round(row.milliUsage * row.share);
     }
     return this.failure ?? this;
+  }
+
+  loadAt(nowMs: number): number {
+    const { onlyLoad } = this;
+    const sampleMs = nowMs - this.delayMs;
+    return !onlyLoad || onlyLoad.inOutageAt(sampleMs) ? NaN : onlyLoad.valueAt(sampleMs);
   }
 
   private listPods(nowMs: number): void {
@@ -150,6 +157,9 @@ export class PodProbe {
       const { cohorts, throttles } = owner;
       this.owners.push({ cohorts, throttles, loads, readerOf: usageReadersFor(this.metric, loads) });
     }
-    this.levels = this.owners.flatMap(({ loads }) => loads.flatMap(({ levels }) => levels));
+    const loads = this.owners.flatMap((owner) => owner.loads);
+    this.levels = loads.flatMap(({ levels }) => levels);
+    this.onlyLoad =
+      loads.length === 1 && this.levels.length === 1 ? (loads[0]?.total ?? loads[0]?.perPod ?? null) : null;
   }
 }

@@ -147,13 +147,13 @@ function proposeFromPods(reading: PodsReading, target: Target, current: number, 
   return proposal;
 }
 
-/** The count that `propose` would give, where that is quick to see. It builds nothing. */
+/** The count that `propose` would give, where that is quick to see, or the rule by which pods keep theirs. It builds nothing. */
 export function plainCount(
   reading: MetricReading,
   target: Target | null,
   scale: Scale,
   tolerance: number,
-): number | undefined {
+): number | "WithinTolerance" | undefined {
   if (target === null || isFailure(reading)) return undefined;
   if (!("samples" in reading)) {
     return target.kind === "Value" ? undefined : countForAverage(usageOf(reading), target, scale.activePods, tolerance);
@@ -165,7 +165,7 @@ export function plainCount(
   }
   if (reading.withoutRequest !== null || set.pods === 0) return undefined;
   const ratio = averageOf(set, target) / target.amount;
-  return isWithin(ratio, tolerance) ? scale.replicas : Math.ceil(ratio * set.pods);
+  return isWithin(ratio, tolerance) ? "WithinTolerance" : Math.ceil(ratio * set.pods);
 }
 
 function usageOf({ milliValue, overflowed }: ValueReading): number {

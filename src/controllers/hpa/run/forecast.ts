@@ -1,5 +1,6 @@
+import type { MetricProbe } from "../../../world/demand/metrics-api.js";
 import type { HpaController, MetricsPass } from "./controller.js";
-import { plainCount, type Scale } from "./evaluator.js";
+import { plainCount, type Scale, type Target } from "./evaluator.js";
 import { desiredCount, plainProposal } from "./plan.js";
 
 const FIRST_REACH = 8;
@@ -14,6 +15,9 @@ export class Forecast {
   /** Of the skipped passes; the first `count` hold. */
   private readonly recommendations = new Float64Array(LONGEST_REACH);
   private count = 0;
+  /** The least and the most load that this forecast has found within the tolerance. Any between them is too. */
+  private leastOnTarget = Infinity;
+  private mostOnTarget = -Infinity;
   /** Grows while forecasts come true, so that an HPA whose pods keep changing wastes little. */
   private reach = FIRST_REACH;
 
@@ -70,6 +74,8 @@ export class Forecast {
     const steady = plan.window ? current : plan.proposal.replicas;
     const quietDipMs = plan.limit ? 0 : this.quietDipMs(current);
     let confirmedAtMs = plan.window?.recommendedAtMs ?? nowMs;
+    this.leastOnTarget = Infinity;
+    this.mostOnTarget = -Infinity;
     let count = 0;
     let passMs = (this.firstPassMs = nowMs + syncPeriodMs);
     for (; count < reach && passMs < untilMs; passMs += syncPeriodMs) {
@@ -87,14 +93,23 @@ export class Forecast {
   private proposalAt(passMs: number, scale: Scale, decidingMetric: number, steady: number): number {
     const { controller } = this;
     const only = controller.metrics.length === 1 ? controller.metrics[0] : undefined;
-    const quick =
-      only && plainCount(only.probe.read(passMs), only.target, scale, controller.context.settings.tolerance);
+    const quick = only && this.quickProposalAt(passMs, only.probe, only.target, scale);
     if (quick !== undefined) return quick;
     const outcomes = controller.evaluate(scale, passMs);
     const proposal = plainProposal(outcomes);
     return !proposal || (proposal.replicas === steady && proposal !== outcomes[decidingMetric])
       ? NaN
       : proposal.replicas;
+  }
+
+  private quickProposalAt(passMs: number, probe: MetricProbe, target: Target | null, scale: Scale): number | undefined {
+    const load = probe.loadAt ? probe.loadAt(passMs) : NaN;
+    if (this.leastOnTarget <= load && load <= this.mostOnTarget) return scale.replicas;
+    const count = plainCount(probe.read(passMs), target, scale, this.controller.context.settings.tolerance);
+    if (count !== "WithinTolerance") return count;
+    if (load < this.leastOnTarget) this.leastOnTarget = load;
+    if (load > this.mostOnTarget) this.mostOnTarget = load;
+    return scale.replicas;
   }
 
   /** For how long after a confirming pass a lower proposal changes nothing that anyone sees. */

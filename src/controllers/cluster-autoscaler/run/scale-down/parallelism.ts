@@ -1,9 +1,10 @@
-// Upstream: cluster-autoscaler/core/scaledown/budgets/budgets.go
 import { groupedBy } from "../../../../engine/collections.js";
 import type { ClusterFlags } from "../../model/flags.js";
 import type { TrackedNode } from "../tracked.js";
 import type { Removal } from "./removal-simulation.js";
-import { type Verdicts, judge } from "./verdicts.js";
+import { judge, type Verdicts } from "./verdicts.js";
+
+// Upstream: cluster-autoscaler/core/scaledown/budgets/budgets.go
 
 function needsDrain({ pods }: Removal): boolean {
   return pods.length > 0;
@@ -12,6 +13,13 @@ function needsDrain({ pods }: Removal): boolean {
 /** In order of each group's first appearance. */
 function byGroup(removals: readonly Removal[]): Removal[][] {
   return [...groupedBy(removals, ({ group }) => group).values()];
+}
+
+function firstByGroup(removals: readonly Removal[], count: number): Removal[] {
+  if (count <= 0) return [];
+  return byGroup(removals)
+    .flatMap((ofGroup) => ofGroup.slice(0, count))
+    .slice(0, count);
 }
 
 /** How many more deletions, and drains among them, may start. */
@@ -57,15 +65,12 @@ export function withinParallelism(
   slots.takeWholeGroups(whole.filter((removals) => removals.every(needsDrain)));
   const single = due.filter(({ group }) => !group.options.zeroOrMaxNodeScaling);
   slots.take(
-    byGroup(single.filter((each) => !needsDrain(each)))
-      .flat()
-      .slice(0, Math.max(0, slots.deletions)),
+    firstByGroup(
+      single.filter((each) => !needsDrain(each)),
+      slots.deletions,
+    ),
   );
-  slots.take(
-    byGroup(single.filter(needsDrain))
-      .flat()
-      .slice(0, Math.max(0, Math.min(slots.deletions, slots.drains))),
-  );
+  slots.take(firstByGroup(single.filter(needsDrain), Math.min(slots.deletions, slots.drains)));
 
   const flag = slots.deletions > 0 ? "max-drain-parallelism" : "max-scale-down-parallelism";
   const waiting = { reason: "ParallelismLimitReached", flag, limit: flags[flag] } as const;

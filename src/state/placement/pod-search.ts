@@ -11,9 +11,11 @@ export const ANY_HOST: HostFilter = () => true;
 
 /** Where each pod was put in this update or the last, to be tried first so that plans stay put. */
 export class Hints {
-  /** By pod slot. A slot's next pod must not inherit the hint, so the serial is kept with the update. */
-  private readonly hosts: (Host | null)[] = [];
-  private readonly stamps: number[] = [];
+  /**
+   * By pod slot: the host, the pod's serial and the update, side by side to share a cache line. A slot's next pod must
+   * not inherit the hint.
+   */
+  private readonly cells: (Host | number | null)[] = [];
   private update = 0;
 
   nextUpdate(): void {
@@ -21,19 +23,19 @@ export class Hints {
   }
 
   of({ slot, serial }: Pod): Host | null {
-    if (slot >= this.hosts.length || this.stamps[2 * slot] !== serial) return null;
-    const host = (this.stamps[2 * slot + 1] ?? 0) >= this.update - 1 ? (this.hosts[slot] ?? null) : null;
-    return host?.successor ?? host;
+    const { cells } = this;
+    if (3 * slot >= cells.length || cells[3 * slot + 1] !== serial) return null;
+    if ((cells[3 * slot + 2] as number) < this.update - 1) return null;
+    const host = cells[3 * slot] as Host;
+    return host.successor ?? host;
   }
 
   set({ slot, serial }: Pod, host: Host): void {
-    while (this.hosts.length <= slot) {
-      this.hosts.push(null);
-      this.stamps.push(-1, 0);
-    }
-    this.hosts[slot] = host;
-    this.stamps[2 * slot] = serial;
-    this.stamps[2 * slot + 1] = this.update;
+    const { cells } = this;
+    while (cells.length <= 3 * slot) cells.push(null, null, null);
+    if (cells[3 * slot] !== host) cells[3 * slot] = host;
+    cells[3 * slot + 1] = serial;
+    cells[3 * slot + 2] = this.update;
   }
 }
 

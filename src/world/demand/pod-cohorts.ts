@@ -41,6 +41,11 @@ function sameState(a: SampleState, b: SampleState): boolean {
   );
 }
 
+/** A turn that has passed does not count. */
+function sooner(nextMs: number, turnMs: number, nowMs: number): number {
+  return turnMs > nowMs && turnMs < nextMs ? turnMs : nextMs;
+}
+
 function isNewer({ pod: a }: Member, { pod: b }: Member): boolean {
   return ((a.boundAtMs ?? 0) - (b.boundAtMs ?? 0) || a.serial - b.serial) > 0;
 }
@@ -179,14 +184,12 @@ export class PodCohorts {
     const { cpuInitializationPeriodMs, metricsDelayMs, metricsWindowMs } = this.rules;
     let nextMs = (unsampledFlipsMs[0] ?? Infinity) + metricsDelayMs;
     if (pod.boundAtMs === null || pod.phase === "gone") return nextMs;
-    const consider = (turnMs: number): void => {
-      if (turnMs > nowMs && turnMs < nextMs) nextMs = turnMs;
-    };
-    consider(pod.boundAtMs + metricsDelayMs);
+    nextMs = sooner(nextMs, pod.boundAtMs + metricsDelayMs, nowMs);
     const initializedAtMs = pod.boundAtMs + cpuInitializationPeriodMs;
-    if (this.trustsCpuOf(pod, initializedAtMs) !== this.trustsCpuOf(pod, nowMs)) consider(initializedAtMs);
-    if (pod.ready) consider(pod.readyChangedAtMs + metricsWindowMs + metricsDelayMs);
-    for (const warmupMs of this.warmupsMs) consider(pod.boundAtMs + warmupMs + metricsDelayMs);
+    if (this.trustsCpuOf(pod, initializedAtMs) !== this.trustsCpuOf(pod, nowMs))
+      nextMs = sooner(nextMs, initializedAtMs, nowMs);
+    if (pod.ready) nextMs = sooner(nextMs, pod.readyChangedAtMs + metricsWindowMs + metricsDelayMs, nowMs);
+    for (const warmupMs of this.warmupsMs) nextMs = sooner(nextMs, pod.boundAtMs + warmupMs + metricsDelayMs, nowMs);
     return nextMs;
   }
 

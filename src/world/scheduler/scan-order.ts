@@ -41,7 +41,8 @@ export class ScanOrder {
     const { interleaved, places } = this;
     if (!this.stale) return interleaved;
     interleaved.interleave([...this.zones.values()]);
-    interleaved.ids.forEach((id, place) => (places[id] = place));
+    const { ids } = interleaved;
+    for (let place = 0; place < ids.length; place++) places[ids[place] ?? 0] = place;
     this.stale = false;
     return interleaved;
   }

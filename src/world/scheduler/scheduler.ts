@@ -106,9 +106,9 @@ export class Scheduler {
 
   /** Pods that were waiting for this one must not lose their room to pods further down the queue. */
   private wakeBesideBinding(bound: Pod): void {
-    const tallies = new Set(bound.shape.tallies);
+    const tallies = bound.shape.tallies.length > 0 ? new Set(bound.shape.tallies) : null;
     for (const line of this.queue.awaitingBindings) {
-      if (line.oldest?.nominatedNode || line.shape.rules.filtersByAny(tallies)) this.queue.wake(line);
+      if (line.oldest?.nominatedNode || (tallies && line.shape.rules.filtersByAny(tallies))) this.queue.wake(line);
     }
   }
 

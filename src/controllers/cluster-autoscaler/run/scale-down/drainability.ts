@@ -76,12 +76,11 @@ export class Drainability {
   /** Those of the pods that have to move, or the first that blocks the drain. */
   podsToMove(pods: readonly Pod[], budgetLeft: BudgetLeft): Pod[] | Blocker {
     const { nowMs } = this.context.clock;
-    const movers: Pod[] = [];
-    for (const pod of pods) {
-      if (pod.shape.staysWithNode || isLongTerminating(pod, nowMs)) continue;
+    // A pass of its own, in which the pods' trips to memory overlap.
+    const movers = pods.filter((pod) => !pod.shape.staysWithNode && !isLongTerminating(pod, nowMs));
+    for (const pod of movers) {
       const objection = this.traitsOf(pod.shape).unobjectionable ? undefined : this.objectionsTo(pod, budgetLeft)[0];
       if (objection) return Object.assign({}, objection, { pod: podId(pod), owner: pod.owner.subject });
-      movers.push(pod);
     }
     return movers;
   }

@@ -2,7 +2,7 @@ import { partsOf } from "../model/subject.js";
 
 /** The figures by which users are served badly, the gravest first: work that is not done, that waits, or that is disturbed. */
 const HARMS = [
-  ...["jobsLost", "jobsTimedOut", "jobsFailed", "secondsUnmet", "unmetFraction", "jobsUnfinished", "messagesLeft"],
+  ...["jobsLost", "jobsTimedOut", "secondsUnmet", "unmetFraction", "jobsUnfinished", "messagesLeft"],
   ...["waitP95", "waitMax", "waitMean", "waitP50", "pendingP95", "pendingPodMinutes"],
   ...["secondsInFallback", "secondsAtMax", "evictions"],
 ];

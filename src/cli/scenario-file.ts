@@ -1,8 +1,8 @@
-import { type Locate, locateError } from "../analysis/located.js";
-import { load } from "../scenario/load.js";
-import { resolve } from "../scenario/resolve.js";
+import { locateError, type Locate } from "../analysis/located.js";
 import type { Diagnostic } from "../model/diagnostics.js";
 import type { Scenario } from "../model/scenario.js";
+import { load } from "../scenario/load.js";
+import { resolve } from "../scenario/resolve.js";
 import type { SetOptions } from "./options.js";
 import { printWarnings } from "./streams.js";
 
@@ -20,11 +20,12 @@ export async function withScenario<Result>(
   file: string,
   { set = [] }: SetOptions,
   work: (opened: OpenScenario) => Result | Promise<Result>,
+  warn = printWarnings,
 ): Promise<Result> {
   const sources = await load(file, set);
   const resolved = resolve(sources, set);
   const locate: Locate = (path) => resolved.locate(path) ?? { file };
-  printWarnings(resolved.warnings);
+  warn(resolved.warnings);
   try {
     return await work({ sources, scenario: resolved.scenario, warnings: resolved.warnings, locate });
   } catch (error) {

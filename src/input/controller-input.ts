@@ -21,6 +21,8 @@ export interface KindRule {
   /** Its API groups: other projects have a Node and a Job of their own. */
   groups: readonly string[];
   isClusterWide?: true;
+  /** It is of use only to that kind, which a scenario may also write under that key. To ignore the kind leaves it out too. */
+  serves?: { kind: string; key: string };
   /** Where only some objects of the kind bear on scaling. */
   matters?(object: unknown): boolean;
   /** Cuts an object down to what is read of it, where that is more than its `spec`. */

@@ -33,6 +33,19 @@ test("they also agree on a cluster that is large enough for the scheduler to sam
   expect(fast).toEqual(naively(() => history(scenario)));
 });
 
+test("they agree with more sizes of pod than the scheduler remembers, on a cluster that fills up", async () => {
+  const workloads = Array.from({ length: 40 }, (_, index) => ({
+    name: `w${index}`,
+    replicas: { "0s": 1, "20s": 3, "50s": 1, "70s": 2 },
+    requests: { cpu: `${900 + 23 * index}m`, memory: `${3000 - 50 * index}Mi` },
+  }));
+  const nodeGroups = [{ name: "g", size: 34, maxSize: 40, zones: ["a", "b"], allocatable: { cpu: 4, memory: "8Gi" } }];
+  const scenario = await scenarioFrom({ duration: "2m", nodeGroups, workloads });
+  const fast = history(scenario);
+  expect(fast.summary.pendingPodMinutes).toBeGreaterThan(0);
+  expect(fast).toEqual(naively(() => history(scenario)));
+});
+
 test("recording and tracing everything changes no result", () =>
   checkClusters(30, async (input) => {
     const scenario = await scenarioFrom(input);

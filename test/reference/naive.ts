@@ -104,16 +104,21 @@ const naiveRemoval = {
   },
 };
 
+function pickAmongHighest(pod) {
+  const best = naivePicker.highestScoring.call(this, pod);
+  return best[best.length === 1 ? 0 : Math.floor(this.random() * best.length)];
+}
+
 function wakeAll() {
   this.byGroup = this.context.inventory.groups.map((group) => whyNoCandidates(group, this.cooldowns));
-  for (const tracked of this.context.inventory.nodes) this.awake.add(tracked);
+  for (const tracked of this.context.inventory.nodes) this.rouse(tracked);
 }
 
 const REPLACEMENTS = [
   // Every node is measured and judged in every loop.
   [Candidates.prototype, "wake", wakeAll],
   [NodePicker.prototype, "findFeasible", naivePicker.findFeasible],
-  [NodePicker.prototype, "highestScoring", naivePicker.highestScoring],
+  [NodePicker.prototype, "pickFeasible", pickAmongHighest],
   [Scheduler.prototype, "pass", naivePass],
   // Preemption is planned even where no bound pod has a lower priority.
   [Scheduler.prototype, "hasLowerPriority", () => true],

@@ -9,7 +9,7 @@ import { LIMITS } from "../../model/limits.js";
 
 /** Only a scenario has one of the first; any of the second marks one too, unless the file is plainly data. */
 const CHECKING_KEYS = ["expect", "observed"];
-const DESCRIBING_KEYS = ["duration", "manifests", "nodeGroups", ...POD_OWNER_LISTS];
+const DESCRIBING_KEYS = ["duration", "manifests", "nodeGroups", "nodePools", ...POD_OWNER_LISTS];
 /** Of a Kubernetes object, or of what `--format json` prints for a run. */
 const DATA_KEYS = ["apiVersion", "kind", "decisions"];
 const QUICK = { characters: 20_000, durationMs: 6 * HOUR_MS };

@@ -1,21 +1,22 @@
 import type { Command } from "commander";
-import { compare, type Comparison, playSide, type Side, type Variant } from "../../experiments/compare.js";
+import { compare, playSide, type Comparison, type Side, type Variant } from "../../experiments/compare.js";
 import { dependsOnSeed } from "../../experiments/randomness.js";
 import type { Override } from "../../input/sources.js";
+import { formatDiagnostic } from "../../model/diagnostics.js";
 import { formatDuration } from "../../model/duration.js";
 import { LIMITS } from "../../model/limits.js";
 import { renderDocument } from "../../output/document.js";
-import { comparisonJson } from "../../output/experiments/comparison-json.js";
 import { comparisonDocument, describeVariant, letterOf } from "../../output/experiments/comparison.js";
+import { comparisonJson } from "../../output/experiments/comparison-json.js";
 import { ONE_SEED_NOTE, seedsNote } from "../../output/experiments/phrases.js";
 import { DecisionSample } from "../../output/report/decision-sample.js";
 import { usageError } from "../errors.js";
-import { countWorkers, type ManyRunOptions, seedsOption, styleFor, workersOption } from "../experiments/options.js";
+import { countWorkers, seedsOption, styleFor, workersOption, type ManyRunOptions } from "../experiments/options.js";
 import { withRunner } from "../experiments/runner.js";
 import { formatOption, helpExample, setOption } from "../options.js";
 import { writeComparisonReport } from "../report-file.js";
 import { withScenario } from "../scenario-file.js";
-import { printJson, printLines } from "../streams.js";
+import { printJson, printLines, printWarnings } from "../streams.js";
 import { checkWritable } from "../write-file.js";
 
 interface CompareOptions extends ManyRunOptions {
@@ -35,16 +36,37 @@ function sidesOf(files: readonly string[], set: readonly Override[]): Named[] {
   ];
 }
 
-function play({ file, set }: Named, options: CompareOptions): Promise<Variant | null> {
+function play({ file, set }: Named, options: CompareOptions, warn: typeof printWarnings): Promise<Variant | null> {
   const { seeds, report } = options;
-  return withScenario(file, { set: [...set] }, async ({ sources, scenario, warnings, locate }) => {
-    if (report !== undefined) await checkWritable(report);
-    const keeps = report === undefined ? "run" : "report";
-    const workload = { label: "compare", file, sources, workers: countWorkers(options, seeds), runs: seeds, warnings };
-    return withRunner(workload, undefined, (runTrials) =>
-      playSide({ file, set, scenario }, { seeds, keeps, locate }, runTrials),
-    );
-  });
+  return withScenario(
+    file,
+    { set: [...set] },
+    async ({ sources, scenario, warnings, locate }) => {
+      if (report !== undefined) await checkWritable(report);
+      const keeps = report === undefined ? "run" : "report";
+      const workload = {
+        label: "compare",
+        file,
+        sources,
+        workers: countWorkers(options, seeds),
+        runs: seeds,
+        warnings,
+      };
+      return withRunner(workload, undefined, (runTrials) =>
+        playSide({ file, set, scenario }, { seeds, keeps, locate }, runTrials),
+      );
+    },
+    warn,
+  );
+}
+
+/** The sides mostly share their files, and so their warnings. */
+function warningOnce(): typeof printWarnings {
+  const said = new Set<string>();
+  return (warnings) => {
+    printWarnings(warnings.filter((warning) => !said.has(formatDiagnostic(warning))));
+    for (const warning of warnings) said.add(formatDiagnostic(warning));
+  };
 }
 
 /** What would make a difference mean less than it seems to. */
@@ -96,8 +118,9 @@ async function compareScenarios(files: string[], options: CompareOptions): Promi
 
   const variants: Variant[] = [];
   const losses: string[] = [];
+  const warn = warningOnce();
   for (const side of sides) {
-    const variant = await play(side, options);
+    const variant = await play(side, options, warn);
     if (variant) variants.push(variant);
     else losses.push(`${describeVariant(side)} did not finish, and is left out.`);
   }

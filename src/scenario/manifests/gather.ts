@@ -1,10 +1,11 @@
-import { Place } from "../../input/place.js";
-import { topLevelFields } from "../schema/scenario.js";
+import { ALL_INPUTS } from "../../controllers/inputs.js";
+import { KubeObjects, type ManifestFile } from "../../input/manifests/objects.js";
+import type { Place } from "../../input/place.js";
 import { readingAt, type Sources } from "../../input/sources.js";
 import { idOf } from "../../input/tree/layout.js";
 import { child, itemsAt, textAt, toPlain, type Tree } from "../../input/tree/tree.js";
+import { topLevelFields } from "../schema/scenario.js";
 import { manifestEntries } from "./entries.js";
-import { KubeObjects, type ManifestFile } from "../../input/manifests/objects.js";
 import { Reducer } from "./reduce.js";
 
 function addInline(reducer: Reducer, tree: Tree, listKind?: string): void {
@@ -26,11 +27,20 @@ function inlineFile(place: Place): ManifestFile {
   return reducer.file;
 }
 
+/** In lower case: the kinds that are ignored, and those that only serve them. */
+function leftOut(ignored: readonly string[], scenario: Place): Set<string> {
+  const kinds = new Set(ignored.map((kind) => kind.toLowerCase()));
+  for (const [kind, { serves }] of ALL_INPUTS.flatMap((input) => Object.entries(input.kinds ?? {}))) {
+    if (serves && kinds.has(serves.kind.toLowerCase()) && !scenario.at(serves.key).tree) kinds.add(kind.toLowerCase());
+  }
+  return kinds;
+}
+
 /** The objects under the scenario's `manifests`, and whether all of them could be read. */
 export function gatherObjects(scenario: Place, sources: Sources): { objects: KubeObjects; isWhole: boolean } {
   const ignored = scenario.at("ignore").parse(topLevelFields().ignore) ?? [];
   const written = new Set(itemsAt(scenario.tree, "workloads").flatMap((entry) => idOf("workloads", entry) ?? []));
-  const objects = new KubeObjects(scenario.diagnostics, new Set(ignored.map((kind) => kind.toLowerCase())), written);
+  const objects = new KubeObjects(scenario.diagnostics, leftOut(ignored, scenario), written);
   const seen = new Set<string>();
   let isWhole = true;
   for (const { place, pattern, namespace } of manifestEntries(scenario)) {

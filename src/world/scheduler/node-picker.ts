@@ -27,7 +27,7 @@ export class NodePicker {
 
   constructor(
     private readonly cluster: Cluster,
-    spec: SchedulerSpec,
+    readonly spec: SchedulerSpec,
     private readonly random: RandomStream,
   ) {
     this.siblings = new SiblingCounts(cluster);

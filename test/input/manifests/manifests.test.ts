@@ -166,6 +166,16 @@ test("ignore leaves a kind out, and another project's kind of the same name is s
   expect(await read(manifests, { ignore: ["CronJob", "Job"] })).toMatchObject({ workloads: [], nodes: [] });
 });
 
+test("to ignore NodePools leaves out their node classes too, as in release 1.0", async () => {
+  const nodeClass = (amiFamily) => ({
+    ...object("karpenter.k8s.aws/v1", "EC2NodeClass", "default"),
+    spec: { amiFamily },
+  });
+  const manifests = [WEB, nodeClass("AL2"), nodeClass("Bottlerocket")];
+  expect((await tried(manifests)).errors).toEqual([expect.stringContaining("this object is also at")]);
+  expect((await tried(manifests, { ignore: ["NodePool"] })).errors).toEqual([]);
+});
+
 test("a Job is a warning until it has a runTime", async () => {
   const job = workload("Job", "migrate");
   expect((await tried([job])).warnings).toEqual([expect.stringContaining("its pods never finish")]);

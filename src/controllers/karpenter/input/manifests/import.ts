@@ -12,12 +12,14 @@ import { importSettings } from "./settings.js";
 
 const CORE: KindRule = { groups: ["karpenter.sh"], isClusterWide: true };
 
+const serves = { kind: "NodePool", key: "nodePools" };
+
 export const KARPENTER_KINDS: Record<string, KindRule> = {
   NodePool: CORE,
-  NodeClaim: { ...CORE, reduce: reduceClaim },
-  NodeOverlay: CORE,
+  NodeClaim: { ...CORE, serves, reduce: reduceClaim },
+  NodeOverlay: { ...CORE, serves },
   ...Object.fromEntries(
-    Object.values(CLOUD_PROVIDERS).map(({ kind, group }) => [kind, { groups: [group], isClusterWide: true }]),
+    Object.values(CLOUD_PROVIDERS).map(({ kind, group }) => [kind, { groups: [group], isClusterWide: true, serves }]),
   ),
 };
 

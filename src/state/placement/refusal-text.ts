@@ -97,12 +97,12 @@ function byKindAndShortfalls(
 ): { index: number; nodes: number }[] {
   const { ids } = list;
   const counts = new Int32Array(PLAIN_SHORTFALLS * kinds.count);
+  const shortfalls = columns.plainShortfallsOf(ids, end, shape.cpu, shape.memory);
   const firsts: { index: number; sort: number }[] = [];
   for (let index = 0; index < end; index++) {
-    const id = ids[index]!;
-    const kindId = kindIds[id]!;
+    const kindId = kindIds[ids[index]!]!;
     if (kindId < 0) continue;
-    const sort = PLAIN_SHORTFALLS * kindId + columns.plainShortfalls(id, shape.cpu, shape.memory);
+    const sort = PLAIN_SHORTFALLS * kindId + shortfalls[index]!;
     if (counts[sort]!++ === 0) firsts.push({ index, sort });
   }
   return firsts.map(({ index, sort }) => ({ index, nodes: counts[sort]! }));

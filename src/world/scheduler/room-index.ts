@@ -69,12 +69,11 @@ export class RoomIndex {
     const { list, revision } = this.order;
     if (room.revision === revision) return room.words;
     const { ids } = list;
-    const { columns } = this.placement;
-    const { cpu, memory } = room;
+    const shortfalls = this.placement.columns.plainShortfallsOf(ids, ids.length, room.cpu, room.memory);
     const length = (ids.length >> 5) + 1;
     const words = (room.words = room.words.length === length ? room.words.fill(0) : new Int32Array(length));
     for (let place = 0; place < ids.length; place++) {
-      words[place >> 5]! |= Number(columns.plainShortfalls(ids[place]!, cpu, memory) === 0) << (place & 31);
+      words[place >> 5]! |= Number(shortfalls[place] === 0) << (place & 31);
     }
     room.revision = revision;
     return words;

@@ -18,15 +18,17 @@ export class NodeScores {
   scoreTaints(sheet: ScoreSheet, shape: PodShape): void {
     const byKind = (this.softTaints[shape.id] ??= []);
     const { size, hostIds, kindIds, totals } = sheet;
+    const tainted: number[] = [];
     let max = 0;
     for (let index = 0; index < size; index++) {
       const count = (byKind[kindIds[hostIds[index]!]!] ??= untoleratedSoftTaints(shape, sheet.hostAt(index)));
-      if (count > max) max = count;
+      if (count === 0) continue;
+      tainted.push(index);
+      max = Math.max(max, count);
     }
-    for (let index = 0; max > 0 && index < size; index++) {
-      const count = byKind[kindIds[hostIds[index]!]!]!;
-      totals[index]! += TAINT_WEIGHT * (count === 0 ? 100 : 100 - Math.floor((100 * count) / max));
-    }
+    // Upstream adds what is left of 100 to each node. Taking the rest off these few ranks them all the same.
+    for (const index of tainted)
+      totals[index]! -= TAINT_WEIGHT * Math.floor((100 * byKind[sheet.kindIdAt(index)]!) / max);
   }
 
   scoreNodeAffinity(sheet: ScoreSheet, shape: PodShape): void {

@@ -1,4 +1,3 @@
-import Table from "cli-table3";
 import stringWidth from "string-width";
 
 const NARROW_ONLY = /^[ -\u02ff\u2010-\u22ff\u2500-\u259f]*$/;
@@ -21,28 +20,10 @@ export function widest(texts: readonly string[]): number {
   return texts.reduce((most, text) => Math.max(most, widthOf(text)), 0);
 }
 
-/** cli-table3 takes about 1 ms a row, so a longer table is padded plainly, to the same look. */
-const MOST_ROWS_DRAWN = 200;
-const BORDERS =
-  "top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid";
-
 /** A line for each row, in columns without borders. Cells are already escaped, and may be coloured. */
 export function drawTable(rows: readonly (readonly string[])[], isRightAligned: (column: number) => boolean): string[] {
-  if (rows.length === 0 || rows.length > MOST_ROWS_DRAWN) return alignColumns(rows, isRightAligned);
-  const table = new Table({
-    chars: { ...Object.fromEntries(BORDERS.split(" ").map((name) => [name, ""])), middle: GAP },
-    colAligns: (rows[0] ?? []).map((_, column) => (isRightAligned(column) ? "right" : "left")),
-    style: { head: [], border: [], "padding-left": 0, "padding-right": 0 },
-  });
-  table.push(...rows.map((row) => [...row]));
-  return table
-    .toString()
-    .split("\n")
-    .map((line) => line.trimEnd());
-}
-
-function alignColumns(rows: readonly (readonly string[])[], isRightAligned: (column: number) => boolean): string[] {
-  const widths = (rows[0] ?? []).map((_, column) => widest(rows.map((row) => row[column] ?? "")));
+  // An empty column still takes one cell.
+  const widths = (rows[0] ?? []).map((_, column) => Math.max(1, widest(rows.map((row) => row[column] ?? ""))));
   const align = (cell: string, column: number): string =>
     (isRightAligned(column) ? alignRight : alignLeft)(cell, widths[column] ?? 0);
   return rows.map((row) => row.map(align).join(GAP).trimEnd());

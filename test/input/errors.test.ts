@@ -8,7 +8,7 @@ async function errorsOf(yaml: string) {
   return (await attempt(`duration: 1h\n${yaml}`)).errors;
 }
 
-test("every error is given at once, in the file's order, with its place and its mend", async () => {
+test("every error is given at once, in the file's order, with its place and its fix", async () => {
   const errors = await errorsOf(`nodeGroups:
   - name: general
     maxSze: 5
@@ -81,6 +81,10 @@ test.each([
   ["observed: [{ signal: cluster.healthy, series: 1 }]", "not a number over time"],
   ["clusterAutoscaler: { expander: 'random,price' }", "no expander can follow random"],
   ["clusterAutoscaler: { expander: 'price,price' }", "specified multiple times"],
+  ["clusterAutoscaler: { expander: grpc }", "is not simulated. Name the expander"],
+  ["clusterAutoscaler: ['--expander=grpc,least-waste']", "is not simulated. Name the expander"],
+  ["clusterAutoscaler: { expander: least-wast }", 'did you mean "least-waste"?'],
+  ["clusterAutoscaler: [--enable-proactive-scaleup=1]", "is not simulated"],
   ["clusterAutoscaler: { cores-total: '9:1' }", "MIN at most MAX"],
   ["clusterAutoscaler: [--enable-proactive-scaleup]", "is not simulated"],
   ["clusterAutoscaler: { drain-priority-config: '0:1', max-graceful-termination-sec: 5 }", "cannot be used together"],
@@ -180,4 +184,9 @@ describe("limits", () => {
       expect.stringContaining("limit of 32"),
     ]);
   });
+});
+
+// Go's strconv.ParseBool, which pflag uses, reads all of these as false.
+test.each(["false", "False", "f", "0"])("a flag that is not simulated may be turned off with %s", async (word) => {
+  expect(await errorsOf(`clusterAutoscaler: [--enable-proactive-scaleup=${word}]`)).toEqual([]);
 });

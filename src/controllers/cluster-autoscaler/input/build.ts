@@ -3,7 +3,8 @@ import { CLUSTER_FLAGS, type ClusterFlags } from "../model/flags.js";
 import { nearestName } from "../../../model/names.js";
 import type { Place } from "../../../input/place.js";
 import { STRAY_WORDS } from "./flag-list.js";
-import { flagKinds, groupBounds } from "./schema.js";
+import { PRIORITY_CONFIG_MAP } from "./manifests.js";
+import { flagKinds, groupBounds, readBoolean } from "./schema.js";
 import { INERT_FLAGS, REMOVED_FLAGS, UNSIMULATED_FLAGS } from "./other-flags.js";
 import { mismatch } from "../../../input/schema/values.js";
 import { entriesAt, itemsAt, textAt, toPlain } from "../../../input/tree/tree.js";
@@ -12,12 +13,16 @@ import type { Context } from "../../../input/build/context.js";
 const OTHER_NAMES = ["nodes", "ignore-taint", ...INERT_FLAGS, ...UNSIMULATED_FLAGS.keys(), ...REMOVED_FLAGS];
 const FRACTIONS = ["scale-down-utilization-threshold", "scale-down-gpu-utilization-threshold"] as const;
 
+function isDefault(written: string | undefined, fallback: string): boolean {
+  return fallback === "false" ? readBoolean(written) === false : written?.toLowerCase() === fallback;
+}
+
 function checkOtherFlag(name: string, place: Place): void {
   const fallback = UNSIMULATED_FLAGS.get(name);
   if (name === STRAY_WORDS) {
     const words = itemsAt(place.tree).map((word) => `"${textAt(word)}"`);
     place.warn(`Cluster Autoscaler ignores ${words.join(", ")}. A boolean flag takes a value only as --flag=false.`);
-  } else if (fallback !== undefined && textAt(place.tree)?.toLowerCase() !== fallback) {
+  } else if (fallback !== undefined && !isDefault(textAt(place.tree), fallback)) {
     place.error(
       "this changes decisions and is not simulated. To run without it, set it to null under clusterAutoscaler.",
     );
@@ -41,8 +46,7 @@ function checkTogether(flags: ClusterFlags, place: Place, { imported }: Context)
   else if (expander.slice(0, -1).includes("random"))
     place.at("expander").error("no expander can follow random. Put it last.");
   if (expander.includes("priority") && imported.priorityOf === null) {
-    const message =
-      "priority has nothing to go by. Add the ConfigMap cluster-autoscaler-priority-expander to manifests.";
+    const message = `priority has nothing to go by. Add the ConfigMap ${PRIORITY_CONFIG_MAP} to manifests.`;
     place.at("expander").warn(message);
   }
   if (place.at("drain-priority-config").tree && place.at("max-graceful-termination-sec").tree) {

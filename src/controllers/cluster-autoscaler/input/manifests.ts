@@ -9,6 +9,8 @@ import { InputError } from "../../../model/diagnostics.js";
 import { flagsFromList } from "./flag-list.js";
 import { readGroupBounds } from "./schema.js";
 
+export const PRIORITY_CONFIG_MAP = "cluster-autoscaler-priority-expander";
+
 /** The container's words from the program's name on, with `$(NAME)` filled in from its own environment. */
 function commandLine(container: Tree): Tree[] {
   const variables = new Map(
@@ -96,5 +98,3 @@ export function statedBounds(flag: Tree | undefined): Map<string, Record<"minSiz
   });
   return new Map(bounds);
 }
-
-export const PRIORITY_CONFIG_MAP = "cluster-autoscaler-priority-expander";

@@ -10,6 +10,10 @@ const TRUTHS = new Map([
   ...["false", "f", "0"].map((word) => [word, false] as const),
 ]);
 
+export function readBoolean(value: unknown): boolean | null {
+  return TRUTHS.get(String(value).toLowerCase()) ?? null;
+}
+
 /** On a command line every value is text. */
 function unquoted(schema: z.ZodType<number>): z.ZodType<number> {
   return z.preprocess((value) => (typeof value === "string" && /^-?\d+$/.test(value) ? Number(value) : value), schema);
@@ -24,6 +28,15 @@ function commaSeparated<Value>(item: z.ZodType<Value>): z.ZodType<Value[]> {
         .filter((part) => part !== "")
         .map((part) => parse(item, typeof part === "string" ? part.trim() : part));
     },
+  );
+}
+
+function expander(): z.ZodType<FlagValues["expanders"][number]> {
+  const simulated = oneOf(...EXPANDERS);
+  const refusal = `grpc asks a server of your own, and is not simulated. Name the expander that chooses most like it: ${EXPANDERS.join(", ")}.`;
+  return checkedBy(
+    () => simulated,
+    (value, parse) => (value === "grpc" ? parse.refuse(refusal) : parse(simulated, value)),
   );
 }
 
@@ -45,7 +58,7 @@ export function readGroupBounds(value: unknown): (Bounds & { group: string }) | 
 export const groupBounds = once(() => oneOrMore(colonSeparated("MIN:MAX:NAME", readGroupBounds)));
 
 export const flagKinds = once((): { [Kind in keyof FlagValues]: z.ZodType<FlagValues[Kind]> } => ({
-  boolean: scalar("true or false", { type: "boolean" }, (value) => TRUTHS.get(String(value).toLowerCase()) ?? null),
+  boolean: scalar("true or false", { type: "boolean" }, readBoolean),
   duration: duration(),
   period: period(),
   count: unquoted(count()),
@@ -53,7 +66,7 @@ export const flagKinds = once((): { [Kind in keyof FlagValues]: z.ZodType<FlagVa
   number: amount(),
   text: text(),
   strings: commaSeparated(text()),
-  expanders: commaSeparated(oneOf(...EXPANDERS)),
+  expanders: commaSeparated(expander()),
   bounds: colonSeparated("MIN:MAX", (value) => {
     const bounds = readBounds(value);
     return bounds && !bounds.prefix && !bounds.suffix ? { min: bounds.min, max: bounds.max } : null;

@@ -54,6 +54,13 @@ describe("the table", () => {
 });
 
 describe("JSON", () => {
+  it("warns once of jobs that no pool can run", async () => {
+    const { warnings } = await json(
+      "duration: 5m\nrunners: [{ name: ci }]\njobs: [{ at: 0, duration: 1m, runsOn: gpu }]",
+    );
+    expect(warnings).toEqual([expect.stringContaining("jobs.0: no pool can run these jobs (runsOn [gpu])")]);
+  });
+
   it("has the documented shape, in seconds", async () => {
     const result = await json(FAILING);
     expect(result).toMatchObject({ version: 1, name: "Stepping", duration: 300, passed: false, warnings: [] });

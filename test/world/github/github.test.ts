@@ -23,11 +23,10 @@ describe("dispatch", () => {
 
   test("says once why no pool can run a kind of job", async () => {
     const runners = [{ name: "other", organization: "globex", labels: ["gpu"] }];
-    const { because, run } = await playPool({}, [jobFor(["gpu"], { count: 3 })], { runners });
+    const { because } = await playPool({}, [jobFor(["gpu"], { count: 3 })], { runners });
     expect(because("NoMatchingPool").map(({ message }) => message)).toEqual([
       "no pool can run jobs for [gpu] in acme/app: ci lacks gpu; other serves other repositories",
     ]);
-    expect(run.warnings).toMatchObject([{ path: "jobs.0" }]);
   });
 });
 

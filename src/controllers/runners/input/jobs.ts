@@ -17,11 +17,7 @@ type Pools = readonly RunnerRegistration[];
 
 function routeTo(pool: RunnerRegistration | undefined): JobRoute {
   const repository = pool?.scope?.kind === "repository" ? pool.scope.name : null;
-  if (!pool?.scaleSet)
-    return {
-      repository,
-      runsOn: pool ? usualRunsOn(pool) : [],
-    };
+  if (!pool?.scaleSet) return { repository, runsOn: pool ? usualRunsOn(pool) : [] };
   const { name, labels } = pool.scaleSet;
   return { repository, runsOn: labels.length > 0 ? labels : [name] };
 }
@@ -70,8 +66,12 @@ function buildHistory({ input, place }: Entry<JobSourceInput>, pools: Pools, { t
 function checkRoute(route: JobRoute, pools: Pools, place: Place): void {
   if (route.runsOn.length === 0)
     place.at("runsOn").error("missing. With several pools, say which labels these jobs need.");
-  else if (!canRun(pools, route))
-    place.warn(`no pool can run these jobs (${describeRoute(route)}), so they only wait.`);
+  else if (!canRun(pools, route)) {
+    const fix = "Check runsOn and repository against the pools' labels and scopes.";
+    place.warn(
+      `no pool can run these jobs (${describeRoute(route)}), so they only wait, and no summary counts them. ${fix}`,
+    );
+  }
 }
 
 function buildJobSource(entry: Entry<JobSourceInput>, pools: Pools, context: Context): JobSourceSpec[] {

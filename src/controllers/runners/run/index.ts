@@ -1,5 +1,4 @@
 import { ScenarioProblem } from "../../../model/diagnostics.js";
-import { poolCanRun } from "../../../model/github.js";
 import { settingChanged } from "../../../model/recorder.js";
 import type { Summary } from "../../../model/run.js";
 import { readSeries } from "../../../model/series-reader.js";
@@ -106,14 +105,8 @@ function handleEvents({ world, endpoints }: RunnersContext, pools: ReadonlyMap<s
   });
 }
 
-function warnOfSurprises({ world, controller }: RunnersContext): void {
-  const { runners, runnerWorkloads, jobs } = world.scenario;
-  for (const source of jobs) {
-    if (source.kind === "history" || [...runners, ...runnerWorkloads].some((pool) => poolCanRun(pool, source.route)))
-      continue;
-    const fix = "Check runsOn and repository against the pools' labels and scopes.";
-    world.warn(`jobs.${source.id}`, `no runner pool can run these jobs, so no summary counts them. ${fix}`);
-  }
+function warnOfCachedAnswers({ world, controller }: RunnersContext): void {
+  const { runners } = world.scenario;
   const readsGitHub = runners.some(({ autoscaler }) => autoscaler !== null && autoscaler.metrics.length > 0);
   if (readsGitHub && controller.syncPeriodMs < controller.rules.answerLifeMs) {
     const caveat =
@@ -160,7 +153,7 @@ function start(world: World): () => Pick<Summary, "runners"> {
   const pools = new Map(accounts.map((account) => [account.spec.id, wirePool(account, context)]));
   for (const { pool } of pools.values()) pool.populate();
   handleEvents(context, pools);
-  warnOfSurprises(context);
+  warnOfCachedAnswers(context);
   world.apis.github = context.endpoints;
   const counts = new Map(Array.from(pools, ([id, { pool }]) => [id, pool.runners]));
   for (const account of ofWorkloads) {

@@ -1,10 +1,9 @@
 import { listed } from "../../../model/names.js";
 import type { NodeBlocker } from "../../../model/node-blockers.js";
 import { percent } from "../../../model/numbers.js";
-import { describeRefusals } from "../../../wording/world.js";
 import type { ClusterBlocker } from "../model/blockers.js";
 import { blockerFix } from "./fixes.js";
-import { describeBlocker } from "./wording-nodes.js";
+import { describeBlocker, describeMinimum, describeMisfit, PLAIN_CAUSES } from "./wording-nodes.js";
 
 export function ownBlockers(blockers: readonly NodeBlocker[] = []): ClusterBlocker[] {
   return blockers.filter((blocker) => blocker.controller === "cluster");
@@ -12,18 +11,15 @@ export function ownBlockers(blockers: readonly NodeBlocker[] = []): ClusterBlock
 
 function cause(blocker: ClusterBlocker): string {
   switch (blocker.reason) {
-    case "ScaleDownDisabled":
-      return "scale-down-enabled is false";
     case "NotAutoscaled":
-      return "it is in no node group";
+    case "ScaleDownDisabled":
     case "ScaleDownDisabledAnnotation":
-      return "it is annotated scale-down-disabled";
     case "ScaleDownUnreadyDisabled":
-      return "it is unready, and scale-down-unready-enabled is false";
+      return PLAIN_CAUSES[blocker.reason];
     case "NodeGroupMinSizeReached":
       return `group ${blocker.group} is at its minSize of ${blocker.minSize}`;
     case "MinimalResourceLimitExceeded":
-      return `without it the cluster would be below its minimum of ${blocker.resources.join(" and ")}`;
+      return describeMinimum(blocker.resources);
     case "NotUnderutilized":
       return `${percent(blocker.utilization ?? 0, 1)} of its ${blocker.resource} is requested${blocker.onlyDaemonSets ? " by DaemonSets alone" : ""}, above the ${percent(blocker.threshold, 1)} threshold`;
     case "BlockedByPod":
@@ -31,7 +27,7 @@ function cause(blocker: ClusterBlocker): string {
     case "SeveralBudgets":
       return `pod ${blocker.pod} is under budgets ${blocker.budgets.join(" and ")}, and the API server evicts no pod that has more than one`;
     case "NoPlaceToMovePods":
-      return `pod ${blocker.pod} fits nowhere else (${describeRefusals(blocker.refusals) || "there is no other node"})`;
+      return describeMisfit(blocker);
   }
 }
 

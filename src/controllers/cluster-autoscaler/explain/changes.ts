@@ -27,12 +27,17 @@ const RAISED_THRESHOLD = 0.7;
 
 type PodBlocker = Pick<Blocker, "blockingReason" | "owner" | "budget" | "volumes">;
 
-function flag(name: keyof ClusterFlags, value: unknown, from: unknown): Edit {
-  return edit(`clusterAutoscaler.${name}`, value, `Cluster Autoscaler's --${name}`, from);
+function flagSetting(name: keyof ClusterFlags): { path: string; field: string } {
+  return { path: `clusterAutoscaler.${name}`, field: `Cluster Autoscaler's --${name}` };
 }
 
 function flagLift(name: keyof ClusterFlags, value: unknown, from: unknown): Lift {
-  return { owner: null, edits: [flag(name, value, from)] };
+  const { path, field } = flagSetting(name);
+  return { owner: null, edits: [edit(path, value, field, from)] };
+}
+
+function higherThresholds(threshold: number): number[] {
+  return [0.6, 0.7, 0.8].filter((value) => value > threshold);
 }
 
 /** The nodes at 0s are minSize unless the scenario says otherwise, and are to stay as many. */
@@ -131,12 +136,7 @@ function flagChanges({ scenario, run }: Basis, flags: ClusterFlags): Change[] {
     name: keyof ClusterFlags,
     now: unknown,
     values: unknown[],
-  ): Change[] =>
-    steps(
-      { lever: `${lever} ${name}`, subject: null, aim },
-      { path: `clusterAutoscaler.${name}`, field: `Cluster Autoscaler's --${name}`, now },
-      values,
-    );
+  ): Change[] => steps({ lever: `${lever} ${name}`, subject: null, aim }, { ...flagSetting(name), now }, values);
   const shorten = (
     aim: Change["aim"],
     name:
@@ -153,13 +153,7 @@ function flagChanges({ scenario, run }: Basis, flags: ClusterFlags): Change[] {
   const comeAndGo = sumOf(nodeGroups, "nodesAdded") > 0 || unneededMs > 30 * MINUTE_MS;
   const hasChoice = scenario.nodeGroups.length > 1;
   return [
-    ...tune(
-      "save",
-      "Raise",
-      "scale-down-utilization-threshold",
-      threshold,
-      [0.6, 0.7, 0.8].filter((value) => value > threshold),
-    ),
+    ...tune("save", "Raise", "scale-down-utilization-threshold", threshold, higherThresholds(threshold)),
     ...(comeAndGo
       ? [
           ...shorten("save", "scale-down-unneeded-time", 10, 5, 2),
@@ -211,13 +205,7 @@ function groupChanges({ run }: Basis, group: NodeGroupSpec): Change[] {
       ...change,
       edits: [...change.edits, ...sameStart(group)],
     })),
-    ...tune(
-      "save",
-      "Raise",
-      "options.scaleDownUtilizationThreshold",
-      threshold,
-      [0.6, 0.7, 0.8].filter((value) => value > threshold),
-    ),
+    ...tune("save", "Raise", "options.scaleDownUtilizationThreshold", threshold, higherThresholds(threshold)),
     ...tune("save", "Lower", "options.scaleDownUnneededTime", formatDuration(unneededMs), shorter(unneededMs, 10, 5)),
     ...tune("serve", "Raise", "minSize", minSize, raised(minSize, peakNodes ?? 0)).map(startingWith),
     ...tune((peakNodes ?? 0) >= maxSize ? "limit" : "spare", "Raise", "maxSize", maxSize, lifted(maxSize)),

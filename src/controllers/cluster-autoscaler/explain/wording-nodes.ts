@@ -1,3 +1,4 @@
+import type { DecisionFor } from "../../../model/decision.js";
 import { formatDuration } from "../../../model/duration.js";
 import { listed } from "../../../model/names.js";
 import { counted, percent } from "../../../model/numbers.js";
@@ -11,6 +12,25 @@ const COOLDOWN_CAUSES: Record<Cooldown["after"], string> = {
   delete: "deletion",
   failure: "failed deletion",
 };
+
+/** Causes that read the same in a decision and in a list of blockers. */
+export const PLAIN_CAUSES = {
+  NotAutoscaled: "it is in no node group",
+  ScaleDownDisabled: "scale-down-enabled is false",
+  ScaleDownDisabledAnnotation: "it is annotated scale-down-disabled",
+  ScaleDownUnreadyDisabled: "it is unready, and scale-down-unready-enabled is false",
+};
+
+export function describeMinimum(resources: readonly string[]): string {
+  return `without it the cluster would be below its minimum of ${resources.join(" and ")}`;
+}
+
+export function describeMisfit({
+  pod,
+  refusals,
+}: Pick<DecisionFor<"NoPlaceToMovePods">["details"], "pod" | "refusals">): string {
+  return `pod ${pod} fits nowhere else (${describeRefusals(refusals) || "there is no other node"})`;
+}
 
 function usage({ resource, utilization }: Usage): string {
   return utilization === null ? "utilization unknown" : `${resource} ${percent(utilization, 1)} requested`;
@@ -97,7 +117,10 @@ export function describeNodeDecision(decision: NodeDecision): string {
 function describeKeep({ reason, details }: Extract<NodeDecision, { action: "keep" }>): string {
   switch (reason) {
     case "NotAutoscaled":
-      return "it is in no node group";
+    case "ScaleDownDisabled":
+    case "ScaleDownDisabledAnnotation":
+    case "ScaleDownUnreadyDisabled":
+      return PLAIN_CAUSES[reason];
     case "NodeGroupMinSizeReached":
       return `${usage(details)}, but its group needs it for its minSize of ${details.minSize}`;
     case "CurrentlyBeingDeleted":
@@ -106,12 +129,6 @@ function describeKeep({ reason, details }: Extract<NodeDecision, { action: "keep
       return "its drain is under way";
     case "NodeStarting":
       return "it is still starting";
-    case "ScaleDownDisabled":
-      return "scale-down-enabled is false";
-    case "ScaleDownDisabledAnnotation":
-      return "it is annotated scale-down-disabled";
-    case "ScaleDownUnreadyDisabled":
-      return "it is unready, and scale-down-unready-enabled is false";
     case "UnexpectedError":
       return "it has no allocatable cpu or memory, so it has no utilization";
     case "NotUnderutilized":
@@ -119,14 +136,14 @@ function describeKeep({ reason, details }: Extract<NodeDecision, { action: "keep
     case "BlockedByPod":
       return `${usage(details)}, but ${describeBlocker(details)}`;
     case "NoPlaceToMovePods":
-      return `${usage(details)}, but pod ${details.pod} fits nowhere else (${describeRefusals(details.refusals) || "there is no other node"})`;
+      return `${usage(details)}, but ${describeMisfit(details)}`;
     case "UnneededLimitReached":
       return `${usage(details)}, but this loop has found as many unneeded nodes as it may`;
     case "NotUnneededLongEnough":
     case "NotUnreadyLongEnough":
       return `unneeded since ${formatDuration(details.sinceMs)}, and may go after ${formatDuration(details.dueAtMs)}`;
     case "MinimalResourceLimitExceeded":
-      return `without it the cluster would be below its minimum of ${details.resources.join(" and ")}`;
+      return describeMinimum(details.resources);
     case "AtomicScaleDownFailed":
       return "its zero-or-max group goes only when all of its nodes are due";
     case "ScaleDownInCooldown":

@@ -54,6 +54,10 @@ interface Owner {
   servedAtMs: number[];
 }
 
+function newOwner(): Owner {
+  return { byKind: new Map(), open: null, unschedulable: null, lastRefusal: null, hasPreempted: false, servedAtMs: [] };
+}
+
 function refusedGroups(decision: Refusal): GroupRefusal[] {
   return decision.reason === "ScaleUpNoOptionsAvailable" ? decision.details.refused : [];
 }
@@ -109,19 +113,8 @@ export function detectPendingPods(scenario: Scenario): Detector {
   const measured = measuredSpan(scenario);
   const owners = new Map<string, Owner>();
   const ownerOf = (subject: string): Owner => {
-    let owner = owners.get(subject);
-    if (!owner)
-      owners.set(
-        subject,
-        (owner = {
-          byKind: new Map(),
-          open: null,
-          unschedulable: null,
-          lastRefusal: null,
-          hasPreempted: false,
-          servedAtMs: [],
-        }),
-      );
+    const owner = owners.get(subject) ?? newOwner();
+    owners.set(subject, owner);
     return owner;
   };
   const close = (owner: Owner | undefined, atMs: number): void => {
@@ -138,6 +131,11 @@ export function detectPendingPods(scenario: Scenario): Detector {
     const refusals = owner.byKind.get(kind) ?? { first: decision, spans: [] };
     owner.byKind.set(kind, refusals);
     refusals.spans.push((owner.open = { fromMs: decision.atMs, toMs: scenario.durationMs }));
+  };
+
+  const noteScaleUp = (decision: DecisionFor<"ScaledUpGroup">): void => {
+    for (const { subject } of decision.details.pods) ownerOf(subject).servedAtMs.push(decision.atMs);
+    for (const subject of fullyServed(decision)) close(owners.get(subject), decision.atMs);
   };
 
   const refusedSymptoms = (subject: string, owner: Owner, run: Run): Symptom[] =>
@@ -190,16 +188,11 @@ export function detectPendingPods(scenario: Scenario): Detector {
     hears: ["scheduler", "cluster", "runners"],
     onDecision(decision) {
       const { subject, atMs } = decision;
-      if (decision.reason === "ScaledUpGroup")
-        for (const served of decision.details.pods) ownerOf(served.subject).servedAtMs.push(atMs);
       if (decision.reason === "Preempted") ownerOf(subject).hasPreempted = true;
       else if (decision.reason === "Unschedulable") ownerOf(subject).unschedulable = decision;
       else if (decision.action === "no-scale-up") ownerOf(subject).lastRefusal = decision;
-      else if (decision.reason === "ScaledUpGroup")
-        for (const served of fullyServed(decision)) close(owners.get(served), atMs);
-      else if (hasPoolState(decision) && decision.details.pool.pending === 0) {
-        close(owners.get(subject), atMs);
-      }
+      else if (decision.reason === "ScaledUpGroup") noteScaleUp(decision);
+      else if (hasPoolState(decision) && decision.details.pool.pending === 0) close(owners.get(subject), atMs);
       if (decision.reason === "ScaleUpNoOptionsAvailable" || decision.reason === "ScaleUpLimitedByMaxNodesTotal")
         noteRefusal(decision);
     },
@@ -223,9 +216,7 @@ declare module "../../../../wording/symptom.js" {
   }
 }
 
-export const PENDING_FINDINGS: FindingKinds<
-  "PodsFitNoGroup" | "PinnedAtMaxSize" | "PinnedAtClusterLimit" | "PodsStayPending" | "WaitsBehindExpendablePods"
-> = {
+export const PENDING_FINDINGS: FindingKinds<RefusedKind | "PodsStayPending" | "WaitsBehindExpendablePods"> = {
   PodsFitNoGroup: {
     rank: 20,
     meaning: "Pending pods fit a new node of no group",

@@ -42,12 +42,16 @@ export interface MetricFailure {
 
 export type MetricQuery = Pick<HpaMetric, "type" | "name" | "container" | "selector">;
 
+/** Whether a metric is one value for the whole workload, rather than a sample from each pod. */
+export function isOutsideMetric({ type }: Pick<HpaMetric, "type">): boolean {
+  return type === "Object" || type === "External";
+}
+
 /** Whether an entry of `metrics` is part of what an HPA's metric reads, leaving aside whose pods it describes. */
 export function feeds(spec: MetricSpec, query: MetricQuery): boolean {
   const { kind, name, labels } = spec;
   if (name !== query.name) return false;
-  if (query.type === "Object" || query.type === "External")
-    return kind !== "pods" && spec.reader === null && selects(query.selector, labels);
+  if (isOutsideMetric(query)) return kind !== "pods" && spec.reader === null && selects(query.selector, labels);
   if (kind !== "pods") return false;
   const isResource = name === "cpu" || name === "memory";
   if (query.type !== "Pods") return isResource;

@@ -1,6 +1,6 @@
 import { groupedBy } from "../../../engine/collections.js";
 import { canGoUnmet } from "../../../model/demand-bounds.js";
-import { feeds, type HpaMetric } from "../../../model/metrics-api.js";
+import { feeds, type HpaMetric, isOutsideMetric } from "../../../model/metrics-api.js";
 import type { MetricSpec } from "../../../model/metrics.js";
 import type { WorkloadSpec } from "../../../model/workloads.js";
 import { type Basis, type Change, lifted, lowered, raised, steps, weightsOf } from "../../../wording/changes.js";
@@ -118,7 +118,7 @@ export function hpaChanges(basis: Basis): Change[] {
   return hpas.flatMap((hpa) => {
     const [workload, loads = []] = [byId.get(hpa.target), loadsOf.get(hpa.target)];
     const isFed = hpa.metrics.some((metric) =>
-      (metric.type === "External" || metric.type === "Object" ? outside : loads).some((spec) => feeds(spec, metric)),
+      (isOutsideMetric(metric) ? outside : loads).some((spec) => feeds(spec, metric)),
     );
     return workload && isFed ? changesOf(basis, hpa, workload, loads) : [];
   });

@@ -1,12 +1,14 @@
 import type { Track } from "../../../engine/track.js";
+import { isOutsideMetric } from "../../../model/metrics-api.js";
 import type { WorkloadSpec } from "../../../model/workloads.js";
 import { limitLine, type ChartSource, type WorkloadCharts } from "../../../wording/charts.js";
 import { settingTrack } from "../../../wording/tracks.js";
 import type { HpaSpec } from "../model/spec.js";
+import { cpuUtilizationTarget } from "./metrics.js";
 
-function cpuTarget({ metrics }: HpaSpec): number | null {
-  const percent = metrics.find(({ type, name }) => type === "Resource" && name === "cpu")?.target.averageUtilization;
-  return typeof percent === "number" ? percent / 100 : null;
+function cpuTarget(hpa: HpaSpec): number | null {
+  const percent = cpuUtilizationTarget(hpa);
+  return percent === null ? null : percent / 100;
 }
 
 export function hpaCharts({ scenario }: ChartSource, { id }: WorkloadSpec): WorkloadCharts {
@@ -17,7 +19,7 @@ export function hpaCharts({ scenario }: ChartSource, { id }: WorkloadSpec): Work
       first ? read(first) : null,
       changes.map(({ atMs, hpa }) => [atMs, read(hpa)]),
     );
-  const outside = (first?.metrics ?? []).filter(({ type }) => type === "External" || type === "Object");
+  const outside = (first?.metrics ?? []).filter(isOutsideMetric);
   const maxReplicas = setting((hpa) => hpa.maxReplicas);
   return {
     metricIds: scenario.metrics.filter((spec) => outside.some(({ name }) => name === spec.name)).map((spec) => spec.id),

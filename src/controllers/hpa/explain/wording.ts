@@ -1,4 +1,5 @@
 import { formatDuration } from "../../../model/duration.js";
+import type { ScalingPolicy } from "../../../model/hpa-behavior.js";
 import type { MetricFailure } from "../../../model/metrics-api.js";
 import { listed } from "../../../model/names.js";
 import { bytes, counted, percent, rounded } from "../../../model/numbers.js";
@@ -97,14 +98,17 @@ function describeWindow({ reason, replicas, windowMs }: WindowHold, from: number
   return `${verb} ${replicas} by the ${formatDuration(windowMs)} scale-${direction} window`;
 }
 
+export function describePolicy({ type, value, periodMs }: ScalingPolicy): string {
+  return `${type === "Pods" ? counted(value, "pod") : `${value}%`} per ${formatDuration(periodMs)}`;
+}
+
 function describeLimit({ reason, replicas, policy }: RateLimit): string {
   if (reason === "TooManyReplicas") return `capped at maxReplicas ${replicas}`;
   if (reason === "TooFewReplicas") return `held at minReplicas ${replicas}`;
   const direction = reason === "ScaleUpLimit" ? "up" : "down";
   if (policy === "Disabled") return `but scale-${direction} is disabled`;
   if (policy === null || policy === "Default") return `limited to ${replicas} by the scale-${direction} rate`;
-  const step = policy.type === "Pods" ? counted(policy.value, "pod") : `${policy.value}%`;
-  return `limited to ${replicas} by ${step} per ${formatDuration(policy.periodMs)}`;
+  return `limited to ${replicas} by ${describePolicy(policy)}`;
 }
 
 function describeScaling(details: ScalingDetails, from: number | null): string {

@@ -7,8 +7,8 @@ import { activeFault, countOf, type Explanation, present, quote } from "../../..
 import type { Note, SubjectHistory } from "../../../wording/history.js";
 import { whyBatchCount } from "../../../wording/workload-notes.js";
 import { hasMetrics, isScaling, type Proposal, type RateLimit, type WindowHold } from "../model/decisions.js";
-import { readsPods } from "./findings/misreadings.js";
-import { describeHpaMetric, lastWord } from "./wording.js";
+import { readsPods } from "./metrics.js";
+import { describeHpaMetric, describePolicy, lastWord } from "./wording.js";
 
 function windowNote({ reason, recommendation, recommendedAtMs, windowMs }: WindowHold): Note {
   const [direction, extreme] = reason === "ScaleUpStabilized" ? ["up", "lowest"] : ["down", "highest"];
@@ -25,11 +25,7 @@ function policyNote({ reason, policy, replicas }: RateLimit): Note | null {
   if (policy === "Disabled") return { topic: "policy", text: `${field}.selectPolicy is Disabled` };
   if (policy === "Default")
     return { topic: "policy", text: "without a behavior, one pass may double the count, or raise it to 4" };
-  const step = policy.type === "Pods" ? counted(policy.value, "pod") : `${policy.value}%`;
-  return {
-    topic: "policy",
-    text: `${field} allows ${step} per ${formatDuration(policy.periodMs)}, which comes to ${replicas} for now`,
-  };
+  return { topic: "policy", text: `${field} allows ${describePolicy(policy)}, which comes to ${replicas} for now` };
 }
 
 function setAsideNote(name: string, { missingPods, unreadyPods, ratio, adjusted }: Proposal): Note | null {

@@ -1,7 +1,7 @@
 import { given, refuseKeys } from "../../../input/build/context.js";
 import { buildBehavior } from "../../../input/build/hpa-behavior.js";
 import type { Place } from "../../../input/place.js";
-import type { HpaMetric, HpaTarget } from "../../../model/metrics-api.js";
+import { type HpaMetric, type HpaTarget, isOutsideMetric } from "../../../model/metrics-api.js";
 import type { HpaControllerSpec, HpaSpec } from "../model/spec.js";
 import { hpaController, type HpaInput, type HpaMetricInput } from "./schema.js";
 
@@ -92,7 +92,7 @@ export function buildHpa(input: HpaInput, place: Place, target: string, controll
       .error(
         "must be greater than or equal to 1. If the cluster has the HPAScaleToZero gate, set hpaController.scaleToZero.",
       );
-  } else if (minReplicas === 0 && !metrics.some(({ type }) => type === "Object" || type === "External")) {
+  } else if (minReplicas === 0 && !metrics.some(isOutsideMetric)) {
     place
       .at("metrics")
       .error("must specify at least one Object or External metric to support scaling to zero replicas.");

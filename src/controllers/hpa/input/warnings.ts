@@ -1,6 +1,6 @@
-import { addTo } from "../../../engine/collections.js";
+import { groupedBy } from "../../../engine/collections.js";
 import type { Place } from "../../../input/place.js";
-import { feeds, type HpaMetric } from "../../../model/metrics-api.js";
+import { feeds, type HpaMetric, isOutsideMetric } from "../../../model/metrics-api.js";
 import type { MetricSpec } from "../../../model/metrics.js";
 import { nearestName } from "../../../model/names.js";
 import { runningContainers, type PodTemplate } from "../../../model/pod-template.js";
@@ -20,7 +20,7 @@ function missingRequest({ type, name, container, target }: HpaMetric, template: 
 function fixForMetric({ type, name, selector }: HpaMetric, target: string, names: Iterable<string>): string {
   const nearest = nearestName(name, names);
   if (nearest !== null && nearest !== name) return `Is it the one named "${nearest}"?`;
-  if (type !== "External" && type !== "Object") return `Add { workload: ${target}, name: ${name}, total: … }.`;
+  if (!isOutsideMetric({ type })) return `Add { workload: ${target}, name: ${name}, total: … }.`;
   return `Add { name: ${name}, ${selector.length > 0 ? "labels: { … }, " : ""}value: … }.`;
 }
 
@@ -31,8 +31,7 @@ export function warnOfIdleHpas(
   metrics: readonly MetricSpec[],
 ): void {
   const byId = new Map(workloads.map((workload) => [workload.id, workload]));
-  const byName = new Map<string, MetricSpec[]>();
-  for (const entry of metrics) addTo(byName, entry.name, entry);
+  const byName = groupedBy(metrics, ({ name }) => name);
   for (const { spec, place } of hpas) {
     const workload = byId.get(spec.target);
     if (!workload) continue;

@@ -53,7 +53,7 @@ export function detectHpaFaults(scenario: Scenario): Detector {
     if (!hasMetrics(decision)) {
       unreadable.end(subject, atMs);
       if (decision.action === "fail" || decision.reason === "ScalingDisabled") broken.begin(subject, atMs, decision);
-    } else if (decision.details.metrics.some((report) => "problem" in report)) {
+    } else if (failuresIn(decision).length > 0) {
       if (!unreadable.has(subject) || decision.action === "fail") unreadable.begin(subject, atMs, decision);
       if (spareReplicas(decision) > 0) blocked.begin(subject, atMs, decision, spareReplicas(decision));
     } else unreadable.end(subject, atMs);
@@ -100,7 +100,7 @@ export function detectHpaFaults(scenario: Scenario): Detector {
         .filter(({ subject, longestMs }) => longestMs >= enoughMs && !blocks.some((block) => block.subject === subject))
         .map((tally): Symptom => {
           const { cause: decision } = tally;
-          const variant = decision.details.metrics.find((report) => "problem" in report)?.problem ?? "";
+          const variant = failuresIn(decision)[0]?.problem ?? "";
           const facts = { variant, decision, degraded: isDegraded(scenario, decision) };
           return { kind: "MetricUnreadable", ...headingOf(tally), ...facts };
         });

@@ -1,7 +1,7 @@
 import { groupedBy } from "../../../../engine/collections.js";
 import type { DecisionFor } from "../../../../model/decision.js";
 import { MINUTE_MS } from "../../../../model/duration.js";
-import { feeds } from "../../../../model/metrics-api.js";
+import { feeds, isOutsideMetric } from "../../../../model/metrics-api.js";
 import type { PodMetricSpec } from "../../../../model/metrics.js";
 import { listed } from "../../../../model/names.js";
 import { counted, rounded } from "../../../../model/numbers.js";
@@ -19,6 +19,7 @@ import type { Detector, FindingKinds, Symptom } from "../../../../wording/sympto
 import { trackOf } from "../../../../wording/tracks.js";
 import { decidingReport, isScaling, type ScalingDecision } from "../../model/decisions.js";
 import type { HpaSpec } from "../../model/spec.js";
+import { cpuUtilizationTarget, readsPods } from "../metrics.js";
 import { quoted } from "../wording.js";
 import { steadyNeed } from "./peak-need.js";
 
@@ -71,7 +72,7 @@ function outOfReach(
   entries: readonly PodMetricSpec[],
 ): Symptom | [] {
   const subject = `workloads.${workload.id}`;
-  const target = hpa.metrics.find(({ type, name }) => type === "Resource" && name === "cpu")?.target.averageUtilization;
+  const target = cpuUtilizationTarget(hpa);
   const spans = spansWhere(trackOf(run.signals, `${subject}.unmetFraction`), measuredSpan(scenario), isPositive);
   if (!target || !spans[0] || totalMs(spans) < UNREADY_MS) return [];
   const ceiling = ceilingOf(
@@ -166,19 +167,14 @@ export function detectMisreadings(scenario: Scenario): Detector {
   };
 }
 
-/** An AverageValue target on an Object or External metric is the only kind that does not look at the pods. */
-export function readsPods({ metrics }: HpaSpec): boolean {
-  return metrics.some(({ type, target }) => (type !== "Object" && type !== "External") || target.milliValue !== null);
-}
-
 /** A Value target's ratio is multiplied by the ready pods. */
 function unreadyBrake(scenario: Scenario, decision: DecisionFor<"ReadinessFailure">): Symptom | [] {
   const { subject, atMs, details } = decision;
   const span = overlap({ fromMs: atMs, toMs: details.untilMs ?? Infinity }, measuredSpan(scenario));
   const metrics = scenario.hpas.find(({ target }) => target === subjectName(subject))?.metrics ?? [];
   for (const metric of lengthMs(span) >= UNREADY_MS && details.pods > 0 ? metrics : []) {
-    const { type, name, target } = metric;
-    if ((type !== "Object" && type !== "External") || target.milliValue === null) continue;
+    const { name, target } = metric;
+    if (!isOutsideMetric(metric) || target.milliValue === null) continue;
     const sources = scenario.metrics.filter((spec) => spec.kind === "value").filter((spec) => feeds(spec, metric));
     const middleMs = Math.floor((span.fromMs + span.toMs) / 2);
     const value = sources.reduce((sum, spec) => sum + readSeries(spec.value, scenario.seed).heldValueAt(middleMs), 0);

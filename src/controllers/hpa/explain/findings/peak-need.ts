@@ -1,3 +1,4 @@
+import { isOutsideMetric } from "../../../../model/metrics-api.js";
 import type { PodMetricSpec } from "../../../../model/metrics.js";
 import { runningContainers, type PodTemplate } from "../../../../model/pod-template.js";
 import { amountOf } from "../../../../model/resources.js";
@@ -19,7 +20,7 @@ const ROUNDING_ERROR = 1e-9;
 
 /** The scenario's entries for a metric of the subject's pods. There are none for an External or Object metric. */
 export function podMetricsBehind({ metrics }: Scenario, subject: string, report: MetricReport): PodMetricSpec[] {
-  if (report.type === "External" || report.type === "Object") return [];
+  if (isOutsideMetric(report)) return [];
   const id = subjectName(subject);
   return metrics
     .filter((spec) => spec.kind === "pods")

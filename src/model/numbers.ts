@@ -54,3 +54,8 @@ export function formatValue(value: SignalValue, unit: Unit): string {
   if (typeof value !== "number") return String(value ?? "-");
   return `${value < 0 ? "-" : ""}${formatNumber(Math.abs(value), unit)}`;
 }
+
+/** As Go's strconv reads a decimal number: no suffix, no space. NaN for any other text. */
+export function plainNumber(written: string | undefined): number {
+  return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(written ?? "") ? Number(written) : NaN;
+}

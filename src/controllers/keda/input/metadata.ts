@@ -1,15 +1,11 @@
 import type { Place } from "../../../input/place.js";
 import { type Labels, labelValue } from "../../../model/labels.js";
 import { nearestName } from "../../../model/names.js";
+import { plainNumber } from "../../../model/numbers.js";
 
 /** Who turns a bad object down. Each ends a sentence. */
 export const REFUSED = "so KEDA refuses the object.";
 export const NEVER_READY = "so KEDA accepts the object but never scales with it.";
-
-/** As Go's strconv reads numbers: no suffix, no space. */
-export function plainNumber(written: string | undefined): number {
-  return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(written ?? "") ? Number(written) : NaN;
-}
 
 /** A trigger's `metadata`, which remembers the keys that were asked for. */
 export class Metadata {

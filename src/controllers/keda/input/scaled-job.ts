@@ -1,7 +1,7 @@
 import type { Place } from "../../../input/place.js";
 import { count } from "../../../input/schema/values.js";
+import { plainNumber } from "../../../model/numbers.js";
 import type { ScaledJobSpec } from "../model/spec.js";
-import { plainNumber } from "./metadata.js";
 import { kedaFields, scaledJob } from "./schema.js";
 import { buildTriggers, type ScalerContext } from "./triggers.js";
 

@@ -4,6 +4,7 @@ import { buildBehavior } from "../../../input/build/hpa-behavior.js";
 import type { Place } from "../../../input/place.js";
 import type { HpaBehavior } from "../../../model/hpa-behavior.js";
 import { type HpaMetric, toMilli } from "../../../model/metrics-api.js";
+import { plainNumber } from "../../../model/numbers.js";
 import { compileFormula } from "../model/formula.js";
 import {
   COMPOSITE_METRIC,
@@ -12,7 +13,7 @@ import {
   type ScalingModifiers,
   type TriggerSpec,
 } from "../model/spec.js";
-import { NEVER_READY, plainNumber, REFUSED } from "./metadata.js";
+import { NEVER_READY, REFUSED } from "./metadata.js";
 import { scaledObject, type ScaledObjectInput } from "./schema.js";
 import { buildTriggers, type ScalerContext, type Triggers } from "./triggers.js";
 

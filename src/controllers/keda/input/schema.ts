@@ -77,7 +77,7 @@ export const scaledObject = once(() =>
       idleReplicaCount: optional(count(), "The count while it is not active."),
       fallback: optional(
         object({
-          failureThreshold: required(count(), "Failures in a row that are borne."),
+          failureThreshold: required(count(), "Failures in a row that are tolerated."),
           replicas: required(count(), "The count that a failing trigger then asks for."),
           behavior: optional(oneOf(...FALLBACK_BEHAVIORS), "Default: static."),
         }),

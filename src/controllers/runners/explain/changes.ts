@@ -1,7 +1,6 @@
-import { MINUTE_MS } from "../../../model/duration.js";
 import { type Basis, type Change, lifted, lowered, raised, steps } from "../../../wording/changes.js";
 import { figuresOf } from "../../../wording/figures.js";
-import type { RunnerPoolSpec } from "../model/spec.js";
+import { DEFAULT_SCALE_DOWN_DELAY_MS, type RunnerPoolSpec } from "../model/spec.js";
 
 function changesOf({ run }: Basis, { id, scaleSet, autoscaler }: RunnerPoolSpec): Change[] {
   const subject = `runners.${id}`;
@@ -21,7 +20,7 @@ function changesOf({ run }: Basis, { id, scaleSet, autoscaler }: RunnerPoolSpec)
       { path: `${subject}.${part}.${key}`, field: `${object} ${id}, ${key}`, now },
       values,
     );
-  const delaySeconds = (autoscaler?.scaleDownDelayMs ?? 10 * MINUTE_MS) / 1000;
+  const delaySeconds = (autoscaler?.scaleDownDelayMs ?? DEFAULT_SCALE_DOWN_DELAY_MS) / 1000;
   return [
     ...tune("save", `Lower the ${minKey}`, minKey, least, [Math.floor(least * 0.75), ...lowered(least, 0)]),
     ...tune(

@@ -4,6 +4,7 @@ import { counted } from "../../../model/numbers.js";
 import type { Run } from "../../../model/run.js";
 import type { Scenario } from "../../../model/scenario.js";
 import { subjectName } from "../../../model/subject.js";
+import { ANNOTATIONS } from "../../../model/well-known.js";
 import { Episodes, headingOf } from "../../../wording/episodes.js";
 import { figuresOf } from "../../../wording/figures.js";
 import { jobWaits, lasting } from "../../../wording/phrases.js";
@@ -111,7 +112,7 @@ export function detectRunnerTrouble(scenario: Scenario): Detector {
 }
 
 const LOSS_FIXES = new Map([
-  ["evicted", 'Annotate the runners\' pods cluster-autoscaler.kubernetes.io/safe-to-evict: "false".'],
+  ["evicted", `Annotate the runners' pods ${ANNOTATIONS.safeToEvict}: "false".`],
   [
     "workflow-pod-no-room",
     "Neither the scheduler nor an autoscaler sees a workflow pod. Add its requests to the runner's own and remove them from the hook template.",

@@ -6,9 +6,9 @@ import {
   type DraftChart,
   type DraftLine,
   type DraftSection,
+  limitLine,
   signalTrack,
   SUBJECTS_ON_SHOW,
-  unlessFlat,
 } from "../../../wording/charts.js";
 import { type HeadlineFigure, sumOf, worstOf } from "../../../wording/figures.js";
 import { settingTrack, sumTracks } from "../../../wording/tracks.js";
@@ -22,14 +22,14 @@ function runnerLines(trackOf: (field: string) => Track): DraftLine[] {
   ];
 }
 
-function limitLine({ scenario }: ChartSource, { id, autoscaler, scaleSet }: RunnerPoolSpec): DraftLine[] {
+function maximumLine({ scenario }: ChartSource, { id, autoscaler, scaleSet }: RunnerPoolSpec): DraftLine[] {
   const changes = scenario.events.flatMap((event): [number, number | null][] => {
     if (event.kind === "setScaleSet" && event.pool === id) return [[event.atMs, event.scaleSet.maxRunners]];
     if (event.kind === "setRunnerAutoscaler" && event.pool === id) return [[event.atMs, event.autoscaler.maxReplicas]];
     return [];
   });
   const track = settingTrack(scaleSet?.maxRunners ?? autoscaler?.maxReplicas ?? null, changes);
-  return unlessFlat({ label: scaleSet ? "maxRunners" : "maxReplicas", tone: "neutral", style: "limit", track });
+  return limitLine(scaleSet ? "maxRunners" : "maxReplicas", track);
 }
 
 function poolCharts(source: ChartSource, pool: RunnerPoolSpec): DraftChart[] {
@@ -37,7 +37,7 @@ function poolCharts(source: ChartSource, pool: RunnerPoolSpec): DraftChart[] {
   const trackOf = (field: string): Track => signalTrack(source, `runners.${pool.id}.${field}`);
   const queued: DraftLine = { label: "queued", tone: "trouble", style: "area", track: trackOf("queued") };
   return [
-    { title: "Runners", unit: "count", about, lines: [...runnerLines(trackOf), ...limitLine(source, pool)] },
+    { title: "Runners", unit: "count", about, lines: [...runnerLines(trackOf), ...maximumLine(source, pool)] },
     { title: "Job queue", unit: "count", about, lines: [{ ...queued, compared: true }] },
   ];
 }

@@ -4,10 +4,8 @@ import type { Machine } from "../../../model/nodes.js";
 import type { PodTemplate } from "../../../model/pod-template.js";
 import type { RunnerPoolInput } from "./schema.js";
 
-const GITHUB_ARCHITECTURES = new Map([
-  ["arm64", "arm64"],
-  ["arm", "arm"],
-]);
+/** GitHub and Kubernetes name these alike. Any other is taken for x64. */
+const ARM_ARCHITECTURES = ["arm64", "arm"];
 
 /** The value that every node which could take the pods has for a label, as far as the scenario says. */
 function settledValue(
@@ -28,7 +26,8 @@ function settledValue(
 
 /** GitHub labels a runner by the machine that it runs on. */
 export function defaultRunnerLabels(template: PodTemplate, machines: readonly Machine[]): string[] {
-  const architecture = GITHUB_ARCHITECTURES.get(settledValue("kubernetes.io/arch", template, machines) ?? "");
+  const settled = settledValue("kubernetes.io/arch", template, machines);
+  const architecture = ARM_ARCHITECTURES.find((name) => name === settled);
   return [SELF_HOSTED, settledValue("kubernetes.io/os", template, machines) ?? "linux", architecture ?? "x64"];
 }
 

@@ -1,5 +1,6 @@
 // Upstream: actions-runner-controller/controllers/actions.summerwind.net/autoscaling.go
 import type { RunnerScope } from "../../../model/github.js";
+import { plainNumber } from "../../../model/numbers.js";
 import type { RunnerMetricSpec } from "./spec.js";
 
 export const QUEUE_METRIC = "TotalNumberOfQueuedAndInProgressWorkflowRuns";
@@ -24,12 +25,12 @@ export type MetricSettings =
   | { type: typeof QUEUE_METRIC; repositories: readonly string[] | null };
 
 const METRICS_FIELD = "validating autoscaling metrics: spec.autoscaling.metrics[]";
-const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
 /** NaN for text that is no finite decimal number. */
 function parseSetting(text: string | null, fallback: number): number {
   if (!text) return fallback;
-  return DECIMAL.test(text) && Number.isFinite(Number(text)) ? Number(text) : NaN;
+  const value = plainNumber(text);
+  return Number.isFinite(value) ? value : NaN;
 }
 
 function unparsable(path: string, field: string): Rejection {

@@ -29,6 +29,8 @@ export interface ScaleUpTrigger {
   durationMs: number | null;
 }
 
+export const DEFAULT_SCALE_DOWN_DELAY_MS = 600_000;
+
 /** A HorizontalRunnerAutoscaler's spec. */
 export interface RunnerAutoscalerSpec {
   minReplicas: number | null;

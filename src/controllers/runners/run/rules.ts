@@ -1,7 +1,7 @@
 import type { AutoscalerReason, AutoscalerWorking } from "../model/decisions.js";
 import type { Rejection } from "../model/metric-settings.js";
 import type { CheckedAutoscaler } from "../model/rejection.js";
-import type { RunnerAutoscalerSpec, RunnerPoolSpec } from "../model/spec.js";
+import { DEFAULT_SCALE_DOWN_DELAY_MS, type RunnerAutoscalerSpec, type RunnerPoolSpec } from "../model/spec.js";
 import type { GitHubApi } from "../../../world/github/api.js";
 
 /** What a HorizontalRunnerAutoscaler remembers from one pass to the next. */
@@ -49,8 +49,6 @@ export interface RunnerRules {
   /** How long the controller's HTTP client reuses one of GitHub's answers. */
   answerLifeMs: number;
 }
-
-const DEFAULT_SCALE_DOWN_DELAY_MS = 600_000;
 
 /** -Infinity before the first scale-out. */
 export function holdEndMs({ spec, status }: Pass): number {

@@ -1,5 +1,6 @@
 // Upstream: actions-runner-controller/controllers/actions.summerwind.net/horizontal_runner_autoscaler_webhook.go
 import { Phase, type Clock } from "../../../engine/clock.js";
+import { addTo } from "../../../engine/collections.js";
 import type { JobRoute, RunnerScope } from "../../../model/github.js";
 import { labelsUnknownToWebhook } from "../model/matching.js";
 import type { RunnerAutoscalerSpec, RunnerPoolSpec } from "../model/spec.js";
@@ -58,9 +59,7 @@ export class WebhookServer {
     if (target === null || reserveForMs === null) return;
     this.applyDueBatch();
     if (this.batch.size === 0) this.openBatch();
-    const changes = this.batch.get(target) ?? [];
-    changes.push(action === "queued" ? { reserveForMs } : "release");
-    this.batch.set(target, changes);
+    addTo(this.batch, target, action === "queued" ? { reserveForMs } : "release");
   }
 
   private match(route: JobRoute): WebhookTarget[] {

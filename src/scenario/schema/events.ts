@@ -17,7 +17,7 @@ const actions = once(() => {
   return {
     set: optional(
       mapOf(() => z.unknown()),
-      "New values by path: replicas, suspend, hpa.*, autoscaler.* or scaleSet.*, a group's minSize or maxSize, or a node pool's spec.",
+      "New values by path: replicas, suspend, hpa.*, keda.*, autoscaler.* or scaleSet.*, a group's minSize or maxSize, or a node pool's spec.",
     ),
     rollout: optional(object({ workload }), "A rolling update by the Deployment's strategy."),
     readinessFailure: optional(

@@ -48,7 +48,7 @@ export const topLevelFields = once(() => ({
     "Kubernetes objects: files, folders, globs, - for standard input, { file, namespace }, or objects inline.",
   ),
   ignore: optional(oneOrMore(name()), "Kinds in `manifests` to leave out."),
-  nodeGroups: entries(nodeGroup, "Sets of like nodes. With no group and no node, capacity is unlimited."),
+  nodeGroups: entries(nodeGroup, "Sets of like nodes. With no group, node pool or node, capacity is unlimited."),
   nodes: entries(node, "Single nodes that exist at 0s."),
   prices: optional(parsedApart(pricesSchema), "Discounts on the built-in catalogue's prices."),
   workloads: entries(workload, "Deployments and their like, or overrides for those in `manifests`."),

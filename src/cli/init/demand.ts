@@ -1,17 +1,17 @@
 import type { HpaSpec } from "../../controllers/hpa/model/spec.js";
 import { allHpas } from "../../controllers/keda/model/index.js";
 import { groupedBy } from "../../engine/collections.js";
-import { type Labels, selects } from "../../model/labels.js";
-import type { HpaMetric } from "../../model/metrics-api.js";
+import { selects, type Labels } from "../../model/labels.js";
+import { isOutsideMetric, type HpaMetric } from "../../model/metrics-api.js";
 import { bytes, counted } from "../../model/numbers.js";
 import { readSeries } from "../../model/series-reader.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
 import { UsageReader } from "../../world/demand/usage-reader.js";
+import { comment, flow, significant, type Value } from "../yaml-lines.js";
 import type { LoadSource } from "./load-source.js";
 import type { Loads } from "./loads.js";
 import type { ManifestSummary } from "./manifest-summary.js";
 import { triggerEntries } from "./trigger-loads.js";
-import { comment, flow, significant, type Value } from "../yaml-lines.js";
 
 /** Within the HPA's tolerance, so that an ordinary day neither adds pods nor removes any. */
 const USUAL_SHARE_OF_TARGET = 0.95;
@@ -42,7 +42,7 @@ export function demandLines({ scenario, guessedTargets }: ManifestSummary, loads
   const metricsOf = (hpas: readonly HpaSpec[], isOutside: boolean): [HpaMetric, HpaSpec, WorkloadSpec, LoadSource][] =>
     hpas.flatMap((hpa) => {
       const workload = workloads.get(hpa.target);
-      const metrics = hpa.metrics.filter(({ type }) => (type === "Object" || type === "External") === isOutside);
+      const metrics = hpa.metrics.filter((metric) => isOutsideMetric(metric) === isOutside);
       return workload
         ? metrics.map((metric): [HpaMetric, HpaSpec, WorkloadSpec, LoadSource] => [
             metric,

@@ -2,6 +2,7 @@ import type { SignalSource } from "../../engine/signal-recorder.js";
 import type { QueueMetricSpec, ValueMetricSpec } from "../../model/metrics.js";
 import {
   feeds,
+  isOutsideMetric,
   OUTAGE,
   toMilli,
   UNDESCRIBED,
@@ -93,7 +94,7 @@ export class MetricsApi {
 
   probe(metric: HpaMetric): MetricProbe {
     const { selection, values, delayMs, adapter } = this;
-    if (metric.type !== "Object" && metric.type !== "External") return new PodProbe(metric, selection, delayMs);
+    if (!isOutsideMetric(metric)) return new PodProbe(metric, selection, delayMs);
     const sources = adapter ? [adapter(metric.name)] : [...values.values()].filter(({ spec }) => feeds(spec, metric));
     for (const source of sources) source.watch?.(this.sourceChanged);
     return new ValueProbe(sources, metric.target.milliValue === null ? null : selection, delayMs);

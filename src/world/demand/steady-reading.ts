@@ -1,6 +1,7 @@
 import { openingValue } from "../../model/metrics.js";
 import {
   feeds,
+  isOutsideMetric,
   toMilli,
   type HpaMetric,
   type OpeningValues,
@@ -19,7 +20,7 @@ export function steadyReading(
   metric: HpaMetric,
   opening?: OpeningValues,
 ): (pods: number) => PodsReading | ValueReading {
-  if (metric.type === "Object" || metric.type === "External") {
+  if (isOutsideMetric(metric)) {
     const values = opening
       ? [opening(metric.name) || 0]
       : metrics.flatMap((spec) => (spec.kind !== "pods" && feeds(spec, metric) ? openingValue(spec, seed) : []));

@@ -2,6 +2,7 @@ import type { RandomStream } from "../../engine/random.js";
 import type { SchedulerSpec } from "../../model/scenario.js";
 import type { Cluster } from "../../state/cluster.js";
 import type { Host } from "../../state/placement/host.js";
+import type { PodShape } from "../../state/placement/pod-shape.js";
 import { Refusal } from "../../state/placement/refusal.js";
 import type { Pod } from "../../state/pod.js";
 import { NomineeFilter } from "./nominees.js";
@@ -14,6 +15,14 @@ import { SiblingCounts } from "./sibling-counts.js";
 import { scoreDefaultSpread, scoreOwnSpread } from "./spread-score.js";
 
 // Upstream: kubernetes/pkg/scheduler/schedule_one.go
+
+/** Up to this many, scoring them all is quicker than finding those that cannot win. */
+const FEW_HOSTS = 8;
+
+/** Whether no preference of its own, or of another pod's, tells alike hosts apart. */
+function isScoredByKind({ rules, template }: PodShape): boolean {
+  return rules.preferences.length + rules.softSpread.length + template.nodeAffinity.preferred.length === 0;
+}
 
 /** The scheduler's choice of node for one pod: filter, sample, score, and break the tie at random. */
 export class NodePicker {
@@ -66,12 +75,14 @@ export class NodePicker {
     const { sheet } = this;
     const { shape } = pod;
     if (sheet.size === 1) return sheet.hostAt(0);
+    const feasible = sheet.size;
+    const siblings = this.siblings.of(pod);
     this.resourceScores.score(sheet, shape);
+    if (feasible > FEW_HOSTS && isScoredByKind(shape)) sheet.dropOutranked(siblings?.byHost);
     if (this.cluster.placement.kinds.hasSoftTaints) this.nodeScores.scoreTaints(sheet, shape);
     this.nodeScores.scoreNodeAffinity(sheet, shape);
     scorePodAffinity(sheet, shape);
-    const siblings = this.siblings.of(pod);
-    if (siblings) scoreDefaultSpread(sheet, siblings, this.siblings.zoneByHost);
+    if (siblings) scoreDefaultSpread(sheet, siblings, this.siblings.zoneByHost, feasible);
     else if (shape.rules.softSpread.length > 0) scoreOwnSpread(sheet, shape.rules.softSpread);
     return sheet.best(this.random);
   }

@@ -1,4 +1,5 @@
 import type { RandomStream } from "../../engine/random.js";
+import type { Counts } from "../../state/placement/counts.js";
 import type { Host } from "../../state/placement/host.js";
 import type { Placement } from "../../state/placement/placement.js";
 
@@ -12,6 +13,7 @@ export class ScoreSheet {
   hostIds = new Int32Array(0);
   totals = new Int32Array(0);
   raw = new Float64Array(0);
+  private bestByKind = new Int32Array(0);
 
   /** By host id. */
   readonly kindIds: readonly number[];
@@ -42,6 +44,30 @@ export class ScoreSheet {
 
   kindIdAt(index: number): number {
     return this.kindIds[this.hostIds[index]!]!;
+  }
+
+  /**
+   * For a pod whose remaining scores go only by the kind of host and its siblings there: drops each host without a
+   * sibling that is behind an earlier such host of its kind. It could not win, and sets no bound of any range.
+   */
+  dropOutranked(siblingsByHost: Counts | undefined): void {
+    const { size, hostIds, totals, kindIds } = this;
+    const kinds = this.placement.kinds.count;
+    if (this.bestByKind.length < kinds) this.bestByKind = new Int32Array(2 * kinds);
+    const bestByKind = this.bestByKind.fill(0);
+    let kept = 0;
+    for (let index = 0; index < size; index++) {
+      const id = hostIds[index]!;
+      const total = totals[index]!;
+      if (!siblingsByHost || siblingsByHost.get(id) === 0) {
+        const kindId = kindIds[id]!;
+        if (total < bestByKind[kindId]!) continue;
+        bestByKind[kindId] = total;
+      }
+      hostIds[kept] = id;
+      totals[kept++] = total;
+    }
+    this.size = kept;
   }
 
   /** Takes a raw figure for each index, to be normalised against their range. NaN leaves a node out. */

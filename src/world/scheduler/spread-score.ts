@@ -57,10 +57,11 @@ export function scoreDefaultSpread(
   sheet: ScoreSheet,
   { byHost, byZone }: Siblings,
   zoneByHost: readonly number[],
+  feasibleHosts: number,
 ): void {
   const { size, raw, hostIds } = sheet;
   const zones = zonesAmong(sheet, zoneByHost);
-  const hostWeight = podWeight(size);
+  const hostWeight = podWeight(feasibleHosts);
   const zoneWeight = podWeight(zones.length);
   // Both by zone, one place up for the nodes without the label. Most nodes hold no sibling.
   const inZone: number[] = [];

@@ -97,12 +97,13 @@ function byKindAndShortfalls(
 ): { index: number; nodes: number }[] {
   const { ids } = list;
   const counts = new Int32Array(PLAIN_SHORTFALLS * kinds.count);
-  const shortfalls = columns.plainShortfallsOf(ids, end, shape.cpu, shape.memory);
+  const { cpu, memory } = shape;
   const firsts: { index: number; sort: number }[] = [];
   for (let index = 0; index < end; index++) {
-    const kindId = kindIds[ids[index]!]!;
+    const id = ids[index]!;
+    const kindId = kindIds[id]!;
     if (kindId < 0) continue;
-    const sort = PLAIN_SHORTFALLS * kindId + shortfalls[index]!;
+    const sort = PLAIN_SHORTFALLS * kindId + columns.plainShortfalls(id, cpu, memory);
     if (counts[sort]!++ === 0) firsts.push({ index, sort });
   }
   return firsts.map(({ index, sort }) => ({ index, nodes: counts[sort]! }));

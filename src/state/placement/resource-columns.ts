@@ -48,7 +48,6 @@ export class ResourceColumns {
   /** What DaemonSet pods request, and what mirror pods do. */
   private daemonRequested = new Float64Array(0);
   private mirrorRequested = new Float64Array(0);
-  private scratch = new Uint8Array(0);
 
   constructor(resourceNames: Iterable<string>) {
     const fixed = ["cpu", "memory", "pods", "cpu", "memory"];
@@ -117,18 +116,12 @@ export class ResourceColumns {
 
   /** A bit each for cpu, memory and a pod slot, if the host lacks it. */
   plainShortfalls(hostId: number, cpu: number, memory: number): number {
-    return lacking(this.free, hostId * this.stride, cpu > 0 ? cpu : -Infinity, memory > 0 ? memory : -Infinity);
-  }
-
-  /** The `plainShortfalls` of the first `end` hosts. The list holds until the next call. */
-  plainShortfallsOf(hostIds: readonly number[], end: number, cpu: number, memory: number): Uint8Array {
-    if (this.scratch.length < end) this.scratch = new Uint8Array(2 * end);
-    const { free, stride, scratch } = this;
-    const leastCpu = cpu > 0 ? cpu : -Infinity;
-    const leastMemory = memory > 0 ? memory : -Infinity;
-    for (let index = 0; index < end; index++)
-      scratch[index] = lacking(free, hostIds[index]! * stride, leastCpu, leastMemory);
-    return scratch;
+    const { free } = this;
+    const row = hostId * this.stride;
+    // Which hosts have room is as good as random, so branches here would often be mispredicted.
+    const lacksCpu = Number(cpu > free[row + CPU]!) & Number(cpu > 0);
+    const lacksMemory = Number(memory > free[row + MEMORY]!) & Number(memory > 0);
+    return lacksCpu | (lacksMemory << 1) | (Number(free[row + PODS]! < 1) << 2);
   }
 
   /** A bit for each of the pod's needs that the host cannot meet. */
@@ -159,13 +152,6 @@ export class ResourceColumns {
   takenByMirrors(hostId: number, column: number): number {
     return this.mirrorRequested[hostId * this.stride + column]!;
   }
-}
-
-/** Which hosts have room is as good as random, so branches here would often be mispredicted. */
-function lacking(free: Float64Array, row: number, cpu: number, memory: number): number {
-  return (
-    Number(cpu > free[row + CPU]!) | (Number(memory > free[row + MEMORY]!) << 1) | (Number(free[row + PODS]! < 1) << 2)
-  );
 }
 
 function addRequests(totals: Float64Array, row: number, shape: Footprint, sign: number): void {

@@ -8,13 +8,23 @@ import { BySize } from "./by-size.js";
 import type { ScanOrder } from "./scan-order.js";
 import type { ScoreSheet } from "./score-sheet.js";
 
-/** A bit for each place in the scan order, set where the host has the cpu, the memory and a slot for such a pod. */
+/** The hosts that have the cpu, the memory and a slot for one size of pod, a bit for each. */
 interface Room {
   readonly cpu: number;
   readonly memory: number;
-  words: Int32Array;
-  /** The revision of the scan order for which the bits hold. */
+  byId: Int32Array;
+  /** By place in the scan order. It is made again from `byId` for each revision of that. */
+  byPlace: Int32Array;
   revision: number;
+}
+
+function setBit(words: Int32Array, index: number, value: boolean): void {
+  if (value) words[index >> 5]! |= 1 << (index & 31);
+  else words[index >> 5]! &= ~(1 << (index & 31));
+}
+
+function lowestBit(bits: number): number {
+  return 31 - Math.clz32(bits & -bits);
 }
 
 /** Where each size of pod has room. In a cluster that is well used few hosts do, and a scan would spend its time on the rest. */
@@ -22,7 +32,8 @@ export class RoomIndex {
   private readonly rooms = new BySize<Room>(({ cpu, memory }) => ({
     cpu,
     memory,
-    words: new Int32Array(0),
+    byId: new Int32Array(0),
+    byPlace: new Int32Array(0),
     revision: -1,
   }));
   private readonly placement: Placement;
@@ -33,6 +44,7 @@ export class RoomIndex {
   ) {
     this.placement = cluster.placement;
     cluster.onPodChange(({ node }) => node && this.review(node.host.id), ["bound", "gone"]);
+    cluster.onNodeChange(({ host }, change) => change !== "changed" && this.review(host.id));
   }
 
   /**
@@ -42,7 +54,10 @@ export class RoomIndex {
   gather(shape: PodShape, start: number, sheet: ScoreSheet, enough: number): number {
     const { hosts, ids } = this.order.list;
     const { kindIds, columns } = this.placement;
-    const words = this.wordsFor(shape);
+    const words = this.placesFor(shape);
+    const { hostIds } = sheet;
+    const isExtended = shape.extended !== null;
+    let size = 0;
     const verdicts = shape.filteredByRules ? [] : shape.fixedRefusals;
     const firstWord = start >> 5;
     const fromStart = -1 << (start & 31);
@@ -54,38 +69,54 @@ export class RoomIndex {
     ) {
       let bits = words[word]! & (step === 0 ? fromStart : step === words.length ? ~fromStart : -1);
       for (; bits !== 0; bits &= bits - 1) {
-        const place = 32 * word + 31 - Math.clz32(bits & -bits);
+        const place = 32 * word + lowestBit(bits);
         const id = ids[place]!;
-        if (shape.extended !== null && !columns.hasRoom(id, shape)) continue;
+        if (isExtended && !columns.hasRoom(id, shape)) continue;
         if ((verdicts[kindIds[id]!] ?? judge(shape, hosts[place]!, verdicts)) !== Refusal.None) continue;
-        if (sheet.push(id) === enough) return place;
+        hostIds[size++] = id;
+        if (size < enough) continue;
+        sheet.size = size;
+        return place;
       }
     }
+    sheet.size = size;
     return -1;
   }
 
-  private wordsFor(shape: PodShape): Int32Array {
+  private placesFor(shape: PodShape): Int32Array {
+    const { order } = this;
     const room = this.rooms.of(shape);
-    const { list, revision } = this.order;
-    if (room.revision === revision) return room.words;
-    const { ids } = list;
-    const shortfalls = this.placement.columns.plainShortfallsOf(ids, ids.length, room.cpu, room.memory);
-    const length = (ids.length >> 5) + 1;
-    const words = (room.words = room.words.length === length ? room.words.fill(0) : new Int32Array(length));
-    for (let place = 0; place < ids.length; place++) {
-      words[place >> 5]! |= Number(shortfalls[place] === 0) << (place & 31);
+    if (room.revision === order.revision) return room.byPlace;
+    const { ids } = order.list;
+    const hosts = this.placement.hostsById.length;
+    if (32 * room.byId.length <= hosts) {
+      room.byId = new Int32Array((hosts >> 4) + 1);
+      for (const id of ids) setBit(room.byId, id, this.hasRoom(id, room));
     }
-    room.revision = revision;
-    return words;
+    const { byId } = room;
+    const length = (ids.length >> 5) + 1;
+    const byPlace = (room.byPlace = room.byPlace.length === length ? room.byPlace.fill(0) : new Int32Array(length));
+    for (let word = 0; word < byId.length; word++) {
+      for (let bits = byId[word]!; bits !== 0; bits &= bits - 1)
+        setBit(byPlace, order.placeOf(32 * word + lowestBit(bits)), true);
+    }
+    room.revision = order.revision;
+    return byPlace;
+  }
+
+  private hasRoom(hostId: number, { cpu, memory }: Room): boolean {
+    const { kindIds, columns } = this.placement;
+    return kindIds[hostId]! >= 0 && columns.plainShortfalls(hostId, cpu, memory) === 0;
   }
 
   private review(hostId: number): void {
-    const { order, placement } = this;
-    for (const { cpu, memory, words, revision } of this.rooms.entries) {
-      if (revision !== order.revision) continue;
-      const place = order.placeOf(hostId);
-      if (placement.columns.plainShortfalls(hostId, cpu, memory) === 0) words[place >> 5]! |= 1 << (place & 31);
-      else words[place >> 5]! &= ~(1 << (place & 31));
+    const { order } = this;
+    for (const room of this.rooms.entries) {
+      // A host beyond its end has the whole list made again.
+      if (hostId >= 32 * room.byId.length) continue;
+      const hasRoom = this.hasRoom(hostId, room);
+      setBit(room.byId, hostId, hasRoom);
+      if (room.revision === order.revision) setBit(room.byPlace, order.placeOf(hostId), hasRoom);
     }
   }
 }

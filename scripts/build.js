@@ -33,6 +33,8 @@ async function bundle() {
       entryPoints: { cli: "src/cli/main.ts", worker: "src/experiments/worker.ts" },
       external: ["piscina"],
       splitting: true,
+      minifyWhitespace: true,
+      lineLimit: 200,
       // Bundled CommonJS packages call require() for Node's own modules.
       banner: {
         js: 'import{createRequire as requireFrom}from"node:module";const require=requireFrom(import.meta.url);',

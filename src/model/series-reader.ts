@@ -27,12 +27,24 @@ interface Curve {
 
 type Source<Kind> = Extract<SeriesSource, { kind: Kind }>;
 
+/** The latest cosines, by sample. Most waves have the period of a day, so many ask for each. */
+const RECENT_ANGLES = new Float64Array(1024).fill(NaN);
+const RECENT_COSINES = new Float64Array(1024);
+
+function cosineAt(sincePeakMs: number, periodMs: number): number {
+  const angle = (2 * Math.PI * sincePeakMs) / periodMs;
+  const cell = (sincePeakMs / SAMPLE_PERIOD_MS) & 1023;
+  if (RECENT_ANGLES[cell] === angle) return RECENT_COSINES[cell] ?? 0;
+  RECENT_ANGLES[cell] = angle;
+  return (RECENT_COSINES[cell] = Math.cos(angle));
+}
+
 class Wave implements Curve {
   constructor(private readonly source: Source<"wave">) {}
 
   valueAt(timeMs: number, sinceSampleMs: number): number {
     const { min, max, periodMs, peakAtMs } = this.source;
-    return min + ((max - min) * (1 + Math.cos((2 * Math.PI * (timeMs - sinceSampleMs - peakAtMs)) / periodMs))) / 2;
+    return min + ((max - min) * (1 + cosineAt(timeMs - sinceSampleMs - peakAtMs, periodMs))) / 2;
   }
 
   nextChangeAfter(timeMs: number, untilSampleMs: number): number {

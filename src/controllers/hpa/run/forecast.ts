@@ -42,7 +42,9 @@ export class Forecast {
     if (count === 0) return;
     const { clock, settings } = controller.context;
     const skipped = Math.min(count, Math.ceil((clock.nowMs - this.firstPassMs) / settings.syncPeriodMs));
-    for (let index = 0; index < skipped; index++) {
+    const inWindow =
+      Math.ceil(controller.recommendations.longestWindowMs(controller.spec.behavior) / settings.syncPeriodMs) + 1;
+    for (let index = Math.max(0, skipped - inWindow); index < skipped; index++) {
       const replicas = recommendations[index]!;
       // Of a run of equal recommendations, the windows heed only the last.
       if (index + 1 < skipped && recommendations[index + 1] === replicas) continue;

@@ -1,6 +1,7 @@
-// Upstream: kubernetes/pkg/controller/podautoscaler/horizontal.go (stabilizeRecommendation)
 import type { WindowHold, WindowReason } from "../model/decisions.js";
 import type { HpaSpec } from "../model/spec.js";
+
+// Upstream: kubernetes/pkg/controller/podautoscaler/horizontal.go (stabilizeRecommendation)
 
 interface Recommendation {
   replicas: number;
@@ -61,12 +62,14 @@ export class Recommendations {
 
   /** Drops what had left both windows by the latest pass. Call it before they change, so that none of it comes back. */
   forget(behavior: HpaSpec["behavior"]): void {
-    const keepMs = behavior
-      ? Math.max(behavior.scaleUp.stabilizationWindowMs, behavior.scaleDown.stabilizationWindowMs)
-      : this.defaultWindowMs;
-    const untilMs = (this.latest?.atMs ?? 0) - keepMs;
+    const untilMs = (this.latest?.atMs ?? 0) - this.longestWindowMs(behavior);
     this.highs.forget(untilMs);
     this.lows.forget(untilMs);
+  }
+
+  longestWindowMs(behavior: HpaSpec["behavior"]): number {
+    if (!behavior) return this.defaultWindowMs;
+    return Math.max(behavior.scaleUp.stabilizationWindowMs, behavior.scaleDown.stabilizationWindowMs);
   }
 
   /** Null when `wanted` stands. */

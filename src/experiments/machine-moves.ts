@@ -1,7 +1,8 @@
-import { ARCH_LABEL, CAPACITY_TYPE_LABEL } from "../controllers/karpenter/model/labels.js";
+import { ALL_INPUTS } from "../controllers/inputs.js";
 import { instanceTypeOf } from "../input/build/machines.js";
 import { findEntry } from "../input/catalogue/table.js";
-import { type Labels, labelValue, type Requirement, selects } from "../model/labels.js";
+import type { MachineChoice } from "../input/controller-input.js";
+import { ARCH_LABEL, labelValue } from "../model/labels.js";
 import type { Scenario } from "../model/scenario.js";
 
 /** A change of machines whose price is only part of the story. */
@@ -13,7 +14,7 @@ export interface MachineMove {
   to: string;
 }
 
-function movesOf(subject: string, types: readonly Labels[], hasSpot: boolean): MachineMove[] {
+function movesOf({ subject, types, hasSpot }: MachineChoice): MachineMove[] {
   const burstable = types
     .map((labels) => instanceTypeOf(labels) ?? "")
     .find((name) => (findEntry(name)?.baselineCpu ?? null) !== null);
@@ -26,27 +27,13 @@ function movesOf(subject: string, types: readonly Labels[], hasSpot: boolean): M
 }
 
 /** What each group has, and each pool allows. */
-function traitsOf({ nodeGroups, nodePools }: Scenario): MachineMove[] {
-  return [
-    ...nodeGroups.flatMap(({ name, machine, capacityType }) =>
-      movesOf(`nodeGroups.${name}`, [machine.labels], capacityType === "spot"),
-    ),
-    ...nodePools.flatMap(({ name, template, instanceTypes }) => {
-      const selector = template.requirements.flatMap(({ key, operator, values }): Requirement | [] =>
-        operator === "Gte" || operator === "Lte" ? [] : { key, operator, values },
-      );
-      const allows = (labels: Labels): boolean =>
-        selects(
-          selector.filter(({ key }) => Object.hasOwn(labels, key)),
-          labels,
-        );
-      return movesOf(
-        `nodePools.${name}`,
-        instanceTypes.map(({ labels }) => labels).filter(allows),
-        allows({ [CAPACITY_TYPE_LABEL]: "spot" }),
-      );
-    }),
-  ];
+function traitsOf(scenario: Scenario): MachineMove[] {
+  const ofGroups = scenario.nodeGroups.map(({ name, machine, capacityType }) => ({
+    subject: `nodeGroups.${name}`,
+    types: [machine.labels],
+    hasSpot: capacityType === "spot",
+  }));
+  return [...ofGroups, ...ALL_INPUTS.flatMap((input) => input.machineChoices?.(scenario) ?? [])].flatMap(movesOf);
 }
 
 export function machineMoves(before: Scenario, after: Scenario): MachineMove[] {

@@ -81,6 +81,14 @@ export interface ListedNode extends Partial<Machine> {
   age?: number;
 }
 
+/** What one pool of machines may launch. */
+export interface MachineChoice {
+  subject: string;
+  /** The labels of each type. */
+  types: readonly Labels[];
+  hasSpot: boolean;
+}
+
 /** Fields of a list's entries that a `set` event may change. */
 export interface Settable {
   list: string;
@@ -116,6 +124,7 @@ export interface ControllerInput<Spec = object> {
   check?(scenario: Scenario, context: BuildContext): void;
   /** Its pools of machines. With any, capacity is not unlimited. */
   machinePools?(scenario: Scenario): MachinePoolSpec[];
+  machineChoices?(scenario: Scenario): MachineChoice[];
   /** Builds a listed node that is in one of its pools; undefined, with an error, if it cannot. */
   poolNode?(entry: Entry<ListedNode>, scenario: Scenario, context: BuildContext): NodeSpec | undefined;
   /** The periods of its loops that run in this scenario, each with its path. */

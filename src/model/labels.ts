@@ -1,6 +1,8 @@
 export type Labels = Readonly<Record<string, string>>;
 
 export const HOSTNAME_LABEL = "kubernetes.io/hostname";
+export const ARCH_LABEL = "kubernetes.io/arch";
+export const OS_LABEL = "kubernetes.io/os";
 export const ZONE_LABEL = "topology.kubernetes.io/zone";
 export const INSTANCE_TYPE_LABEL = "node.kubernetes.io/instance-type";
 

@@ -130,6 +130,11 @@ describe("every piece of advice, which adviceFor runs again with its flags", () 
       nodePools: [{ name: "p", template: { spec: { requirements } }, disruption: { consolidateAfter: "Never" } }],
       workloads: [{ name: "web", replicas: { "0s": 12, "20m": 2 }, requests: { cpu: 1 } }],
     });
+    // With no type named, the pool may launch any: a t3, or an arm64 one.
+    expect(advice.find(({ title }) => title === "Let Karpenter choose the type in p").marks.sort()).toEqual([
+      "architecture",
+      "burstable",
+    ]);
     expect(advice.map(({ title }) => title)).toEqual(
       expect.arrayContaining([
         "Allow spot in p",

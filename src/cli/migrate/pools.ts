@@ -5,18 +5,16 @@ import {
 } from "../../controllers/karpenter/input/catalogue/providers.js";
 import { hasAccelerator } from "../../controllers/karpenter/input/instance-types.js";
 import {
-  ARCH_LABEL,
   CAPACITY_TYPE_LABEL,
   isReservedLabel,
   LABEL_ALIASES,
-  OS_LABEL,
   WELL_KNOWN_LABELS,
 } from "../../controllers/karpenter/model/labels.js";
 import { groupedBy, highest } from "../../engine/collections.js";
 import { instanceTypeOf } from "../../input/build/machines.js";
 import { findEntry } from "../../input/catalogue/table.js";
 import { formatDuration } from "../../model/duration.js";
-import { INSTANCE_TYPE_LABEL, labelValue, ZONE_LABEL } from "../../model/labels.js";
+import { ARCH_LABEL, INSTANCE_TYPE_LABEL, labelValue, OS_LABEL, ZONE_LABEL } from "../../model/labels.js";
 import { type Machine, type NodeGroupSpec, nodeName } from "../../model/nodes.js";
 import { counted } from "../../model/numbers.js";
 import { amountOf, inUnits, type Resources } from "../../model/resources.js";

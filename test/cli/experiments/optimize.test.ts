@@ -35,6 +35,41 @@ describe("simulate optimize", () => {
     ]);
   });
 
+  // The largest t3 has 8 cores and none has a GPU; an m6g is arm64.
+  it.each([
+    {
+      requirement: { key: "karpenter.k8s.aws/instance-cpu", operator: "Gte", values: ["16"] },
+      families: ["m5", "t3"],
+      vary: "values.0=16,2",
+      mark: "burstable",
+    },
+    {
+      requirement: { key: "karpenter.k8s.aws/instance-gpu-name", operator: "Exists" },
+      families: ["g4dn", "t3"],
+      vary: "operator=Exists,DoesNotExist",
+      mark: "burstable",
+    },
+    {
+      requirement: { key: "beta.kubernetes.io/arch", operator: "In", values: ["amd64"] },
+      families: ["m5", "m6g"],
+      vary: "values.0=amd64,arm64",
+      mark: "architecture",
+    },
+  ])("marks what a pool gains through $requirement.key", async ({ requirement, families, vary, mark }) => {
+    const requirements = [
+      requirement,
+      { key: "karpenter.k8s.aws/instance-family", operator: "In", values: families },
+      { key: "karpenter.sh/capacity-type", operator: "In", values: ["on-demand"] },
+    ];
+    const scenario = {
+      duration: "10m",
+      nodePools: [{ name: "p", template: { spec: { requirements } } }],
+      workloads: [{ name: "web", requests: { cpu: 1 } }],
+    };
+    const command = `optimize s.yaml --vary nodePools.p.template.spec.requirements.0.${vary} --minimize cost`;
+    expect((await jsonOf(folderWith({ "s.yaml": scenario }), command)).best.marks).toEqual([mark]);
+  });
+
   it("finds how much traffic can be taken, and says when the range set the limit", async () => {
     const ask = async (range: string) =>
       (await simulate(inFolder(), `optimize fixed.yaml --vary series.rps.scale=${range} --maximize series.rps.scale`))

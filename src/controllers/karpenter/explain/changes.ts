@@ -1,6 +1,6 @@
 import { addTo } from "../../../engine/collections.js";
 import { formatDuration, MINUTE_MS } from "../../../model/duration.js";
-import { labelValue } from "../../../model/labels.js";
+import { ARCH_LABEL, labelValue } from "../../../model/labels.js";
 import { listed } from "../../../model/names.js";
 import { inUnits } from "../../../model/resources.js";
 import { poolOfNode, type Scenario } from "../../../model/scenario.js";
@@ -11,7 +11,7 @@ import { figuresOf } from "../../../wording/figures.js";
 import { annotation, type Lift, liftingChanges, looserBudget } from "../../../wording/lifts.js";
 import type { Gate } from "../model/decisions.js";
 import { poolSubject } from "../model/index.js";
-import { ARCH_LABEL, CAPACITY_TYPE_LABEL } from "../model/labels.js";
+import { CAPACITY_TYPE_LABEL } from "../model/labels.js";
 import type { NodePoolSpec, PoolRequirement } from "../model/spec.js";
 
 /** Requirements that name types, rather than say what the pods need. */

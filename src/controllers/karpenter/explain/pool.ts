@@ -7,9 +7,8 @@ import { activeFault, countOf, type Explanation, present, quote } from "../../..
 import type { Note, SubjectHistory } from "../../../wording/history.js";
 import { KEPT_BY_KARPENTER_REASONS } from "../model/decisions.js";
 import { describeAmount } from "../model/obstacle-text.js";
-import { poolRequirements } from "../model/requirements.js";
 import type { NodePoolSpec } from "../model/spec.js";
-import { TypeList } from "../model/type-list.js";
+import { allowedTypes } from "../model/type-list.js";
 import { perHour } from "./gates.js";
 
 /** As the events up to then have left it. */
@@ -33,7 +32,7 @@ function limitsNote(history: SubjectHistory, { limits }: NodePoolSpec): Note {
 }
 
 function typesNote(pool: NodePoolSpec): Note {
-  const { types } = TypeList.of(pool).meeting(poolRequirements(pool));
+  const types = allowedTypes(pool);
   return { topic: "types", text: `its requirements allow ${types.length} of ${pool.instanceTypes.length}` };
 }
 

@@ -3,8 +3,11 @@ import { machineTimeFields } from "../../../input/schema/machine-times.js";
 import { defaultsIn, entries, optional } from "../../../input/schema/structures.js";
 import { child } from "../../../input/tree/tree.js";
 import type { ControllerSpec } from "../../../model/controllers.js";
+import { INSTANCE_TYPE_LABEL } from "../../../model/labels.js";
 import { NODE_POOLS_SCOPE, poolSubject } from "../model/index.js";
+import { allowsSpot, poolRequirements } from "../model/requirements.js";
 import { DISRUPTION_PERIOD_MS } from "../model/spec.js";
+import { allowedTypes } from "../model/type-list.js";
 import { buildKarpenter, buildNodePool } from "./build.js";
 import { checkFailureFilters } from "./checks.js";
 import { importKarpenter, KARPENTER_KINDS } from "./manifests/import.js";
@@ -54,6 +57,12 @@ export const KARPENTER_INPUT: ControllerInput<ControllerSpec<"karpenter">> = {
   poolNode: buildPoolNode,
   check: checkFailureFilters,
   machinePools: ({ nodePools }) => nodePools.map(({ name }) => ({ name, subject: poolSubject(name), hasPrices: true })),
+  machineChoices: ({ nodePools }) =>
+    nodePools.map((pool) => ({
+      subject: poolSubject(pool.name),
+      types: allowedTypes(pool).map(({ name, labels }) => ({ ...labels, [INSTANCE_TYPE_LABEL]: name })),
+      hasSpot: allowsSpot(poolRequirements(pool)),
+    })),
   periods: ({ nodePools }) => [
     ...(nodePools.length > 0 ? [{ ms: DISRUPTION_PERIOD_MS, keys: ["duration"] }] : []),
     ...nodePools.flatMap(({ template: { expireAfterMs: ms } }) =>

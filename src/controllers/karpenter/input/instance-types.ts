@@ -1,6 +1,6 @@
 import { type Context, entriesOf, type Entry } from "../../../input/build/context.js";
+import { ARCH_LABEL, OS_LABEL } from "../../../model/labels.js";
 import { amountOf, type Resources } from "../../../model/resources.js";
-import { ARCH_LABEL, OS_LABEL } from "../model/labels.js";
 import type { InstanceTypeSpec } from "../model/spec.js";
 import { instanceType, type InstanceTypeInput } from "./schema.js";
 

@@ -8,7 +8,7 @@ import type { Scenario } from "../../../model/scenario.js";
 import { normalizedKey } from "../model/labels.js";
 import { poolRequirements } from "../model/requirements.js";
 import type { InstanceTypeSpec, NodePoolSpec } from "../model/spec.js";
-import { offeringMeets, TypeList } from "../model/type-list.js";
+import { allowedTypes, offeringMeets } from "../model/type-list.js";
 
 function isZoneKey(key: string): boolean {
   return normalizedKey(key) === ZONE_LABEL;
@@ -52,8 +52,7 @@ function doZonesMatter({ workloads, runners, events }: Scenario): boolean {
 /** The offerings that the pool allows, in sets of one price and capacity type. */
 function tiesOf(pool: NodePoolSpec): { type: InstanceTypeSpec; zone: string }[][] {
   const requirements = poolRequirements(pool);
-  const { types } = TypeList.of(pool).meeting(requirements);
-  const allowed = types.flatMap((type) =>
+  const allowed = allowedTypes(pool).flatMap((type) =>
     type.offerings.filter((each) => offeringMeets(each, requirements)).map((each) => ({ type, ...each })),
   );
   return [...groupedBy(allowed, ({ capacityType, pricePerHour }) => `${capacityType} ${pricePerHour}`).values()];

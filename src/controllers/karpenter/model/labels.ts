@@ -1,11 +1,9 @@
 // Upstream: karpenter/pkg/apis/v1/labels.go
-import { INSTANCE_TYPE_LABEL, ZONE_LABEL } from "../../../model/labels.js";
+import { ARCH_LABEL, INSTANCE_TYPE_LABEL, OS_LABEL, ZONE_LABEL } from "../../../model/labels.js";
 import type { PodTemplate } from "../../../model/pod-template.js";
 
 export const NODE_POOL_LABEL = "karpenter.sh/nodepool";
 export const CAPACITY_TYPE_LABEL = "karpenter.sh/capacity-type";
-export const ARCH_LABEL = "kubernetes.io/arch";
-export const OS_LABEL = "kubernetes.io/os";
 export const REGION_LABEL = "topology.kubernetes.io/region";
 export const WINDOWS_BUILD_LABEL = "node.kubernetes.io/windows-build";
 

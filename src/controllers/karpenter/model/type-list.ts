@@ -2,7 +2,7 @@
 
 import { INSTANCE_TYPE_LABEL, type Labels, labelValue, ZONE_LABEL } from "../../../model/labels.js";
 import { CAPACITY_TYPE_LABEL, WELL_KNOWN_LABELS } from "./labels.js";
-import type { Requirements } from "./requirements.js";
+import { poolRequirements, type Requirements } from "./requirements.js";
 import type { InstanceTypeSpec, NodePoolSpec, Offering } from "./spec.js";
 
 const OFFERING_FIELDS: ReadonlyMap<string, "zone" | "capacityType"> = new Map([
@@ -75,4 +75,8 @@ export class TypeList {
     });
     return Object.fromEntries(chosen);
   }
+}
+
+export function allowedTypes(pool: NodePoolSpec): readonly InstanceTypeSpec[] {
+  return TypeList.of(pool).meeting(poolRequirements(pool)).types;
 }

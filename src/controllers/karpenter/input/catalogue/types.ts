@@ -1,7 +1,7 @@
 import type { PriceList } from "../../../../input/catalogue/prices.js";
 import { type CatalogueEntry, entriesOfProvider } from "../../../../input/catalogue/table.js";
-import type { Labels } from "../../../../model/labels.js";
-import { ARCH_LABEL, OS_LABEL, WINDOWS_BUILD_LABEL } from "../../model/labels.js";
+import { ARCH_LABEL, OS_LABEL, type Labels } from "../../../../model/labels.js";
+import { WINDOWS_BUILD_LABEL } from "../../model/labels.js";
 import type { InstanceTypeSpec, Offering } from "../../model/spec.js";
 import { hasAccelerator } from "../instance-types.js";
 import type { NodeClassSpec } from "../node-class-schema.js";

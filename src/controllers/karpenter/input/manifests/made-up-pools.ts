@@ -11,9 +11,9 @@ import {
   toPlain,
   type Tree,
 } from "../../../../input/tree/tree.js";
-import { INSTANCE_TYPE_LABEL, type Labels, labelValue } from "../../../../model/labels.js";
+import { ARCH_LABEL, INSTANCE_TYPE_LABEL, labelValue, type Labels } from "../../../../model/labels.js";
 import { isStateTaint } from "../../../../model/well-known.js";
-import { ARCH_LABEL, CAPACITY_TYPE_LABEL, NODE_POOL_LABEL } from "../../model/labels.js";
+import { CAPACITY_TYPE_LABEL, NODE_POOL_LABEL } from "../../model/labels.js";
 import { findProvider, providerOfLabel } from "../catalogue/providers.js";
 import { labelsOfNode } from "./nodes.js";
 

@@ -4,11 +4,6 @@ import { formatDiagnostic, InputError, ScenarioProblem } from "../model/diagnost
 import { EXIT_STATUS } from "./exit-status.js";
 import { printError } from "./streams.js";
 
-/** Bad usage that shows only after the flags have been parsed. Say the cause, then the fix. */
-export function usageError(message: string): InputError {
-  return new InputError([{ position: null, message }]);
-}
-
 /** Drops the positions in a file that is on no disk. */
 export function withoutPositionsIn(file: string, error: unknown): unknown {
   if (!(error instanceof InputError)) return error;

@@ -31,7 +31,6 @@ export function percentile(sorted: ArrayLike<number>, percent: number): number |
 }
 
 /** The value at a path of something parsed, of any shape. A null counts as absent. */
-
 export function valueIn(value: unknown, ...path: string[]): unknown {
   return path.reduce(
     (found, key) => (isRecord(found) && Object.hasOwn(found, key) ? (found[key] ?? undefined) : undefined),

@@ -1,5 +1,5 @@
 import { parseQuantity } from "../model/quantity.js";
-import { InputError } from "../model/diagnostics.js";
+import { usageError } from "../model/diagnostics.js";
 import { durationOf, expandRange, RangeProblem } from "./range.js";
 
 /** One `--vary` flag. Each value is YAML text, as `--set` takes it. */
@@ -26,7 +26,7 @@ function splitList(text: string): string[] {
 }
 
 function refuse(flag: string, problem: string): never {
-  throw new InputError([{ position: null, message: `--vary ${flag}: ${problem}.` }]);
+  throw usageError(`--vary ${flag}: ${problem}.`);
 }
 
 function parseAxis(flag: string): Axis {

@@ -1,5 +1,5 @@
 import { hasOwnBound } from "../model/demand-bounds.js";
-import { InputError } from "../model/diagnostics.js";
+import { usageError } from "../model/diagnostics.js";
 import { nearestName } from "../model/names.js";
 import { hasUnlimitedCapacity, type Scenario } from "../model/scenario.js";
 import { partsOf } from "../model/subject.js";
@@ -38,7 +38,7 @@ export function findMeasure(scenario: Scenario, flag: string, name: string, othe
     others.length > 0
       ? "neither a summary figure of this scenario nor a varied path"
       : "not a summary figure of this scenario";
-  throw new InputError([{ position: null, message: `${flag} ${name}: this is ${what}. ${fix}` }]);
+  throw usageError(`${flag} ${name}: this is ${what}. ${fix}`);
 }
 
 /** One figure of the only id or the only varied one, and else of them all. */

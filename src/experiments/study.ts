@@ -1,6 +1,6 @@
 import { randomStream } from "../engine/random.js";
 import type { Override, Sources } from "../input/sources.js";
-import { InputError } from "../model/diagnostics.js";
+import { InputError, usageError } from "../model/diagnostics.js";
 import type { Scenario } from "../model/scenario.js";
 import { load } from "../scenario/load.js";
 import { checkPath, resolve } from "../scenario/resolve.js";
@@ -50,7 +50,7 @@ function tryResolve(sources: Sources, overrides: readonly Override[]): Scenario 
 function checkPaths({ sources, set, grid }: Omit<Study, "sample">): void {
   if (grid.axes.some(({ path }) => /^extends(\.|$)/.test(path))) {
     const message = "--vary extends: the files that a scenario extends cannot be varied. Use simulate compare.";
-    throw new InputError([{ position: null, message }]);
+    throw usageError(message);
   }
   const varied = grid.overridesAt(0).map(asVaried);
   const faults = varied.flatMap((override, axis) => checkPath(sources, override, [...set, ...varied.slice(0, axis)]));

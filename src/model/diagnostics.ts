@@ -39,6 +39,11 @@ export class InputError extends Error {
   }
 }
 
+/** Bad usage that shows only after the flags have been parsed. Say the cause, then the fix. */
+export function usageError(message: string): InputError {
+  return new InputError([{ position: null, message }]);
+}
+
 /** Bad input that shows only while running. Whoever holds the sources turns `path` into a position. */
 export class ScenarioProblem extends Error {
   override readonly name = "ScenarioProblem";

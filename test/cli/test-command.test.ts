@@ -88,6 +88,11 @@ describe("a folder", () => {
     expect(statuses(await json())).toEqual(["a.json passed", "b.json passed", "c.yaml passed"]);
   });
 
+  it("takes a file with only node pools for a scenario, and says what it lacks", async () => {
+    const { json } = project({ "a.yaml": PASSING, "pools.yaml": { nodePools: [{ name: "p" }] } });
+    expect(statuses(await json())).toEqual(["a.yaml passed", "pools.yaml invalid"]);
+  });
+
   it("is narrowed by --run to a file's bare name", async () => {
     const { json } = project({ "a.yaml": PASSING, "ab.yaml": PASSING });
     expect(statuses(await json("--run", "^a$"))).toEqual(["a.yaml passed"]);

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { compare, playSide, type Comparison, type Side, type Variant } from "../../experiments/compare.js";
 import { dependsOnSeed } from "../../experiments/randomness.js";
 import type { Override } from "../../input/sources.js";
-import { formatDiagnostic } from "../../model/diagnostics.js";
+import { formatDiagnostic, usageError } from "../../model/diagnostics.js";
 import { formatDuration } from "../../model/duration.js";
 import { LIMITS } from "../../model/limits.js";
 import { renderDocument } from "../../output/document.js";
@@ -10,7 +10,6 @@ import { comparisonDocument, describeVariant, letterOf } from "../../output/expe
 import { comparisonJson } from "../../output/experiments/comparison-json.js";
 import { ONE_SEED_NOTE, seedsNote } from "../../output/experiments/phrases.js";
 import { DecisionSample } from "../../output/report/decision-sample.js";
-import { usageError } from "../errors.js";
 import { countWorkers, seedsOption, styleFor, workersOption, type ManyRunOptions } from "../experiments/options.js";
 import { withRunner } from "../experiments/runner.js";
 import { formatOption, helpExample, setOption } from "../options.js";

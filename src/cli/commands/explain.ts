@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { compileHistory } from "../../analysis/explain/history.js";
 import { findSubjects, listedSubjects } from "../../analysis/explain/subject.js";
+import { usageError } from "../../model/diagnostics.js";
 import { formatDuration } from "../../model/duration.js";
 import { listed, nearestName, suggestion } from "../../model/names.js";
 import { nodeName } from "../../model/nodes.js";
@@ -9,7 +10,6 @@ import { type Subject, subjectIn } from "../../model/subject.js";
 import { explanationJson, explanationLines } from "../../output/explanation.js";
 import { SCOPES_AS_SHOWN } from "../../scenario/scopes.js";
 import type { SubjectHistory } from "../../wording/history.js";
-import { usageError } from "../errors.js";
 import { formatOption, helpExample, parseTimeMs, setOption, type SetOptions } from "../options.js";
 import { startProgress } from "../progress.js";
 import { withScenario } from "../scenario-file.js";

@@ -1,8 +1,9 @@
 import type { Command } from "commander";
+import { usageError } from "../../model/diagnostics.js";
 import { load } from "../../scenario/load.js";
 import { resolve } from "../../scenario/resolve.js";
 import { simulate } from "../../simulation/simulate.js";
-import { usageError, withoutPositionsIn } from "../errors.js";
+import { withoutPositionsIn } from "../errors.js";
 import { DataFiles } from "../init/data-files.js";
 import { expectationLines } from "../init/expectations.js";
 import type { MeasurementOptions } from "../init/load-source.js";

@@ -8,10 +8,10 @@ import { chooseStrategy, DEFAULT_BUDGET, optimize, type Question } from "../../e
 import { dependsOnSeed } from "../../experiments/randomness.js";
 import { hasExpectations, movesTo, openStudy, type Study, trialsOf } from "../../experiments/study.js";
 import type { RunTrials, TrialResult } from "../../experiments/trial.js";
+import { usageError } from "../../model/diagnostics.js";
 import { renderDocument } from "../../output/document.js";
 import { optimizationJson } from "../../output/experiments/optimization-json.js";
 import { optimizationDocument } from "../../output/experiments/optimization.js";
-import { usageError } from "../errors.js";
 import { markFailed } from "../exit-status.js";
 import {
   countWorkers,

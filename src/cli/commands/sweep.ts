@@ -5,7 +5,7 @@ import { Grid } from "../../experiments/grid.js";
 import { openStudy } from "../../experiments/study.js";
 import { checkRunCount, countRuns, planSweep, type Shard, slotsOf, WHOLE_SWEEP } from "../../experiments/sweep/plan.js";
 import { runSweep } from "../../experiments/sweep/run.js";
-import { usageError } from "../errors.js";
+import { usageError } from "../../model/diagnostics.js";
 import {
   countWorkers,
   type ManyRunOptions,

@@ -1,8 +1,7 @@
 import { type Samples, selectSamples } from "../../input/data/samples.js";
-import { InputError } from "../../model/diagnostics.js";
+import { InputError, usageError } from "../../model/diagnostics.js";
 import { formatDuration } from "../../model/duration.js";
 import { percent, rounded } from "../../model/numbers.js";
-import { usageError } from "../errors.js";
 import { printWarnings } from "../streams.js";
 import { type CpuFit, fitCpu, mean, pairSamples } from "./cpu-fit.js";
 import type { DataFiles } from "./data-files.js";

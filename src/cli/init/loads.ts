@@ -1,11 +1,11 @@
 import { allHpas } from "../../controllers/keda/model/index.js";
+import { usageError } from "../../model/diagnostics.js";
 import { listed } from "../../model/names.js";
 import { counted, rounded } from "../../model/numbers.js";
 import { runningContainers } from "../../model/pod-template.js";
 import type { Scenario } from "../../model/scenario.js";
 import { readSeries } from "../../model/series-reader.js";
 import type { WorkloadSpec } from "../../model/workloads.js";
-import { usageError } from "../errors.js";
 import { printWarnings } from "../streams.js";
 import type { DataFiles } from "./data-files.js";
 import { type LoadSource, type MeasurementOptions, readLoad } from "./load-source.js";

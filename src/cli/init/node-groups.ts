@@ -2,7 +2,15 @@ import { groupedBy } from "../../engine/collections.js";
 import type { InstanceType } from "../../input/catalogue/instance-types.js";
 import { isLabelledSpot } from "../../input/catalogue/prices.js";
 import type { Provider } from "../../input/catalogue/table.js";
-import { type Labels, labelValue, type Selector, selects, ZONE_LABEL } from "../../model/labels.js";
+import {
+  ARCH_LABEL,
+  labelValue,
+  OS_LABEL,
+  selects,
+  ZONE_LABEL,
+  type Labels,
+  type Selector,
+} from "../../model/labels.js";
 import { naturalOrder } from "../../model/names.js";
 import { bytes } from "../../model/numbers.js";
 import type { PodTemplate } from "../../model/pod-template.js";
@@ -45,7 +53,7 @@ export function nodeGroupLines(scenario: Scenario): string[] {
 
 /** Leaves out what any made-up node meets. */
 function specialNeeds(template: PodTemplate): Selector {
-  const usual = { "kubernetes.io/os": "linux", "kubernetes.io/arch": "amd64" };
+  const usual = { [OS_LABEL]: "linux", [ARCH_LABEL]: "amd64" };
   return requirementsOf(template)
     .filter((each) => !selects([each], usual) || (isAboutType(each) && !each.key.endsWith("/arch")))
     .sort((a, b) => naturalOrder(a.key, b.key));

@@ -1,7 +1,7 @@
+import { usageError } from "../../model/diagnostics.js";
 import { formatDuration } from "../../model/duration.js";
 import { listed } from "../../model/names.js";
 import type { Scenario } from "../../model/scenario.js";
-import { usageError } from "../errors.js";
 import { demandLines } from "./demand.js";
 import { jobLines } from "./job-burst.js";
 import { type Loads, scaledWorkloads } from "./loads.js";

@@ -1,4 +1,9 @@
-import { mayReachZero, type ScalerSpec, type TriggerSpec } from "../../controllers/keda/model/spec.js";
+import {
+  mayReachZero,
+  PARTITIONED_SCALERS,
+  type ScalerSpec,
+  type TriggerSpec,
+} from "../../controllers/keda/model/spec.js";
 import type { DemandEntry } from "./demand.js";
 import type { LoadSource } from "./load-source.js";
 import { comment, significant } from "../yaml-lines.js";
@@ -9,7 +14,6 @@ const BURST_PODS = 5;
 const CLEARING_SECONDS = 30;
 /** The run time that init gives every kind of job. */
 export const JOB_SECONDS = 60;
-const PARTITIONED = /kafka|eventhub|liiklus/;
 
 export const BURST_LINES = [
   ...comment("EDIT: made-up work for what KEDA may take to zero: none, then a steady stream, then none.", "  "),
@@ -46,7 +50,7 @@ export function triggerEntries(
     if (source.kind !== "entry") return [];
     const level = levelFor(spec, trigger, pods, isBurst);
     const target = guessedTargets.get(source.metricId ?? "");
-    const partitions = PARTITIONED.test(type)
+    const partitions = PARTITIONED_SCALERS.includes(type)
       ? Math.max(spec.maxReplicas, Math.ceil(level / trigger.target))
       : undefined;
     const perJob = Math.ceil(trigger.target);

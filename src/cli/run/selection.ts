@@ -1,5 +1,6 @@
 import type { Track } from "../../engine/track.js";
 import type { Decision } from "../../model/decision.js";
+import { usageError } from "../../model/diagnostics.js";
 import { formatDuration } from "../../model/duration.js";
 import { nameMatcher } from "../../model/names.js";
 import { nodeName } from "../../model/nodes.js";
@@ -11,7 +12,6 @@ import type { Sampling } from "../../output/sampling.js";
 import { isStateSignal } from "../../output/terminal/timeline.js";
 import { listSignals, signalFinder } from "../../scenario/scopes.js";
 import { trackOf } from "../../wording/tracks.js";
-import { usageError } from "../errors.js";
 
 export interface SelectionOptions {
   format: "table" | "json" | "ndjson" | "csv";

@@ -1,4 +1,4 @@
-import { InputError } from "../../model/diagnostics.js";
+import { usageError } from "../../model/diagnostics.js";
 import { amountsOf } from "../axis.js";
 import { findMeasure } from "../columns.js";
 import type { Point } from "../grid.js";
@@ -21,7 +21,7 @@ export function findObjective({ grid, sample }: Study, direction: Direction, nam
   const amounts = amountsOf(axis);
   if (!amounts) {
     const message = `--${direction} ${name}: its values are not all numbers, quantities or durations, so they cannot be ranked. Name a summary figure, such as cost.`;
-    throw new InputError([{ position: null, message }]);
+    throw usageError(message);
   }
   const place = paths.indexOf(name);
   return { direction, name, amountAt: (point) => amounts[point[place] ?? 0] ?? NaN };

@@ -1,5 +1,5 @@
 import { randomStream } from "../../engine/random.js";
-import { InputError } from "../../model/diagnostics.js";
+import { usageError } from "../../model/diagnostics.js";
 import { LIMITS } from "../../model/limits.js";
 import { scatter } from "../sampling.js";
 import type { Slot } from "../study.js";
@@ -44,17 +44,16 @@ export interface Optimization {
 }
 
 export function chooseStrategy({ grid, seeds, dependsOnSeed, budget }: Question): Strategy {
-  const refusal = (message: string): InputError => new InputError([{ position: null, message }]);
   const freshSeeds = Math.max(FEWEST_FRESH_SEEDS, seeds);
   const reserve = dependsOnSeed ? freshSeeds : 0;
   if (grid.size > Number.MAX_SAFE_INTEGER)
-    throw refusal("there are too many combinations to number. Give --vary fewer values.");
+    throw usageError("there are too many combinations to number. Give --vary fewer values.");
   if (budget === null && grid.size * seeds <= DEFAULT_BUDGET) return { triesAll: true, mostRuns: Infinity, freshSeeds };
   const mostRuns = budget ?? DEFAULT_BUDGET;
   if (mostRuns > LIMITS.sweepRuns)
-    throw refusal(`--budget ${mostRuns} is above the limit of ${LIMITS.sweepRuns} runs.`);
+    throw usageError(`--budget ${mostRuns} is above the limit of ${LIMITS.sweepRuns} runs.`);
   if (mostRuns < seeds + reserve) {
-    throw refusal(
+    throw usageError(
       `a budget of ${mostRuns} runs cannot settle even one combination. Give --budget ${seeds + reserve} or more.`,
     );
   }

@@ -1,6 +1,6 @@
 import packageJson from "../../../package.json" with { type: "json" };
 import type { Override } from "../../input/sources.js";
-import { InputError } from "../../model/diagnostics.js";
+import { usageError } from "../../model/diagnostics.js";
 import { LIMITS } from "../../model/limits.js";
 import type { Summary } from "../../model/run.js";
 import type { Axis } from "../axis.js";
@@ -53,7 +53,7 @@ export function checkRunCount(grid: Grid, seeds: number): void {
   if (runs <= LIMITS.sweepRuns) return;
   const factors = [...grid.lengths, ...(seeds > 1 ? [`${seeds} seeds`] : [])].join(" × ");
   const message = `this sweep has ${runs} runs (${factors}), and the limit is ${LIMITS.sweepRuns}. Give --vary fewer values, or let simulate optimize search them.`;
-  throw new InputError([{ position: null, message }]);
+  throw usageError(message);
 }
 
 export function planSweep(study: Study, seeds: number, columns: readonly string[]): SweepPlan {

@@ -4,9 +4,10 @@ import type { RuleSet } from "../../model/scenario.js";
 import type { Series } from "../../model/series.js";
 import type { PriceList } from "../catalogue/prices.js";
 import type { JobFile } from "../data/job-file.js";
+import type { Points } from "../data/series/points.js";
 import type { Imported } from "../manifests/imported.js";
 import { describePosition, type Place } from "../place.js";
-import type { Points, SeriesInput } from "../schema/series.js";
+import type { SeriesInput } from "../schema/series.js";
 import { idOf } from "../tree/layout.js";
 
 /** What every part of a scenario is built with. */

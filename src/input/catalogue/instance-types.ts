@@ -1,5 +1,5 @@
 // The catalogue's machines as nodes of a node group: with the defaults of EKS, GKE or AKS.
-import { INSTANCE_TYPE_LABEL, type Labels } from "../../model/labels.js";
+import { ARCH_LABEL, INSTANCE_TYPE_LABEL, OS_LABEL, type Labels } from "../../model/labels.js";
 import type { Resources } from "../../model/resources.js";
 import {
   bracketedMemoryMiB,
@@ -55,8 +55,8 @@ function asNode(entry: CatalogueEntry): InstanceType {
     },
     labels: {
       [INSTANCE_TYPE_LABEL]: entry.name,
-      "kubernetes.io/arch": entry.architecture,
-      "kubernetes.io/os": "linux",
+      [ARCH_LABEL]: entry.architecture,
+      [OS_LABEL]: "linux",
     },
   };
 }

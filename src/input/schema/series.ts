@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { isRecord } from "../../engine/collections.js";
+import type { Points } from "../data/series/points.js";
 import { isTimeKey, SERIES_SOURCES } from "../tree/layout.js";
 import { checkedBy, labels, object, optional, required, type PartParser } from "./structures.js";
 import {
@@ -18,11 +19,6 @@ import {
   text,
   type Parsed,
 } from "./values.js";
-
-export interface Points {
-  timesMs: Float64Array;
-  values: Float64Array;
-}
 
 function isAmount(value: unknown): value is number {
   return typeof value === "number" && value >= 0 && value < Infinity;

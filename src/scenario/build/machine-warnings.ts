@@ -1,12 +1,12 @@
 import { groupedBy } from "../../engine/collections.js";
 import type { Place } from "../../input/place.js";
 import { POD_OWNER_LISTS } from "../../input/tree/layout.js";
-import { labelValue } from "../../model/labels.js";
+import { ARCH_LABEL, labelValue, OS_LABEL } from "../../model/labels.js";
 import { bytes, rounded } from "../../model/numbers.js";
 import { amountOf } from "../../model/resources.js";
 import type { Scenario } from "../../model/scenario.js";
 
-const PLATFORM_LABELS = ["kubernetes.io/os", "kubernetes.io/arch", "beta.kubernetes.io/os", "beta.kubernetes.io/arch"];
+const PLATFORM_LABELS = [OS_LABEL, ARCH_LABEL, "beta.kubernetes.io/os", "beta.kubernetes.io/arch"];
 const STORAGE = "ephemeral-storage";
 
 /** A kubelet reports these by itself, so manifests count on them and scenarios forget them. */

@@ -1,3 +1,4 @@
+import type { Points } from "../../input/data/series/points.js";
 import { InputError } from "../../model/diagnostics.js";
 import { formatDuration } from "../../model/duration.js";
 import { LIMITS } from "../../model/limits.js";
@@ -6,7 +7,7 @@ import type { JobFile } from "../../input/data/job-file.js";
 import { selectSamples } from "../../input/data/samples.js";
 import type { Place } from "../../input/place.js";
 import { topLevelFields } from "../schema/scenario.js";
-import { series, type Points } from "../../input/schema/series.js";
+import { series } from "../../input/schema/series.js";
 import { anchored, readingAt, type Sources } from "../../input/sources.js";
 import type { Timeline } from "../../input/build/context.js";
 

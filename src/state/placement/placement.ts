@@ -42,7 +42,6 @@ export class Placement {
   private readonly unplacedIndexes: number[] = [];
   private readonly evacuatedPods: Pod[][] = [];
   private readonly reservedShapes: PodShape[] = [];
-
   private readonly formerKinds: HostKind[] = [];
 
   constructor(resourceNames: Iterable<string>) {

@@ -86,6 +86,12 @@ describe("simulate compare", () => {
     expect(stdout).toContain(String.raw`- \<img\> \| \@all`);
   });
 
+  it("gives a warning that both sides share once", async () => {
+    const folder = folderWith({ "s.yaml": { ...SCALING, events: [{ at: "1h", rollout: { workload: "web" } }] } });
+    const { stderr } = await simulate(folder, "compare s.yaml --set workloads.web.hpa.maxReplicas=3");
+    expect(stderr.match(/this event never happens/g)).toHaveLength(1);
+  });
+
   it("writes a report with both runs", async () => {
     const folder = inFolder();
     await simulate(folder, "compare fixed.yaml long.yaml --report both.html");

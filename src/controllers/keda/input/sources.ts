@@ -2,14 +2,13 @@ import { isTimeZone, parseCron } from "../../../model/cron.js";
 import { type RunnerRegistration, type RunnerScope, SELF_HOSTED } from "../../../model/github.js";
 import type { Requirement } from "../../../model/labels.js";
 import type { QueueMetricSpec, ValueMetricSpec } from "../../../model/metrics.js";
-import type { PartitionCap, TriggerSource } from "../model/spec.js";
+import { KAFKA_SCALERS, PARTITIONED_SCALERS, type PartitionCap, type TriggerSource } from "../model/spec.js";
 import type { Metadata } from "./metadata.js";
 import { QUEUE_SCALERS } from "./scaler-table.js";
 
 type Outside = ValueMetricSpec | QueueMetricSpec;
 
-const KAFKA = ["kafka", "apache-kafka"];
-const ALWAYS_COUNT_HELD = [...KAFKA, "azure-eventhub", "azure-servicebus", "nats-jetstream", "selenium-grid"];
+const ALWAYS_COUNT_HELD = [...KAFKA_SCALERS, "azure-eventhub", "azure-servicebus", "nats-jetstream", "selenium-grid"];
 /** Azure's peek shows no more messages than this, and then the scaler asks for the whole count. */
 const AZURE_PEEK_LIMIT = 32;
 
@@ -24,8 +23,8 @@ function countsHeldFrom(type: string, metadata: Metadata): number | null {
 }
 
 function partitionCap(type: string, metadata: Metadata, entry: Outside | undefined): PartitionCap | null {
-  const isKafka = KAFKA.includes(type);
-  if (isKafka ? metadata.flag("allowIdleConsumers") : type !== "azure-eventhub" && type !== "liiklus") return null;
+  const isKafka = KAFKA_SCALERS.includes(type);
+  if (!PARTITIONED_SCALERS.includes(type) || (isKafka && metadata.flag("allowIdleConsumers"))) return null;
   for (const key of isKafka ? ["limitToPartitionsWithLag", "excludePersistentLag"] : []) {
     if (metadata.flag(key))
       metadata.place.at(key).warn("not simulated: it needs each partition's lag. The whole lag counts.");

@@ -2,6 +2,9 @@ import type { RunnerRegistration } from "../../../model/github.js";
 import type { Selector } from "../../../model/labels.js";
 import type { HpaSpec } from "../../hpa/model/spec.js";
 
+export const KAFKA_SCALERS = ["kafka", "apache-kafka"];
+export const PARTITIONED_SCALERS = [...KAFKA_SCALERS, "azure-eventhub", "liiklus"];
+
 /** How a stream's partitions bound the lag that its scaler reports. */
 export interface PartitionCap {
   partitions: number;

@@ -29,7 +29,6 @@ export abstract class ScaleLoop<Spec extends ScalerSpec, Target extends Workload
   private loop: Loop | null = null;
   private active: boolean | null = null;
   private activations = 0;
-
   private readonly atZero: Gauge;
 
   constructor(

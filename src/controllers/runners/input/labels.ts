@@ -1,5 +1,5 @@
 import { SELF_HOSTED } from "../../../model/github.js";
-import { labelValue, selectorOf, selects, type Labels } from "../../../model/labels.js";
+import { ARCH_LABEL, labelValue, OS_LABEL, selectorOf, selects, type Labels } from "../../../model/labels.js";
 import type { Machine } from "../../../model/nodes.js";
 import type { PodTemplate } from "../../../model/pod-template.js";
 import type { RunnerPoolInput } from "./schema.js";
@@ -26,9 +26,9 @@ function settledValue(
 
 /** GitHub labels a runner by the machine that it runs on. */
 export function defaultRunnerLabels(template: PodTemplate, machines: readonly Machine[]): string[] {
-  const settled = settledValue("kubernetes.io/arch", template, machines);
+  const settled = settledValue(ARCH_LABEL, template, machines);
   const architecture = ARM_ARCHITECTURES.find((name) => name === settled);
-  return [SELF_HOSTED, settledValue("kubernetes.io/os", template, machines) ?? "linux", architecture ?? "x64"];
+  return [SELF_HOSTED, settledValue(OS_LABEL, template, machines) ?? "linux", architecture ?? "x64"];
 }
 
 /** The labels that the controller puts on each runner pod. */

@@ -29,6 +29,12 @@ export function withName<T extends { name: string }>(candidates: readonly T[], n
     : candidates.filter((other) => readsAs(other.name.toLowerCase(), wanted.toLowerCase()));
 }
 
+/** Those with this name, or failing that, with it as the value of a label. */
+export function withNameOrValue<T extends Named>(candidates: readonly T[], name: string): T[] {
+  const named = withName(candidates, name);
+  return named.length > 0 ? named : candidates.filter(({ labels }) => Object.values(labels).includes(name));
+}
+
 export function withLabels<T extends Named>(file: string, candidates: readonly T[], labels: Labels): T[] {
   let matching = [...candidates];
   for (const [key, value] of Object.entries(labels)) {

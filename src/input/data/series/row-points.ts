@@ -9,7 +9,7 @@ import {
   refuseBuckets,
   severalSeries,
   withLabels,
-  withName,
+  withNameOrValue,
   type Named,
   type SeriesChoice,
 } from "./choice.js";
@@ -111,8 +111,7 @@ function chooseGroups(sheet: TimedSheet, name: string | undefined, labels: Serie
   let groups = groupRows(sheet, keys);
   if (labels) groups = withLabels(file, groups, labels);
   if (name !== undefined) {
-    const named = withName(groups, name);
-    const matching = named.length > 0 ? named : groups.filter((group) => Object.values(group.labels).includes(name));
+    const matching = withNameOrValue(groups, name);
     const known = [...namesOf(sheet.columns), ...(keys.length > 0 ? groups.map((group) => group.name) : [])];
     if (matching.length === 0) throw noSuchSeries(file, name, known);
     groups = matching;

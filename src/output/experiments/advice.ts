@@ -88,7 +88,7 @@ function describeEffort({ plan, baseline, tried, breaking, advice }: Advised): B
       : `It has no prices, so savings are in ${unit}.`,
     failures > 0 &&
       `It misses ${counted(failures, "expectation")}${advice.some(({ fixes }) => fixes.length > 0) ? "" : ", and no change that was tried fixes that"}.`,
-    `Tried ${tried}${of} ${tried === 1 ? "change" : "changes"}${seeds > 1 ? `, and confirmed each gain on ${seeds} seeds` : ""}: ${advice.length === 0 ? "none helps" : `here ${advice.length === 1 ? "is the one" : `are the ${advice.length}`} worth making`}.`,
+    `Tried ${tried}${of} ${tried === 1 ? "change" : "changes"}${seeds > 1 && advice.length > 0 ? `, and confirmed each gain on ${seeds} seeds` : ""}: ${advice.length === 0 ? "none helps" : `here ${advice.length === 1 ? "is the one" : `are the ${advice.length}`} worth making`}.`,
     breaking > 0 &&
       `${counted(breaking, "other costs less, but breaks", "others cost less, but break")} an expectation.`,
     advice.length > 0 &&

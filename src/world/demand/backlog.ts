@@ -1,42 +1,41 @@
-import type { Clock } from "../../engine/clock.js";
 import type { SignalSource } from "../../engine/signal-recorder.js";
 import type { QueueMetricSpec } from "../../model/metrics.js";
 import type { Figures } from "../../model/run.js";
 import type { DemandContext } from "./context.js";
-import { FlowLevel } from "./flow-level.js";
+import { FlowCourse } from "./flow-course.js";
 import { MeasuredFlow } from "./measured-flow.js";
 import type { Queue } from "./metrics-api.js";
 import { SeriesCursor } from "./series-cursor.js";
+
+/** The waits are worked out for this many changes at a time, which is far quicker than for each as it comes. */
+const MOST_UNMEASURED_CHANGES = 256;
 
 /**
  * A queue as a flow: it fills at its arrival rate and is drained by a workload's ready pods. Nothing is in flight.
  * Until those pods change its course is known, so it is worked out only when someone asks, and many steps at a time.
  */
-export class Backlog implements Queue {
+export class Backlog extends FlowCourse implements Queue {
   readonly foreseeable = true;
   private readonly past: MeasuredFlow;
-  private readonly ahead: FlowLevel;
-  /** The time that `ahead` was last asked about; Infinity once it is out of date. */
-  private aheadMs = Infinity;
+  /** What `past` has yet to go through: by turns a time, and what the pods could take from then on. */
+  private changes: number[] = [];
   private readonly watchers: (() => void)[] = [];
-  private readonly clock: Clock;
   private readyPods = 0;
 
   constructor(
-    readonly spec: QueueMetricSpec,
+    override readonly spec: QueueMetricSpec,
     private readonly context: DemandContext,
   ) {
-    const arrivals = new SeriesCursor(spec.arrivals, context.scenario.seed);
-    this.past = new MeasuredFlow(spec, arrivals, context);
-    this.ahead = new FlowLevel(spec, arrivals, context.scenario.measureFromMs);
-    this.clock = context.clock;
+    const { seed, measureFromMs } = context.scenario;
+    super(spec, new SeriesCursor(spec.arrivals, seed), context);
+    this.past = new MeasuredFlow(spec, new SeriesCursor(spec.arrivals, seed), measureFromMs);
   }
 
   start({ recorded, touch }: SignalSource): void {
     if (!recorded) return;
     this.context.steps.schedule(0, () => {
       touch();
-      return this.present().nextSampleMs;
+      return this.measured().nextSampleMs;
     });
   }
 
@@ -44,39 +43,37 @@ export class Backlog implements Queue {
     if (!this.watchers.includes(watcher)) this.watchers.push(watcher);
   }
 
-  valueAt(timeMs: number): number {
-    if (timeMs <= this.clock.nowMs) return this.present().samples.valueAt(timeMs);
-    const { ahead } = this;
-    if (timeMs < this.aheadMs) ahead.copy(this.present());
-    this.aheadMs = timeMs;
-    ahead.sampleUntil(timeMs);
-    return ahead.sample;
-  }
-
   shownValue(): number {
-    return this.present().sample;
+    return this.measured().sample;
   }
 
   shownWaitMs(): number {
-    return this.present().oldestWaitMs();
+    return this.measured().oldestWaitMs();
   }
 
   addReadyPods(change: number): void {
     const { partitions, perPod } = this.spec;
-    this.present().flowUntil(this.clock.nowMs);
     this.readyPods += change;
-    this.past.taking = Math.min(this.readyPods, partitions ?? Infinity) * (perPod ?? 0);
-    this.aheadMs = Infinity;
+    this.setTaking(Math.min(this.readyPods, partitions ?? Infinity) * (perPod ?? 0));
+    if (this.changes.push(this.clock.nowMs, this.taking) === 2 * MOST_UNMEASURED_CHANGES) this.measured();
     for (const watcher of this.watchers) watcher();
   }
 
   figures(): Figures<"metrics"> {
-    this.present().flowUntil(this.clock.nowMs);
+    this.measured().flowUntil(this.clock.nowMs);
     return this.past.figures();
   }
 
-  private present(): MeasuredFlow {
-    this.past.sampleUntil(this.clock.nowMs);
-    return this.past;
+  private measured(): MeasuredFlow {
+    const { past, changes } = this;
+    for (let index = 0; index < changes.length; index += 2) {
+      const atMs = changes[index] ?? 0;
+      past.sampleUntil(atMs);
+      past.flowUntil(atMs);
+      past.taking = changes[index + 1] ?? 0;
+    }
+    if (changes.length > 0) this.changes = [];
+    past.sampleUntil(this.clock.nowMs);
+    return past;
   }
 }

@@ -7,7 +7,7 @@ export function inThousandths(amount: number): number {
   return toMilli(amount) / 1000;
 }
 
-/** How deep a flow is. It moves from sample to sample, and a copy may run ahead of the clock. */
+/** How deep a flow is. It moves from sample to sample. */
 export class FlowLevel {
   depth = 0;
   atMs = 0;
@@ -25,16 +25,6 @@ export class FlowLevel {
     private readonly arrivals: SeriesCursor,
     protected readonly measureFromMs: number,
   ) {}
-
-  copy(other: FlowLevel): void {
-    this.depth = other.depth;
-    this.atMs = other.atMs;
-    this.taking = other.taking;
-    this.burstsCome = other.burstsCome;
-    this.sample = other.sample;
-    this.nextSampleMs = other.nextSampleMs;
-    this.arriving = other.arriving;
-  }
 
   /** Takes every sample that is due by then. */
   sampleUntil(timeMs: number): void {

@@ -1,23 +1,19 @@
 import type { QueueMetricSpec } from "../../model/metrics.js";
 import type { Figures } from "../../model/run.js";
-import type { DemandContext } from "./context.js";
 import { FlowHead, NEGLIGIBLE } from "./flow-head.js";
 import { FlowLevel, inThousandths } from "./flow-level.js";
-import { SampleLog } from "./sample-log.js";
 import type { SeriesCursor } from "./series-cursor.js";
 
-/** A flow as it really went, with its samples and the waits of its messages. */
+/** A flow as it really went, with the waits of its messages. */
 export class MeasuredFlow extends FlowLevel {
-  readonly samples: SampleLog;
   private readonly head: FlowHead;
   /** Both since the lead-in. */
   private arrived = 0;
   private peak = 0;
 
-  constructor(spec: QueueMetricSpec, arrivals: SeriesCursor, { scenario, sampling }: DemandContext) {
-    super(spec, arrivals, scenario.measureFromMs);
-    this.head = new FlowHead(spec, arrivals, scenario.measureFromMs);
-    this.samples = new SampleLog(sampling.metricsDelayMs);
+  constructor(spec: QueueMetricSpec, arrivals: SeriesCursor, measureFromMs: number) {
+    super(spec, arrivals, measureFromMs);
+    this.head = new FlowHead(spec, arrivals, measureFromMs);
   }
 
   oldestWaitMs(): number {
@@ -52,11 +48,6 @@ export class MeasuredFlow extends FlowLevel {
     super.receive(count);
     if (this.atMs >= this.measureFromMs) this.arrived += count;
     this.notePeak();
-  }
-
-  protected override takeSample(timeMs: number): void {
-    super.takeSample(timeMs);
-    this.samples.add(timeMs, this.sample);
   }
 
   private notePeak(): void {

@@ -57,9 +57,10 @@ function entryReader(
     const value = source.valueAt(sampleMs);
     return Math.min(most, value >= heldFrom && source.heldAt ? value + source.heldAt(sampleMs) : value);
   };
+  const bounded: MetricSource = { foreseeable: true, valueAt, watch: (watcher) => source.watch?.(watcher) };
   return {
     now: () => valueAt(clock.nowMs - delayMs),
-    ahead: source.foreseeable ? { foreseeable: true, valueAt, watch: (watcher) => source.watch?.(watcher) } : undefined,
+    ahead: source.foreseeable ? (mostValue === null ? source : bounded) : undefined,
     opening: () => Math.min(most, openingValue(spec, scenario.seed)),
     activeFromMs(sinceMs) {
       if (spec.kind === "queue") return Math.max(sinceMs, clock.nowMs - (source.shownWaitMs?.() ?? 0));
@@ -128,6 +129,7 @@ export class Trigger implements MetricSource {
   fallback = false;
   readonly foreseeable: boolean;
   private readonly reader: Reader;
+  private readonly activation: number;
   private readonly cap: PartitionCap | null;
   private readonly ahead: MetricSource | null;
 
@@ -136,6 +138,7 @@ export class Trigger implements MetricSource {
     context: KedaContext,
   ) {
     this.reader = readerOf(spec, context);
+    this.activation = spec.activation;
     this.cap = spec.source.kind === "entry" ? spec.source.cap : null;
     this.ahead = this.reader.ahead ?? null;
     this.foreseeable = this.ahead !== null;
@@ -143,8 +146,7 @@ export class Trigger implements MetricSource {
 
   /** Reads a foreseeable trigger's sample of that time. */
   valueAt(timeMs: number): number {
-    this.take(this.ahead?.valueAt(timeMs) ?? NaN);
-    return this.value;
+    return this.take(this.ahead?.valueAt(Math.max(0, timeMs)) ?? NaN);
   }
 
   watch(watcher: () => void): void {
@@ -173,12 +175,12 @@ export class Trigger implements MetricSource {
     return { name, value: Number.isNaN(value) ? null : value, target, activation, active, fallback };
   }
 
-  private take(reading: number): void {
-    const { cap, spec } = this;
+  private take(reading: number): number {
+    const { cap } = this;
     const whole = reading < 0 || reading === Infinity ? 0 : reading;
-    const value = cap && !Number.isNaN(whole) ? cappedLag(whole, spec.target, cap) : whole;
-    this.value = toMilli(value) / 1000;
-    this.active = (cap?.boundsActivity ? value : whole) > spec.activation;
+    const value = cap && !Number.isNaN(whole) ? cappedLag(whole, this.spec.target, cap) : whole;
+    this.active = (cap?.boundsActivity ? value : whole) > this.activation;
     this.fallback = false;
+    return (this.value = toMilli(value) / 1000);
   }
 }

@@ -18,6 +18,34 @@ interface Probe {
   read: () => SignalValue;
   /** The last value that its track got, which saves a visit to the track. */
   last: SignalValue | undefined;
+  /** Of the same source. */
+  next: Probe | null;
+}
+
+class RecordedSource implements SignalSource {
+  readonly recorded = true;
+  private waiting = false;
+
+  constructor(
+    private readonly first: Probe,
+    private readonly enqueue: (source: RecordedSource) => void,
+  ) {}
+
+  touch(): void {
+    if (this.waiting) return;
+    this.waiting = true;
+    this.enqueue(this);
+  }
+
+  sample(nowMs: number): void {
+    this.waiting = false;
+    for (let probe: Probe | null = this.first; probe; probe = probe.next) {
+      const value = probe.read();
+      if (value !== probe.last && probe.track) extendTrack(probe.track, nowMs, value);
+      probe.last = value;
+      if (probe.listeners) for (const listener of probe.listeners) listener(nowMs, value);
+    }
+  }
 }
 
 const UNRECORDED: SignalSource = { recorded: false, touch: () => undefined };
@@ -25,7 +53,8 @@ const UNRECORDED: SignalSource = { recorded: false, touch: () => undefined };
 /** Keeps the change points of the signals that were asked for. */
 export class SignalRecorder {
   readonly tracks = new Map<string, Track>();
-  private touched: { probes: Probe[]; waiting: boolean }[] = [];
+  private touched: RecordedSource[] = [];
+  private readonly enqueue = (source: RecordedSource): void => void this.touched.push(source);
 
   constructor(
     private readonly wants: (signal: string) => boolean,
@@ -41,18 +70,14 @@ export class SignalRecorder {
         this.listenersOf(signal),
       ];
       return track || listeners.length > 0
-        ? { read, track, listeners: listeners.length > 0 ? listeners : null, last: undefined }
+        ? { read, track, listeners: listeners.length > 0 ? listeners : null, last: undefined, next: null }
         : [];
     });
-    if (probes.length === 0) return UNRECORDED;
-    const source = { probes, waiting: false };
-    const touch = (): void => {
-      if (source.waiting) return;
-      source.waiting = true;
-      this.touched.push(source);
-    };
-    touch();
-    return { recorded: true, touch };
+    if (!probes[0]) return UNRECORDED;
+    probes.forEach((probe, index) => (probe.next = probes[index + 1] ?? null));
+    const source = new RecordedSource(probes[0], this.enqueue);
+    source.touch();
+    return source;
   }
 
   /** Reads every source that was touched in this instant. */
@@ -60,15 +85,7 @@ export class SignalRecorder {
     if (this.touched.length === 0) return;
     const sources = this.touched;
     this.touched = [];
-    for (const source of sources) {
-      source.waiting = false;
-      for (const probe of source.probes) {
-        const value = probe.read();
-        if (probe.track && value !== probe.last) extendTrack(probe.track, nowMs, value);
-        probe.last = value;
-        if (probe.listeners) for (const listener of probe.listeners) listener(nowMs, value);
-      }
-    }
+    for (const source of sources) source.sample(nowMs);
   }
 
   private openTrack(signal: string, firstValue: SignalValue): Track {

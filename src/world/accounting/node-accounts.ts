@@ -61,7 +61,7 @@ export class NodeAccounts {
       memoryRequested: () => this.requested.memory,
       memoryAllocatable: () => this.offered.memory,
     });
-    billing.onChange(signals.offer("cluster", { costPerHour: () => billing.costPerHour() }).touch);
+    billing.onChange(toucher(signals.offer("cluster", { costPerHour: () => billing.costPerHour() })));
     for (const pool of pools) this.openPool(pool);
     cluster.onNodeChange((node, change) => this.nodeChanged(node, change));
     cluster.onPodChange((pod, change) => this.countPod(pod, change === "bound" ? 1 : -1), ["bound", "gone"]);
@@ -90,10 +90,10 @@ export class NodeAccounts {
     const { clock, signals, measureFromMs } = this.context;
     const nodes = new Gauge(clock, measureFromMs);
     if (pool instanceof NodeGroup)
-      pool.onTargetChange(signals.offer(pool.subject ?? "", { target: () => pool.target }).touch);
+      pool.onTargetChange(toucher(signals.offer(pool.subject ?? "", { target: () => pool.target })));
     else
       this.billing.onChange(
-        signals.offer(pool.subject ?? "", { costPerHour: () => this.billing.poolCostPerHour(pool.subject) }).touch,
+        toucher(signals.offer(pool.subject ?? "", { costPerHour: () => this.billing.poolCostPerHour(pool.subject) })),
       );
     this.pools.set(pool.subject, {
       nodes,
@@ -152,4 +152,8 @@ export class NodeAccounts {
     this.idleMilliCpu.add(Math.max(0, free) - Math.max(0, free + sign * shape.cpu));
     this.nodeSources.get(node)?.touch();
   }
+}
+
+function toucher(source: SignalSource): () => void {
+  return () => source.touch();
 }

@@ -104,12 +104,14 @@ export class PodAccounts {
       reasonSource: signals.offer(workload.subject, { pendingReason: () => this.reports.messageFor(workload) }),
     };
     this.accounts.set(workload, account);
-    workload.onStatusChange(account.source.touch);
+    workload.onStatusChange(() => account.source.touch());
     workload.onScale((from, to) => {
       account.replicas.set(to);
-      account.atMax.set(Number(to >= account.maxReplicas));
+      if (Math.max(from, to) >= account.maxReplicas) account.atMax.set(Number(to >= account.maxReplicas));
       account.source.touch();
-      if (this.measuring) account[to > from ? "scaleUps" : "scaleDowns"]++;
+      if (!this.measuring) return;
+      if (to > from) account.scaleUps++;
+      else account.scaleDowns++;
     });
   }
 

@@ -31,10 +31,10 @@ export class Backlog extends FlowCourse implements Queue {
     this.past = new MeasuredFlow(spec, new SeriesCursor(spec.arrivals, seed), measureFromMs);
   }
 
-  start({ recorded, touch }: SignalSource): void {
-    if (!recorded) return;
+  start(signals: SignalSource): void {
+    if (!signals.recorded) return;
     this.context.steps.schedule(0, () => {
-      touch();
+      signals.touch();
       return this.measured().nextSampleMs;
     });
   }

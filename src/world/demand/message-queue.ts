@@ -30,7 +30,7 @@ export class MessageQueue implements Queue {
   done = 0;
   /** Called when a job that found nothing here may now find something. */
   onAvailable = (): void => undefined;
-  private touchSignals = (): void => undefined;
+  private signals: SignalSource | null = null;
   private arrivedSinceLeadIn = 0;
   /** The oldest waiting messages. The rest are read again from `unread`, so a backlog takes no memory. */
   private readonly front = new TinyQueue<Burst>([], (a, b) => a.atMs - b.atMs);
@@ -56,7 +56,7 @@ export class MessageQueue implements Queue {
   }
 
   start(signals: SignalSource): void {
-    this.touchSignals = signals.touch;
+    this.signals = signals;
     const { scenario, clock, steps } = this.context;
     const arrivals = messageArrivals(this.spec, scenario.seed, scenario.durationMs);
     let next = arrivals.next().value;
@@ -100,7 +100,9 @@ export class MessageQueue implements Queue {
   take(): Delivery | null {
     const count = Math.min(this.waiting, this.spec.perJob);
     if (count === 0 || this.deliveries.size >= (this.spec.partitions ?? Infinity)) return null;
-    const delivery = { queue: this, takenAtMs: this.context.clock.nowMs, count, batches: [...this.remove(count)] };
+    const batches: Burst[] = [];
+    this.remove(count, (batch) => batches.push(batch));
+    const delivery = { queue: this, takenAtMs: this.context.clock.nowMs, count, batches };
     this.deliveries.add(delivery);
     this.held += count;
     this.changed();
@@ -123,7 +125,7 @@ export class MessageQueue implements Queue {
   figures(): Figures<"metrics"> {
     const messagesLeft = this.waiting;
     for (const { batches, takenAtMs } of this.deliveries) this.countWaits(batches, takenAtMs);
-    this.countWaits(this.remove(messagesLeft), this.context.clock.nowMs);
+    this.remove(messagesLeft, (batch) => this.countWaits([batch], this.context.clock.nowMs));
     this.waiting = messagesLeft;
     return {
       messages: this.arrivedSinceLeadIn,
@@ -140,7 +142,7 @@ export class MessageQueue implements Queue {
     return this.front.peek();
   }
 
-  private *remove(count: number): Generator<Burst> {
+  private remove(count: number, onBatch: (batch: Burst) => void): void {
     for (let left = count; left > 0;) {
       const oldest = this.oldest();
       if (!oldest) return;
@@ -149,7 +151,7 @@ export class MessageQueue implements Queue {
       if (taken < oldest.count) this.front.push({ atMs: oldest.atMs, count: oldest.count - taken });
       this.waiting -= taken;
       left -= taken;
-      yield { atMs: oldest.atMs, count: taken };
+      onBatch(taken === oldest.count ? oldest : { atMs: oldest.atMs, count: taken });
     }
   }
 
@@ -160,7 +162,7 @@ export class MessageQueue implements Queue {
     if (this.waiting > 0) this.onAvailable();
   }
 
-  private countWaits(batches: Iterable<Burst>, untilMs: number): void {
+  private countWaits(batches: readonly Burst[], untilMs: number): void {
     for (const { atMs, count } of batches) {
       if (atMs >= this.context.scenario.measureFromMs) this.waits.add(count, untilMs - atMs);
     }
@@ -171,6 +173,6 @@ export class MessageQueue implements Queue {
     this.backlog.set(this.waiting);
     this.waitingLog.add(nowMs, this.waiting);
     this.heldLog.add(nowMs, this.held);
-    this.touchSignals();
+    this.signals?.touch();
   }
 }

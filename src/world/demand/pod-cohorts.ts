@@ -57,7 +57,9 @@ export class PodCohorts {
   private readonly readyWhenSampled: Member[] = [];
   private ranks: Map<Pod, number> | null = null;
   private readonly members = new Map<Pod, Member>();
-  private readonly unsortedPods = new Set<Pod>();
+  /** Some may be gone; they are swept out once they are half. */
+  private unsortedPods: Pod[] = [];
+  private unsortedGone = 0;
   private changedAtMs = 0;
   private readonly reviews = new TinyQueue<{ atMs: number; member: Member }>([], (a, b) => a.atMs - b.atMs);
   /** Until then the cohorts change only if a pod does. */
@@ -87,8 +89,8 @@ export class PodCohorts {
   podChanged(pod: Pod, change: PodChange, nowMs: number): void {
     this.changedAtMs = nowMs;
     if (!this.unsorted) this.follow(pod, change, nowMs);
-    else if (change === "created") this.unsortedPods.add(pod);
-    else if (change === "gone") this.unsortedPods.delete(pod);
+    else if (change === "created") this.unsortedPods.push(pod);
+    else if (change === "gone" && ++this.unsortedGone > this.unsortedPods.length / 2) this.sweep();
     for (const watcher of this.watchers) watcher();
   }
 
@@ -132,8 +134,14 @@ export class PodCohorts {
 
   private sort(): void {
     this.unsorted = false;
+    this.sweep();
     for (const pod of this.unsortedPods) this.follow(pod, "created", this.changedAtMs);
-    this.unsortedPods.clear();
+    this.unsortedPods = [];
+  }
+
+  private sweep(): void {
+    this.unsortedPods = this.unsortedPods.filter(({ phase }) => phase !== "gone");
+    this.unsortedGone = 0;
   }
 
   private follow(pod: Pod, change: PodChange, nowMs: number): void {

@@ -122,7 +122,7 @@ export class WorkloadDemand implements OwnedPods, CpuUser {
     if (change !== "bound") return;
     for (const warmupMs of warmupsOf(this.cpu.loads)) {
       const endMs = (pod.boundAtMs ?? 0) + warmupMs;
-      if (endMs > clock.nowMs) clock.at(endMs, Phase.Completion, source.touch);
+      if (endMs > clock.nowMs) clock.at(endMs, Phase.Completion, () => source.touch());
     }
   }
 

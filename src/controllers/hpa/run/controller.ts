@@ -65,7 +65,7 @@ export class HpaController {
     this.metrics = metricsApi
       ? spec.metrics.map((metric) => ({ probe: metricsApi.probe(metric), target: targetOf(metric) }))
       : [];
-    this.reports.reportedRestraints.clear();
+    this.reports.forgetRestraints();
   }
 
   reconcile(): MetricsPass | null {

@@ -117,7 +117,7 @@ export class Forecast {
   /** For how long after a confirming pass a lower proposal changes nothing that anyone sees. */
   private quietDipMs(current: number): number {
     const { spec, reports, context } = this.controller;
-    const isReported = current === spec.minReplicas || reports.reportedRestraints.has("ScaleDownStabilized");
+    const isReported = current === spec.minReplicas || reports.hasReported("ScaleDownStabilized");
     if (!isReported || this.showsAbleToScale) return 0;
     return spec.behavior?.scaleDown.stabilizationWindowMs ?? context.settings.downscaleStabilizationMs;
   }

@@ -1,11 +1,17 @@
 import { countAction } from "../../../model/decision-shape.js";
 import type { Topic, Recorder, Draft } from "../../../model/recorder.js";
-import type { ScaleFailure, MetricFailureReason, HpaReason } from "../model/decisions.js";
+import { HPA_REASONS, type HpaReason, type MetricFailureReason, type ScaleFailure } from "../model/decisions.js";
 import type { HpaSpec } from "../model/spec.js";
 import type { MetricOutcome } from "./evaluator.js";
 import { type Restraint, faultOf, reportsOf, type Plan, desiredCount, lastWord, restraint } from "./plan.js";
 
 type Outcomes = readonly MetricOutcome[];
+
+const RESTRAINT_BITS = new Map([...Object.keys(HPA_REASONS), "Memory"].map((name, index) => [name, 1 << index]));
+
+function bitOf(restraint: Restraint): number {
+  return RESTRAINT_BITS.get(restraint) ?? 0;
+}
 
 /**
  * Turns the end of each pass into a decision. Noisy load sways an HPA between reasons on every other pass, so one that
@@ -14,7 +20,8 @@ type Outcomes = readonly MetricOutcome[];
 export class HpaReports {
   /** Its state names whatever is broken, and is empty if nothing is. */
   private readonly topic: Topic;
-  readonly reportedRestraints = new Set<Restraint>();
+  /** A bit for each. To clear a long-lived Set on every rescale would fill the old heap. */
+  private reportedRestraints = 0;
   private readonly about: { controller: "hpa"; subject: string };
 
   constructor(
@@ -24,6 +31,14 @@ export class HpaReports {
   ) {
     this.topic = recorder.topic(subject, "");
     this.about = { controller: "hpa", subject };
+  }
+
+  hasReported(restraint: Restraint): boolean {
+    return (this.reportedRestraints & bitOf(restraint)) !== 0;
+  }
+
+  forgetRestraints(): void {
+    this.reportedRestraints = 0;
   }
 
   noScale(cause: ScaleFailure): void {
@@ -105,17 +120,16 @@ export class HpaReports {
   /** `heldBy` is null if nothing holds the HPA back. */
   private unchanged(fault: string, heldBy: Restraint | null, draft: () => Draft): void {
     const faultChanged = this.topic.enter(fault);
-    if (faultChanged) this.reportedRestraints.clear();
-    const isNewlyHeld = heldBy !== null && !this.reportedRestraints.has(heldBy);
-    if (isNewlyHeld) this.reportedRestraints.add(heldBy);
+    if (faultChanged) this.forgetRestraints();
+    const isNewlyHeld = heldBy !== null && !this.hasReported(heldBy);
+    if (isNewlyHeld) this.reportedRestraints |= bitOf(heldBy);
     this.topic.record(faultChanged || isNewlyHeld, draft);
   }
 
   private rescaled(fault: string, reason: HpaReason, draft: () => Draft): void {
     this.topic.enter(fault);
-    this.reportedRestraints.clear();
     // An HPA that reaches maxReplicas gets a second decision if it is still capped on the next pass.
-    if (reason !== "TooManyReplicas") this.reportedRestraints.add(reason);
+    this.reportedRestraints = reason === "TooManyReplicas" ? 0 : bitOf(reason);
     this.topic.record(true, draft);
   }
 }

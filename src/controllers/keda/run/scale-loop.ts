@@ -41,9 +41,11 @@ export abstract class ScaleLoop<Spec extends ScalerSpec, Target extends Workload
     this.traced = recorder.traces(this.subject);
     this.conditions = signals.offer(this.subject, { active: () => this.active, paused: () => this.isPaused() });
     this.atZero = new Gauge(clock, scenario.measureFromMs);
-    const noteCount = (): void => this.atZero.set(Number(workload.replicas === 0));
-    clock.after(0, Phase.Scenario, noteCount);
-    workload.onScale(noteCount);
+    clock.after(0, Phase.Scenario, () => this.atZero.set(Number(workload.replicas === 0)));
+    workload.onScale((from, to) => {
+      if (from === 0 || to === 0) this.atZero.set(Number(to === 0));
+      this.scaled(from, to);
+    });
     addedFigures.set(spec.target, () => this.figures());
   }
 
@@ -113,6 +115,7 @@ export abstract class ScaleLoop<Spec extends ScalerSpec, Target extends Workload
     return { secondsAtZero: this.atZero.seconds(), activations: this.activations, secondsInFallback: 0 };
   }
 
+  protected abstract scaled(from: number, to: number): void;
   protected abstract isPaused(): boolean;
   protected abstract poll(nowMs: number): void;
 }

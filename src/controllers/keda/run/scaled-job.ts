@@ -1,3 +1,4 @@
+import type { SignalSource } from "../../../engine/signal-recorder.js";
 import type { ScaledJobs } from "../../../world/workloads/scaled-jobs.js";
 import type { JobPoll } from "../model/decisions.js";
 import type { ScaledJobSpec } from "../model/spec.js";
@@ -48,6 +49,7 @@ function jobsToCreate({
 /** Its polls only create jobs. */
 export class ScaledJob extends ScaleLoop<ScaledJobSpec, ScaledJobs> {
   private triggers: readonly Trigger[];
+  private readonly jobSignals: SignalSource;
   private readonly counts = { jobs: 0, jobsIdle: 0 };
 
   constructor(spec: ScaledJobSpec, workload: ScaledJobs, context: KedaContext) {
@@ -58,12 +60,11 @@ export class ScaledJob extends ScaleLoop<ScaledJobSpec, ScaledJobs> {
     const takesCiJobs = spec.triggers.some(({ source }) => source.kind === "github");
     workload.follow({ queues: demand.messageQueuesOf(spec.target), takesCiJobs, idleMs, activeDeadlineMs });
     workload.onIdleEnd = () => void (this.counts.jobsIdle += Number(this.isMeasured));
-    const { touch } = signals.offer(this.subject, {
+    this.jobSignals = signals.offer(this.subject, {
       runningJobs: () => workload.readyPods,
       pendingJobs: () => workload.replicas - workload.readyPods,
     });
-    workload.onScale(touch);
-    workload.onPodChange = touch;
+    workload.onPodChange = () => this.jobSignals.touch();
     if (!spec.paused) this.startPolls();
   }
 
@@ -95,15 +96,31 @@ export class ScaledJob extends ScaleLoop<ScaledJobSpec, ScaledJobs> {
       strategy === "custom"
         ? spec.queueLengthDeduction + Math.trunc((unfinished - minReplicas) * spec.runningJobPercentage)
         : 0;
-    const numbers = { strategy, queueLength, wanted, unfinished, pending, minReplicas, room, deduction };
-    const count = isActive ? Math.max(0, jobsToCreate(numbers)) : 0;
+    const count = isActive
+      ? Math.max(0, jobsToCreate({ strategy, queueLength, wanted, unfinished, pending, minReplicas, room, deduction }))
+      : 0;
     if (count === 0 && !this.traced) return;
-    const details = Object.assign({ triggers: triggers.map((each) => each.report()) }, numbers);
+    const reports = triggers.map((each) => each.report());
+    const details = {
+      triggers: reports,
+      strategy,
+      queueLength,
+      wanted,
+      unfinished,
+      pending,
+      minReplicas,
+      room,
+      deduction,
+    };
     if (count === 0) return this.record(unfinished, { reason: "Polled", details }, true);
     const noticedAfterMs = unfinished === 0 ? this.noteActivation(triggers) : 0;
     this.record(unfinished + count, { reason: "JobsCreated", details: Object.assign(details, { noticedAfterMs }) });
     if (this.isMeasured) this.counts.jobs += count;
     workload.createJobs(count);
+  }
+
+  protected scaled(): void {
+    this.jobSignals.touch();
   }
 
   protected isPaused(): boolean {

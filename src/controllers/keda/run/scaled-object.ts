@@ -33,7 +33,6 @@ export class ScaledObject extends ScaleLoop<ScaledObjectSpec, Workload> {
     this.metrics = new ObjectMetrics(spec, workload, this.failures, context);
     this.hpa = context.hpas.own(spec.target, (name) => this.metrics.sourceForHpa(name));
     this.watchTriggers();
-    workload.onScale((from, to) => (this.sleepsAt(from) || this.sleepsAt(to)) && this.pollInFull());
     if (isStopped(spec)) context.world.clock.after(0, Phase.Scenario, () => this.holdPausedCount());
     else {
       this.hpa.apply(spec.hpa);
@@ -84,6 +83,10 @@ export class ScaledObject extends ScaleLoop<ScaledObjectSpec, Workload> {
 
   protected override repeatedPoll(atMs: number): void {
     if (this.wasActive) this.lastActiveMs = atMs;
+  }
+
+  protected scaled(from: number, to: number): void {
+    if (this.sleepsAt(Math.min(from, to))) this.pollInFull();
   }
 
   private watchTriggers(): void {

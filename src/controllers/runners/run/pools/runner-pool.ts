@@ -68,12 +68,12 @@ export abstract class RunnerPool implements PodOwner {
       queued: () => account.queued,
       refused: () => this.gate.refused,
     });
-    this.gate = new AdmissionGate(this.subject, context.pods.admission, context.recorder, this.signals.touch);
+    this.gate = new AdmissionGate(this.subject, context.pods.admission, context.recorder, () => this.signals.touch());
     const { workflowPod } = this.spec;
     this.workflowPods =
       workflowPod &&
       new WorkflowPods(this.subject, workflowPod, context, (runner, cause) => this.failJob(runner, cause));
-    account.watch(this.signals.touch);
+    account.watch(() => this.signals.touch());
   }
 
   get missingPods(): number {

@@ -29,9 +29,9 @@ export class WorkloadPool {
       queued: () => account.queued,
       refused: () => workload.gate.refused,
     });
-    account.watch(this.signals.touch);
-    workload.onScale(this.signals.touch);
-    workload.onStatusChange(this.signals.touch);
+    account.watch(() => this.signals.touch());
+    workload.onScale(() => this.signals.touch());
+    workload.onStatusChange(() => this.signals.touch());
     context.cluster.onPodChange((pod, change) => pod.owner === workload && this.podChanged(pod, change));
   }
 

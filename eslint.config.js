@@ -102,7 +102,7 @@ export default tseslint.config(
     files: [
       "src/state/placement/**",
       "src/world/scheduler/{score-sheet,scores,spread-score,resource-scores,room-index,sibling-counts}.ts",
-      "src/world/demand/{series-cursor,flow-course}.ts",
+      "src/world/demand/{series-cursor,flow-course,wait-histogram}.ts",
       "src/controllers/hpa/run/{forecast,index}.ts",
       "src/controllers/karpenter/run/**",
       "test/**",

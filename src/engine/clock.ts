@@ -28,6 +28,7 @@ export interface Timer {
 }
 
 class Appointment implements Timer {
+  /** In its line of this instant; before that, in a run that was made for one time. */
   next: Appointment | null = null;
 
   constructor(
@@ -54,12 +55,18 @@ export class Clock {
   private readonly firsts: (Appointment | null)[] = Object.values(Phase).map(() => null);
   private readonly lasts: (Appointment | null)[] = Object.values(Phase).map(() => null);
   private busyPhases = 0;
+  /** The last that was made for a later time. Pods that start together turn ready together, and share a place in `later`. */
+  private latest: Appointment | null = null;
 
   at(timeMs: number, phase: Phase, action: () => void): Timer {
     if (!(timeMs >= this.nowMs)) throw new Error(`cannot schedule for ${timeMs} ms at ${this.nowMs} ms`);
     const appointment = new Appointment(timeMs, phase, this.sequence++, action);
     if (timeMs === this.nowMs) this.enqueue(appointment);
-    else if (timeMs !== Infinity) this.later.push(appointment);
+    else if (timeMs !== Infinity) {
+      if (this.latest?.timeMs === timeMs) this.latest.next = appointment;
+      else this.later.push(appointment);
+      this.latest = appointment;
+    }
     return appointment;
   }
 
@@ -97,12 +104,21 @@ export class Clock {
       this.nowMs = next.timeMs;
       for (; next?.timeMs === this.nowMs; next = this.later.peek()) {
         this.later.pop();
-        this.enqueue(next);
+        this.enqueueRun(next);
       }
       this.settle(onSettled);
       next = this.later.peek();
     }
     this.nowMs = Math.max(this.nowMs, endMs);
+  }
+
+  private enqueueRun(first: Appointment): void {
+    for (let appointment: Appointment | null = first; appointment;) {
+      const next: Appointment | null = appointment.next;
+      appointment.next = null;
+      this.enqueue(appointment);
+      appointment = next;
+    }
   }
 
   private enqueue(appointment: Appointment): void {

@@ -43,24 +43,28 @@ export interface MetricProbe {
 
 class ValueProbe implements MetricProbe {
   readonly foreseeableUntilMs: number;
+  private readonly first: MetricSource | undefined;
+  private readonly others: readonly MetricSource[] | null;
   /** One object serves every read, and holds until the next. */
   private readonly reading = { milliValue: 0, readyPods: 0, hasPods: false, overflowed: false };
 
   constructor(
     /** Those that feed the metric. */
-    private readonly sources: readonly MetricSource[],
+    sources: readonly MetricSource[],
     /** Null for an AverageValue target, whose rule does not look at the pods. */
     private readonly selection: Selection | null,
     private readonly delayMs: number,
   ) {
+    this.first = sources[0];
+    this.others = sources.length > 1 ? sources.slice(1) : null;
     this.foreseeableUntilMs = sources.every(({ foreseeable }) => foreseeable) ? Infinity : 0;
   }
 
   read(nowMs: number): MetricReading {
-    const { sources, selection, reading } = this;
-    if (sources.length === 0) return UNDESCRIBED;
-    let milliValue = 0;
-    for (const source of sources) milliValue += toMilli(source.valueAt(nowMs - this.delayMs));
+    const { first, others, selection, reading } = this;
+    if (!first) return UNDESCRIBED;
+    let milliValue = 0 + toMilli(first.valueAt(nowMs - this.delayMs));
+    if (others) for (const source of others) milliValue += toMilli(source.valueAt(nowMs - this.delayMs));
     if (Number.isNaN(milliValue)) return OUTAGE;
     reading.milliValue = milliValue;
     if (selection) this.countPods(selection);

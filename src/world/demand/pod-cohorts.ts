@@ -64,8 +64,7 @@ export class PodCohorts {
   private readonly reviews = new TinyQueue<{ atMs: number; member: Member }>([], (a, b) => a.atMs - b.atMs);
   /** Until then the cohorts change only if a pod does. */
   nextReviewMs = Infinity;
-  /** Called whenever a pod changes. */
-  readonly watchers: (() => void)[] = [];
+  readonly watchers: { podsChanged(): void }[] = [];
 
   constructor(
     private readonly rules: SamplingRules,
@@ -91,7 +90,7 @@ export class PodCohorts {
     if (!this.unsorted) this.follow(pod, change, nowMs);
     else if (change === "created") this.unsortedPods.push(pod);
     else if (change === "gone" && ++this.unsortedGone > this.unsortedPods.length / 2) this.sweep();
-    for (const watcher of this.watchers) watcher();
+    for (const watcher of this.watchers) watcher.podsChanged();
   }
 
   /** Call before reading: time alone moves pods between cohorts. */

@@ -53,12 +53,14 @@ export class Selection {
     return others.size === 0 ? null : [...others].map(({ target }) => target);
   }
 
+  podsChanged(): void {
+    this.revision++;
+    this.onChange?.();
+  }
+
   private watch(owner: OwnedPods): void {
     this.owners.push(owner);
-    owner.cohorts.watchers.push(() => {
-      this.revision++;
-      this.onChange?.();
-    });
+    owner.cohorts.watchers.push(this);
   }
 }
 

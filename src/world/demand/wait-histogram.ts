@@ -25,6 +25,14 @@ const DENSITY_STEP = 3;
 const RANGES_STEP = 4;
 const CELLS = 5;
 
+function put(cells: Float64Array, bucket: number, amount: number, fromMs: number, toMs: number): void {
+  if (amount === 0) return;
+  const at = bucket * CELLS;
+  if (cells[at + AMOUNT] === 0 || fromMs < cells[at + SHORTEST]!) cells[at + SHORTEST] = fromMs;
+  if (toMs > cells[at + LONGEST]!) cells[at + LONGEST] = toMs;
+  cells[at + AMOUNT]! += amount;
+}
+
 /**
  * How long messages waited, in memory that depends only on the longest wait. The mean and the maximum are exact. A
  * percentile is exact if its bucket holds one wait or an even spread, and is otherwise off by less than the bucket.
@@ -36,17 +44,17 @@ export class WaitHistogram {
   /** Those that did not wait at all, which are often most. */
   private immediate = 0;
   private cells = new Float64Array(0);
+  /** What is being added. As arguments, these fractions would be allocated for each call. */
+  private amount = 0;
+  private fromMs = 0;
+  private toMs = 0;
 
   /** Adds an amount whose waits are spread evenly between the two times. */
   add(amount: number, oneWaitMs: number, otherWaitMs = oneWaitMs): void {
-    if (!(amount > 0)) return;
-    const fromMs = Math.max(0, Math.min(oneWaitMs, otherWaitMs));
-    const toMs = Math.max(0, oneWaitMs, otherWaitMs);
-    this.total += amount;
-    this.totalWaitMs += (amount * (fromMs + toMs)) / 2;
-    this.longestMs = Math.max(this.longestMs, toMs);
-    if (toMs === 0) this.immediate += amount;
-    else this.spread(amount, fromMs, toMs);
+    this.amount = amount;
+    this.fromMs = Math.max(0, Math.min(oneWaitMs, otherWaitMs));
+    this.toMs = Math.max(0, oneWaitMs, otherWaitMs);
+    if (amount > 0) this.count();
   }
 
   figures(): WaitFigures {
@@ -59,30 +67,33 @@ export class WaitHistogram {
     };
   }
 
-  private spread(amount: number, fromMs: number, toMs: number): void {
+  private count(): void {
+    const { amount, fromMs, toMs } = this;
+    this.total += amount;
+    this.totalWaitMs += (amount * (fromMs + toMs)) / 2;
+    this.longestMs = Math.max(this.longestMs, toMs);
+    if (toMs === 0) this.immediate += amount;
+    else this.spread();
+  }
+
+  private spread(): void {
+    const { amount, fromMs, toMs } = this;
     const first = bucketOf(fromMs);
     const last = bucketOf(toMs);
     if (this.cells.length <= last * CELLS) this.grow(last + 1);
-    if (first === last) return this.put(first, amount, fromMs, toMs);
+    const { cells } = this;
+    if (first === last) return put(cells, first, amount, fromMs, toMs);
     const density = amount / (toMs - fromMs);
     const innerFromMs = startMsOf(first + 1);
     const innerToMs = startMsOf(last);
-    this.put(first, density * (innerFromMs - fromMs), fromMs, innerFromMs);
-    this.put(last, density * (toMs - innerToMs), innerToMs, toMs);
+    put(cells, first, density * (innerFromMs - fromMs), fromMs, innerFromMs);
+    put(cells, last, density * (toMs - innerToMs), innerToMs, toMs);
     if (last === first + 1) return;
     // The buckets between are filled when they are read, so a wide range costs no more than a narrow one.
-    this.raise(first + 1, DENSITY_STEP, density);
-    this.raise(first + 1, RANGES_STEP, 1);
-    this.raise(last, DENSITY_STEP, -density);
-    this.raise(last, RANGES_STEP, -1);
-  }
-
-  private put(bucket: number, amount: number, fromMs: number, toMs: number): void {
-    if (amount === 0) return;
-    const isFirst = this.cell(bucket, AMOUNT) === 0;
-    if (isFirst || fromMs < this.cell(bucket, SHORTEST)) this.cells[bucket * CELLS + SHORTEST] = fromMs;
-    if (toMs > this.cell(bucket, LONGEST)) this.cells[bucket * CELLS + LONGEST] = toMs;
-    this.raise(bucket, AMOUNT, amount);
+    cells[(first + 1) * CELLS + DENSITY_STEP]! += density;
+    cells[(first + 1) * CELLS + RANGES_STEP]!++;
+    cells[last * CELLS + DENSITY_STEP]! -= density;
+    cells[last * CELLS + RANGES_STEP]!--;
   }
 
   private percentileMs(percent: number): number {
@@ -104,10 +115,6 @@ export class WaitHistogram {
 
   private cell(bucket: number, field: number): number {
     return this.cells[bucket * CELLS + field] ?? 0;
-  }
-
-  private raise(bucket: number, field: number, change: number): void {
-    this.cells[bucket * CELLS + field] = this.cell(bucket, field) + change;
   }
 
   private grow(buckets: number): void {

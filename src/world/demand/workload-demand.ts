@@ -106,7 +106,7 @@ export class WorkloadDemand implements OwnedPods, CpuUser {
     for (const { demand, lost } of demands) demand.setThrottled(Math.round(lost));
     this.throttles.set(nowMs, shares);
     this.utilization?.touch();
-    for (const watcher of this.cohorts.watchers) watcher();
+    for (const watcher of this.cohorts.watchers) watcher.podsChanged();
   }
 
   figures(): UnmetFigures {

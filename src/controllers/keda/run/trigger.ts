@@ -1,3 +1,4 @@
+import type { Clock } from "../../../engine/clock.js";
 import { cronSchedule } from "../../../model/cron.js";
 import { poolCanRun } from "../../../model/github.js";
 import { selects } from "../../../model/labels.js";
@@ -130,6 +131,8 @@ export class Trigger implements MetricSource {
   readonly foreseeable: boolean;
   private readonly reader: Reader;
   private readonly activation: number;
+  private readonly clock: Clock;
+  private readonly delayMs: number;
   private readonly cap: PartitionCap | null;
   private readonly ahead: MetricSource | null;
 
@@ -139,6 +142,8 @@ export class Trigger implements MetricSource {
   ) {
     this.reader = readerOf(spec, context);
     this.activation = spec.activation;
+    this.clock = context.world.clock;
+    this.delayMs = context.world.scenario.hpaController.metricsDelayMs;
     this.cap = spec.source.kind === "entry" ? spec.source.cap : null;
     this.ahead = this.reader.ahead ?? null;
     this.foreseeable = this.ahead !== null;
@@ -154,7 +159,8 @@ export class Trigger implements MetricSource {
   }
 
   read(): void {
-    this.take(this.reader.now());
+    if (this.ahead) this.valueAt(this.clock.nowMs - this.delayMs);
+    else this.take(this.reader.now());
   }
 
   readOpening(): void {

@@ -22,6 +22,15 @@ interface Probe {
   next: Probe | null;
 }
 
+interface Point {
+  track: Track;
+  timeMs: number;
+  value: SignalValue;
+}
+
+/** In one loop, the trips to memory for many tracks overlap. */
+const MOST_UNWRITTEN_POINTS = 1024;
+
 class RecordedSource implements SignalSource {
   readonly recorded = true;
   private waiting = false;
@@ -37,11 +46,11 @@ class RecordedSource implements SignalSource {
     this.enqueue(this);
   }
 
-  sample(nowMs: number): void {
+  sample(nowMs: number, points: Point[]): void {
     this.waiting = false;
     for (let probe: Probe | null = this.first; probe; probe = probe.next) {
       const value = probe.read();
-      if (value !== probe.last && probe.track) extendTrack(probe.track, nowMs, value);
+      if (value !== probe.last && probe.track) points.push({ track: probe.track, timeMs: nowMs, value });
       probe.last = value;
       if (probe.listeners) for (const listener of probe.listeners) listener(nowMs, value);
     }
@@ -53,6 +62,7 @@ const UNRECORDED: SignalSource = { recorded: false, touch: () => undefined };
 /** Keeps the change points of the signals that were asked for. */
 export class SignalRecorder {
   readonly tracks = new Map<string, Track>();
+  private unwritten: Point[] = [];
   private touched: RecordedSource[] = [];
   private readonly enqueue = (source: RecordedSource): void => void this.touched.push(source);
 
@@ -85,7 +95,14 @@ export class SignalRecorder {
     if (this.touched.length === 0) return;
     const sources = this.touched;
     this.touched = [];
-    for (const source of sources) source.sample(nowMs);
+    for (const source of sources) source.sample(nowMs, this.unwritten);
+    if (this.unwritten.length > MOST_UNWRITTEN_POINTS) this.flush();
+  }
+
+  /** Brings the tracks up to the last sample. */
+  flush(): void {
+    for (const { track, timeMs, value } of this.unwritten) extendTrack(track, timeMs, value);
+    this.unwritten = [];
   }
 
   private openTrack(signal: string, firstValue: SignalValue): Track {

@@ -58,7 +58,11 @@ export function startSimulation(scenario: Scenario, ...plans: RecordingPlan[]): 
 
   const sample = (): void => signals.sample(clock.nowMs);
   sample();
-  const advanceTo = (timeMs: number): void => clock.runUntil(Math.min(timeMs, scenario.durationMs), sample);
+  signals.flush();
+  const advanceTo = (timeMs: number): void => {
+    clock.runUntil(Math.min(timeMs, scenario.durationMs), sample);
+    signals.flush();
+  };
   const finish = (): Run => {
     advanceTo(scenario.durationMs);
     const ofWorld = {

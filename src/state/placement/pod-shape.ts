@@ -51,6 +51,7 @@ export class PodShape implements Footprint {
   readonly hasClaims: boolean;
   /** Its node selector or affinity can tell alike nodes apart. */
   readonly selectsByHostname: boolean;
+  readonly prefersNodes: boolean;
   /** By kind of host, the verdict of the filters that no other pod can change. */
   readonly fixedRefusals: (Refusal | undefined)[];
   /** The tallies that count its pods. */
@@ -65,6 +66,7 @@ export class PodShape implements Footprint {
   readonly needs: readonly Need[];
   readonly tolerations: readonly Toleration[];
   readonly priority: number;
+  readonly deletionCost: number;
   /** Cluster Autoscaler takes it for a DaemonSet's pod. */
   readonly daemon: boolean;
 
@@ -97,6 +99,8 @@ export class PodShape implements Footprint {
     this.hasClaims = claims.length > 0;
     this.selectsByHostname =
       Object.hasOwn(template.nodeSelector, HOSTNAME_LABEL) || template.nodeAffinity.required.some(namesHost);
+    this.prefersNodes = template.nodeAffinity.preferred.length > 0;
+    this.deletionCost = Number(labelValue(template.annotations, ANNOTATIONS.podDeletionCost)) || 0;
     this.fixedRefusals = refusalsFor([this.tolerations, template.nodeSelector, template.nodeAffinity.required]);
   }
 

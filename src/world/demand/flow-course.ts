@@ -63,7 +63,8 @@ export class FlowCourse extends FlowLevel {
     this.depth = rows[row + DEPTH]!;
     this.arriving = rows[row + ARRIVING]!;
     this.nextSampleMs = rows[row + CELLS + TIME]!;
-    while (this.burstsCome > 0 && this.spec.bursts[this.burstsCome - 1]!.atMs > this.atMs) this.burstsCome--;
+    while (this.burstsCome > 0 && this.spec.bursts[this.burstsCome - 1]!.atMs > this.atMs)
+      this.nextBurstMs = this.spec.bursts[--this.burstsCome]!.atMs;
     this.end = row + CELLS;
   }
 

@@ -14,6 +14,7 @@ export class FlowLevel {
   /** What the ready pods can take in a second. */
   taking = 0;
   burstsCome = 0;
+  protected nextBurstMs = 0;
   /** NaN in an outage. */
   sample = 0;
   nextSampleMs = 0;
@@ -50,21 +51,20 @@ export class FlowLevel {
   protected takeSample(timeMs: number): void {
     const { arrivals } = this;
     this.flowUntil(timeMs);
-    const burstMs = this.burstsCome < this.spec.bursts.length ? this.receiveBursts() : Infinity;
+    if (this.nextBurstMs <= timeMs) this.receiveBursts();
     this.arriving = arrivals.valueAt(timeMs);
     this.sample = arrivals.inOutageAt(timeMs) ? NaN : inThousandths(this.depth);
-    const changeMs = Math.min(arrivals.nextStepAfter(timeMs), burstMs);
+    const changeMs = Math.min(arrivals.nextStepAfter(timeMs), this.nextBurstMs);
     // While it is empty and nothing arrives, every sample would be the same.
     const isStill = this.depth === 0 && this.arriving === 0;
     const periodEndMs = (Math.floor(timeMs / SAMPLE_PERIOD_MS) + 1) * SAMPLE_PERIOD_MS;
     this.nextSampleMs = isStill ? changeMs : Math.min(changeMs, periodEndMs);
   }
 
-  /** Returns when the next one comes. */
-  private receiveBursts(): number {
+  private receiveBursts(): void {
     const { bursts } = this.spec;
     let burst = bursts[this.burstsCome];
     for (; burst && burst.atMs <= this.atMs; burst = bursts[++this.burstsCome]) this.receive(burst.count);
-    return burst?.atMs ?? Infinity;
+    this.nextBurstMs = burst?.atMs ?? Infinity;
   }
 }

@@ -1,6 +1,7 @@
 import TinyQueue from "tinyqueue";
 import { Phase } from "../../engine/clock.js";
 import { Gauge } from "../../engine/gauge.js";
+import { LinkedQueue, type QueuePlace } from "../../engine/linked-queue.js";
 import type { SignalSource } from "../../engine/signal-recorder.js";
 import type { Burst, QueueMetricSpec } from "../../model/metrics.js";
 import type { Figures } from "../../model/run.js";
@@ -19,6 +20,7 @@ export interface Delivery {
   readonly count: number;
   /** Each with its time of arrival. */
   readonly batches: readonly Burst[];
+  place: QueuePlace<Delivery> | null;
 }
 
 /** A first-in, first-out queue of whole messages, which jobs take, hold, and then finish or give back. */
@@ -35,7 +37,7 @@ export class MessageQueue implements Queue {
   /** The oldest waiting messages. The rest are read again from `unread`, so a backlog takes no memory. */
   private readonly front = new TinyQueue<Burst>([], (a, b) => a.atMs - b.atMs);
   private readonly unread: Generator<Burst, undefined>;
-  private readonly deliveries = new Set<Delivery>();
+  private readonly deliveries = new LinkedQueue<Delivery>();
   private readonly waits = new WaitHistogram();
   private readonly backlog: Gauge;
   private readonly rate: SeriesCursor;
@@ -99,11 +101,11 @@ export class MessageQueue implements Queue {
   /** Up to `perJob` of the oldest messages; null if there is none, or if each partition has a job already. */
   take(): Delivery | null {
     const count = Math.min(this.waiting, this.spec.perJob);
-    if (count === 0 || this.deliveries.size >= (this.spec.partitions ?? Infinity)) return null;
+    if (count === 0 || this.deliveries.length >= (this.spec.partitions ?? Infinity)) return null;
     const batches: Burst[] = [];
     this.remove(count, (batch) => batches.push(batch));
-    const delivery = { queue: this, takenAtMs: this.context.clock.nowMs, count, batches };
-    this.deliveries.add(delivery);
+    const delivery: Delivery = { queue: this, takenAtMs: this.context.clock.nowMs, count, batches, place: null };
+    delivery.place = this.deliveries.join(delivery);
     this.held += count;
     this.changed();
     return delivery;
@@ -156,7 +158,7 @@ export class MessageQueue implements Queue {
   }
 
   private release(delivery: Delivery): void {
-    this.deliveries.delete(delivery);
+    if (delivery.place) this.deliveries.leave(delivery.place);
     this.held -= delivery.count;
     this.changed();
     if (this.waiting > 0) this.onAvailable();

@@ -20,8 +20,8 @@ import { scoreDefaultSpread, scoreOwnSpread } from "./spread-score.js";
 const FEW_HOSTS = 8;
 
 /** Whether no preference of its own, or of another pod's, tells alike hosts apart. */
-function isScoredByKind({ rules, template }: PodShape): boolean {
-  return rules.preferences.length + rules.softSpread.length + template.nodeAffinity.preferred.length === 0;
+function isScoredByKind({ rules, prefersNodes }: PodShape): boolean {
+  return !prefersNodes && rules.preferences.length + rules.softSpread.length === 0;
 }
 
 /** The scheduler's choice of node for one pod: filter, sample, score, and break the tie at random. */

@@ -32,8 +32,8 @@ export class NodeScores {
   }
 
   scoreNodeAffinity(sheet: ScoreSheet, shape: PodShape): void {
+    if (!shape.prefersNodes) return;
     const { preferred } = shape.template.nodeAffinity;
-    if (preferred.length === 0) return;
     const weightAt = (index: number): number =>
       preferred.reduce((sum, { term, weight }) => (matchesNodeTerm(term, sheet.hostAt(index)) ? sum + weight : sum), 0);
     const byKind = (this.preferences[shape.id] ??= []);

@@ -1,6 +1,3 @@
-import { labelValue } from "../../model/labels.js";
-import type { PodTemplate } from "../../model/pod-template.js";
-import { ANNOTATIONS } from "../../model/well-known.js";
 import { Counts } from "../../state/placement/counts.js";
 import type { Pod } from "../../state/pod.js";
 
@@ -16,10 +13,6 @@ const neighbours = new Counts();
 
 function placeOf({ node }: Pod): number {
   return node ? node.host.id + 1 : 0;
-}
-
-function deletionCost({ annotations }: PodTemplate): number {
-  return Number(labelValue(annotations, ANNOTATIONS.podDeletionCost)) || 0;
 }
 
 interface Ranked {
@@ -53,14 +46,11 @@ export function firstToDelete(
 ): Pod[] {
   for (const pod of related) neighbours.add(placeOf(pod), 1);
   const ranked: Ranked[] = [];
-  let template: PodTemplate | null = null;
-  let cost = 0;
   for (const pod of pods) {
-    if (pod.template !== template) cost = deletionCost((template = pod.template));
     ranked.push({
       pod,
       standing: Number(pod.boundAtMs !== null) + Number(pod.ready),
-      cost,
+      cost: pod.shape.deletionCost,
       crowd: neighbours.get(placeOf(pod)),
       readyForMs: pod.ready ? nowMs - pod.readyChangedAtMs : 0,
     });

@@ -1,4 +1,5 @@
 import { Phase, type Timer } from "../../engine/clock.js";
+import { LinkedQueue, type QueuePlace } from "../../engine/linked-queue.js";
 import type { Pod, PodChange } from "../../state/pod.js";
 import type { Delivery, MessageQueue } from "../demand/message-queue.js";
 import { Workload } from "./workload.js";
@@ -22,6 +23,15 @@ interface OnePodJob {
   /** Ends the wait for work, or the work. */
   timer: Timer | null;
   deadline: Timer | null;
+  /** Its places in the queues of those names, while it is in them. */
+  inJobs: QueuePlace<OnePodJob> | null;
+  inPodless: QueuePlace<OnePodJob> | null;
+  inIdle: QueuePlace<OnePodJob> | null;
+}
+
+function leave(queue: LinkedQueue<OnePodJob>, place: QueuePlace<OnePodJob> | null): null {
+  if (place) queue.leave(place);
+  return null;
 }
 
 /** The jobs of a ScaledJob. Each is one pod that takes work once; `replicas` counts the unfinished ones. */
@@ -30,10 +40,10 @@ export class ScaledJobs extends Workload {
   onIdleEnd = (): void => undefined;
   onPodChange = (): void => undefined;
   private rules: JobRules = { queues: [], takesCiJobs: false, idleMs: null, activeDeadlineMs: null };
-  private readonly jobs = new Set<OnePodJob>();
-  private readonly podless = new Set<OnePodJob>();
+  private readonly jobs = new LinkedQueue<OnePodJob>();
+  private readonly podless = new LinkedQueue<OnePodJob>();
   private readonly byPod = new Map<Pod, OnePodJob>();
-  private readonly idle = new Set<OnePodJob>();
+  private readonly idle = new LinkedQueue<OnePodJob>();
   private readonly dispatchSoon = this.context.clock.reconciler(Phase.Dispatch, () => this.dispatch());
   private serial = 0;
 
@@ -43,7 +53,7 @@ export class ScaledJobs extends Workload {
 
   follow(rules: JobRules): void {
     this.rules = rules;
-    for (const queue of rules.queues) queue.onAvailable = () => void (this.idle.size > 0 && this.dispatchSoon());
+    for (const queue of rules.queues) queue.onAvailable = () => void (this.idle.length > 0 && this.dispatchSoon());
   }
 
   override start(replicas: number): void {
@@ -70,17 +80,17 @@ export class ScaledJobs extends Workload {
     super.podChanged(pod, change);
     this.onPodChange();
     if (change !== "created" && change !== "ready" && change !== "terminating") return;
-    const job = change === "created" ? this.podless.values().next().value : this.byPod.get(pod);
+    const job = change === "created" ? this.podless.front?.item : this.byPod.get(pod);
     if (!job) return;
     if (change === "created") {
-      this.podless.delete(job);
+      job.inPodless = leave(this.podless, job.inPodless);
       this.byPod.set((job.pod = pod), job);
     } else if (change === "ready") this.turnedReady(job, pod);
     else this.lostPod(job, pod);
   }
 
   protected reconcile(): void {
-    this.createPods(this.podless.size);
+    this.createPods(this.podless.length);
   }
 
   private addJobs(count: number): void {
@@ -94,11 +104,14 @@ export class ScaledJobs extends Workload {
         delivery: null,
         timer: null,
         deadline: null,
+        inJobs: null,
+        inPodless: null,
+        inIdle: null,
       };
       if (activeDeadlineMs !== null)
         job.deadline = this.context.clock.after(activeDeadlineMs, Phase.Completion, () => this.delete(job));
-      this.jobs.add(job);
-      this.podless.add(job);
+      job.inJobs = this.jobs.join(job);
+      job.inPodless = this.podless.join(job);
     }
   }
 
@@ -110,7 +123,7 @@ export class ScaledJobs extends Workload {
     if (job.started) return;
     job.started = true;
     this.startedJobs++;
-    this.idle.add(job);
+    job.inIdle = this.idle.join(job);
     if (idleMs !== null) this.endAfter(idleMs, job, pod, idleMs === 0 ? Phase.Drain : Phase.Completion);
   }
 
@@ -125,13 +138,13 @@ export class ScaledJobs extends Workload {
     job.hasWork = true;
     job.timer?.cancel();
     job.timer = null;
-    this.idle.delete(job);
+    job.inIdle = leave(this.idle, job.inIdle);
   }
 
   private dispatch(): void {
     const { queues, takesCiJobs } = this.rules;
     if (takesCiJobs || (queues.length > 0 && queues.every(({ waiting }) => waiting === 0))) return;
-    for (const job of this.idle.size > 1 ? [...this.idle].sort((a, b) => a.serial - b.serial) : this.idle) {
+    for (const job of this.idle.length > 1 ? [...this.idle].sort((a, b) => a.serial - b.serial) : this.idle) {
       if (!job.pod?.ready) continue;
       for (const queue of queues) job.delivery ??= queue.take();
       if (queues.length > 0 && !job.delivery) return;
@@ -145,7 +158,7 @@ export class ScaledJobs extends Workload {
     const isFinished = pod.deletionCause === "finished";
     if (job.started) this.startedJobs--;
     job.timer?.cancel();
-    this.idle.delete(job);
+    job.inIdle = leave(this.idle, job.inIdle);
     this.byPod.delete(pod);
     job.pod = job.delivery = job.timer = null;
     job.started = job.hasWork = false;
@@ -153,7 +166,7 @@ export class ScaledJobs extends Workload {
     else delivery?.queue.giveBack(delivery);
     if (isFinished && !hasWork) this.onIdleEnd();
     if (isFinished) this.forget(job);
-    else this.podless.add(job);
+    else job.inPodless = this.podless.join(job);
   }
 
   private delete(job: OnePodJob): void {
@@ -163,8 +176,8 @@ export class ScaledJobs extends Workload {
 
   private forget(job: OnePodJob): void {
     job.deadline?.cancel();
-    this.podless.delete(job);
-    this.jobs.delete(job);
-    this.scaleTo(this.jobs.size);
+    job.inPodless = leave(this.podless, job.inPodless);
+    job.inJobs = leave(this.jobs, job.inJobs);
+    this.scaleTo(this.jobs.length);
   }
 }

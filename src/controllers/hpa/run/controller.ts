@@ -39,7 +39,7 @@ export interface MetricsPass {
 /** One HorizontalPodAutoscaler. */
 export class HpaController {
   readonly conditions: ConditionReasons = { ableToScale: null, scalingActive: null, scalingLimited: null };
-  metrics: { probe: MetricProbe; target: Target | null }[] = [];
+  metrics: { probe: MetricProbe; target: Target | null; isMemory: boolean }[] = [];
   /** The last pass found the target at zero. Until that is resized, further passes would do the same. */
   isDisabled = false;
   private hasSeenScale = false;
@@ -63,7 +63,11 @@ export class HpaController {
     this.recommendations.forget(this.spec.behavior);
     this.spec = spec;
     this.metrics = metricsApi
-      ? spec.metrics.map((metric) => ({ probe: metricsApi.probe(metric), target: targetOf(metric) }))
+      ? spec.metrics.map((metric) => ({
+          probe: metricsApi.probe(metric),
+          target: targetOf(metric),
+          isMemory: metric.name === "memory",
+        }))
       : [];
     this.reports.forgetRestraints();
   }
@@ -128,7 +132,8 @@ export class HpaController {
     conditions.scalingLimited = limit?.reason ?? "DesiredWithinRange";
 
     const decidingMetric = outcomes.indexOf(proposal);
-    const plan = { proposal, decidingMetric, window, limit };
+    const isByMemory = this.metrics[decidingMetric]?.isMemory ?? false;
+    const plan = { proposal, decidingMetric, isByMemory, window, limit };
     const desired = desiredCount(plan);
     if (desired === current || this.rescale(current, desired, outcomes))
       this.reports.planned(current, plan, spec, outcomes);

@@ -60,11 +60,11 @@ export class Forecast {
 
   /** Whether the pass kept the count for a reason that time alone does not end, or ends when a window does. */
   private mayRepeat({ current, outcomes, plan }: MetricsPass): boolean {
-    const { window, limit, decidingMetric } = plan;
+    const { window, limit, isByMemory } = plan;
     if (desiredCount(plan) !== current || !plainProposal(outcomes)) return false;
     if (!window) return !limit || limit.reason === "TooFewReplicas" || limit.reason === "TooManyReplicas";
     // When memory comes to confirm the count, that is news.
-    const isQuiet = this.quietDipMs(current) > 0 && this.controller.spec.metrics[decidingMetric]?.name !== "memory";
+    const isQuiet = this.quietDipMs(current) > 0 && !isByMemory;
     return !limit && window.reason === "ScaleDownStabilized" && isQuiet;
   }
 

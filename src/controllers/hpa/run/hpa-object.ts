@@ -20,6 +20,7 @@ export class HpaObject implements OwnedHpa {
   private readonly scalable: Workload | null;
   private readonly ableToScale: SignalSource;
   private readonly otherSignals: SignalSource;
+  private readonly health: SignalSource;
   private readonly readsAhead: boolean;
 
   constructor(
@@ -49,6 +50,8 @@ export class HpaObject implements OwnedHpa {
     this.otherSignals = signals.offer(subject, {
       scalingActive: () => this.controller?.conditions.scalingActive ?? null,
       scalingLimited: () => this.controller?.conditions.scalingLimited ?? null,
+    });
+    this.health = signals.offer(subject, {
       health: () =>
         this.controller && HEALTH_RULES[scenario.rules].judge(listConditions(this.controller.conditions)).status,
     });
@@ -66,7 +69,7 @@ export class HpaObject implements OwnedHpa {
     } else {
       this.controller = new HpaController(spec, this.context);
       this.forecast = this.readsAhead ? new Forecast(this.controller, this.ableToScale.recorded) : null;
-      this.otherSignals.touch();
+      this.touchSignals();
     }
     this.skipUntil(0);
     this.noteMaximum();
@@ -85,12 +88,11 @@ export class HpaObject implements OwnedHpa {
     const { ableToScale, scalingActive, scalingLimited } = conditions;
     if (forecast) this.skipUntil(forecast.pass(nowMs));
     else controller.reconcile();
-    if (
-      conditions.ableToScale !== ableToScale ||
-      conditions.scalingActive !== scalingActive ||
-      conditions.scalingLimited !== scalingLimited
-    )
-      this.touchSignals();
+    if (conditions.scalingActive !== scalingActive || conditions.scalingLimited !== scalingLimited) this.touchSignals();
+    else if (conditions.ableToScale !== ableToScale) {
+      this.ableToScale.touch();
+      this.health.touch();
+    }
   }
 
   failScaleApi(verb: "get" | "update", forMs: number): void {
@@ -101,6 +103,7 @@ export class HpaObject implements OwnedHpa {
   private touchSignals(): void {
     this.ableToScale.touch();
     this.otherSignals.touch();
+    this.health.touch();
   }
 
   private noteMaximum(): void {

@@ -16,6 +16,7 @@ export interface Plan {
   proposal: Proposal;
   /** The index of the metric that made it. */
   decidingMetric: number;
+  isByMemory: boolean;
   window: WindowHold | null;
   limit: RateLimit | null;
 }
@@ -30,7 +31,7 @@ export function lastWord({ proposal, window, limit }: Plan): MetricRule | Window
 
 /** What keeps the count from where the load would put it, if a user would want to know. */
 export function restraint(plan: Plan, current: number, spec: HpaSpec): Restraint | null {
-  const { proposal, decidingMetric, window, limit } = plan;
+  const { proposal, isByMemory, window, limit } = plan;
   if (limit) return limit.reason;
   if (window) {
     const bounded = Math.min(spec.maxReplicas, Math.max(spec.minReplicas, proposal.replicas));
@@ -39,7 +40,7 @@ export function restraint(plan: Plan, current: number, spec: HpaSpec): Restraint
   // Unready pods follow every scale-up, so only missing samples are remarkable.
   if (proposal.rule === "PodsSetAside") return proposal.missingPods > 0 ? proposal.rule : null;
   // Memory seldom falls with load, so a count that it sets tends to stay.
-  return current > spec.minReplicas && spec.metrics[decidingMetric]?.name === "memory" ? "Memory" : null;
+  return isByMemory && current > spec.minReplicas ? "Memory" : null;
 }
 
 /** The highest proposal, unless a metric failed or pods that were set aside had the last word. */

@@ -27,7 +27,7 @@ export class Backlog extends FlowCourse implements Queue {
     private readonly context: DemandContext,
   ) {
     const { seed, measureFromMs } = context.scenario;
-    super(spec, new SeriesCursor(spec.arrivals, seed), context);
+    super(spec, new SeriesCursor(spec.arrivals, seed, false), context);
     this.past = new MeasuredFlow(spec, new SeriesCursor(spec.arrivals, seed), measureFromMs);
   }
 

@@ -14,7 +14,12 @@ export class SeriesCursor {
   /** For a series that is read ahead and then again: the first time asked, the value and the step's end, by sample period. */
   private recent: Float64Array | null = null;
 
-  constructor(series: Series, seed: number) {
+  constructor(
+    series: Series,
+    seed: number,
+    /** False where little is read twice, so that to keep recent steps would cost more than it saves. */
+    private readonly keepsRecent = true,
+  ) {
     this.reader = readSeries(series, seed);
   }
 
@@ -39,7 +44,7 @@ export class SeriesCursor {
   }
 
   private leaveStep(timeMs: number): void {
-    if (timeMs < this.fromMs) this.recent ??= new Float64Array(3 * RECENT_STEPS).fill(NaN);
+    if (timeMs < this.fromMs && this.keepsRecent) this.recent ??= new Float64Array(3 * RECENT_STEPS).fill(NaN);
     const { recent } = this;
     const cell = 3 * ((timeMs / SAMPLE_PERIOD_MS) & (RECENT_STEPS - 1));
     if (recent && recent[cell]! <= timeMs && timeMs < recent[cell + 2]!) {

@@ -9,6 +9,7 @@ import type { Pod, PodOwner } from "../../state/pod.js";
 const SPREAD_KINDS: readonly (string | null)[] = ["ReplicaSet", "ReplicationController", "StatefulSet"];
 
 export interface Siblings {
+  revision: number;
   byHost: Counts;
   byZone: Counts;
 }
@@ -21,6 +22,8 @@ export class SiblingCounts {
   readonly zoneByHost: number[] = [];
   /** By the id of a shape: the revisions of its owner. Null for pods that get no default spread. */
   private readonly byShape: (Map<number, Siblings> | null | undefined)[] = [];
+  /** Those last asked for. Only empty ones are ever dropped. */
+  private readonly latestByShape: (Siblings | undefined)[] = [];
 
   constructor(cluster: Cluster) {
     const zones = cluster.placement.topologies.topology(ZONE_LABEL);
@@ -30,12 +33,14 @@ export class SiblingCounts {
 
   /** Null for a pod that gets no default spread. */
   of({ shape, revision }: Pod): Siblings | null {
+    const latest = this.latestByShape[shape.id];
+    if (latest?.revision === revision && latest.byHost.occupied > 0) return latest;
     const revisions = this.revisionsOf(shape);
     if (!revisions) return null;
     // Each revision of a Deployment is a ReplicaSet of its own.
     let siblings = revisions.get(revision);
-    if (!siblings) revisions.set(revision, (siblings = { byHost: new Counts(), byZone: new Counts() }));
-    return siblings;
+    if (!siblings) revisions.set(revision, (siblings = { revision, byHost: new Counts(), byZone: new Counts() }));
+    return (this.latestByShape[shape.id] = siblings);
   }
 
   private revisionsOf({ id, owner, template }: PodShape): Map<number, Siblings> | null {

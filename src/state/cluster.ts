@@ -1,3 +1,4 @@
+import { LinkedQueue } from "../engine/linked-queue.js";
 import { HOSTNAME_LABEL, labelValue } from "../model/labels.js";
 import type { Machine } from "../model/nodes.js";
 import { Node, type NodeChange, type NodeIdentity, type NodeStatus } from "./node.js";
@@ -11,7 +12,7 @@ export class Cluster {
   /** In the order in which they registered. */
   readonly nodes: Node[] = [];
   /** Oldest first. */
-  readonly pendingPods = new Set<Pod>();
+  readonly pendingPods = new LinkedQueue<Pod>();
   /** Pending pods for which preemption has made room. */
   readonly nominatedPods = new Set<Pod>();
   readonly placement: Placement;
@@ -84,8 +85,11 @@ export class Cluster {
   }
 
   announcePod(pod: Pod, change: PodChange): void {
-    if (change === "created") this.pendingPods.add(pod);
-    else if (change === "bound" || (change === "terminating" && pod.boundAtMs === null)) this.pendingPods.delete(pod);
+    if (change === "created") pod.amongPending = this.pendingPods.join(pod);
+    else if (pod.amongPending && (change === "bound" || change === "terminating")) {
+      this.pendingPods.leave(pod.amongPending);
+      pod.amongPending = null;
+    }
     if (pod.node && pod.shape.staysWithNode) pod.node.revision++;
     pod.owner.podChanged(pod, change);
     for (const listener of this.podListeners[change]) listener(pod, change);

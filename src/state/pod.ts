@@ -1,3 +1,4 @@
+import type { QueuePlace } from "../engine/linked-queue.js";
 import type { PodTemplate } from "../model/pod-template.js";
 import type { ClaimTemplate } from "../model/storage.js";
 import type { OwnerPods } from "../model/world-decisions.js";
@@ -50,6 +51,8 @@ export class Pod {
   createdAtMs: number;
   /** Null while pending, and always where capacity is unlimited. */
   node: Node | null = null;
+  /** Its place in the cluster's `pendingPods`. */
+  amongPending: QueuePlace<Pod> | null = null;
   /** Its start-up time has passed, so it is ready unless its node has failed. */
   started = false;
   ready = false;

@@ -48,7 +48,7 @@ export class PodAccounts {
   ) {
     const { clock, cluster, signals, measureFromMs } = context;
     this.pending = new Gauge(clock, measureFromMs);
-    this.source = signals.offer("cluster", { pendingPods: () => cluster.pendingPods.size });
+    this.source = signals.offer("cluster", { pendingPods: () => cluster.pendingPods.length });
     for (const workload of workloads) this.open(workload);
     cluster.onPodChange((pod, change) => this.podChanged(pod, change));
     if (![...this.accounts.values()].some(({ reasonSource }) => reasonSource.recorded)) return;
@@ -128,7 +128,7 @@ export class PodAccounts {
     account?.source.touch();
     const wasBound = pod.boundAtMs !== null;
     if (change === "created" || change === "bound" || (change === "terminating" && !wasBound)) {
-      this.pending.set(this.context.cluster.pendingPods.size);
+      this.pending.set(this.context.cluster.pendingPods.length);
       this.source.touch();
       account?.reasonSource.touch();
       if (change !== "created") this.countWait(pod);

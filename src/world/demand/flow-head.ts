@@ -17,6 +17,9 @@ export class FlowHead {
   private nextBurstMs: number;
   /** What is left of the burst at `atMs`. */
   private burstLeft = 0;
+  /** The step of the arrivals that was last read. */
+  private perMs = 0;
+  private stepEndMs = 0;
 
   constructor(
     private readonly spec: QueueMetricSpec,
@@ -62,7 +65,7 @@ export class FlowHead {
   }
 
   private takeOfStream(most: number, nowMs: number): number {
-    const perMs = this.arrivals.valueAt(this.atMs) / 1000;
+    const perMs = this.arrivingPerMs();
     const untilMs = this.steadyUntilMs(nowMs);
     const all = perMs * (untilMs - this.atMs);
     const takesAll = all <= most + NEGLIGIBLE;
@@ -75,7 +78,7 @@ export class FlowHead {
       if (this.nextBurstMs <= this.atMs) {
         this.burstLeft = this.spec.bursts[this.nextBurst]?.count ?? 0;
         this.awaitBurst(this.nextBurst + 1);
-      } else if (this.atMs < nowMs && this.arrivals.valueAt(this.atMs) === 0) this.atMs = this.steadyUntilMs(nowMs);
+      } else if (this.atMs < nowMs && this.arrivingPerMs() === 0) this.atMs = this.steadyUntilMs(nowMs);
       else return;
     }
   }
@@ -85,8 +88,19 @@ export class FlowHead {
     this.nextBurstMs = this.spec.bursts[index]?.atMs ?? Infinity;
   }
 
+  private arrivingPerMs(): number {
+    if (this.atMs >= this.stepEndMs) this.readStep();
+    return this.perMs;
+  }
+
+  private readStep(): void {
+    this.perMs = this.arrivals.valueAt(this.atMs) / 1000;
+    this.stepEndMs = this.arrivals.nextStepAfter(this.atMs);
+  }
+
+  /** After `arrivingPerMs`. */
   private steadyUntilMs(nowMs: number): number {
     const { atMs, measureFromMs, nextBurstMs: burstMs } = this;
-    return Math.min(nowMs, burstMs, this.arrivals.nextStepAfter(atMs), atMs < measureFromMs ? measureFromMs : Infinity);
+    return Math.min(nowMs, burstMs, this.stepEndMs, atMs < measureFromMs ? measureFromMs : Infinity);
   }
 }

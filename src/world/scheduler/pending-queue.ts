@@ -1,4 +1,5 @@
 import TinyQueue from "tinyqueue";
+import { LinkedQueue, type QueuePlace } from "../../engine/linked-queue.js";
 import type { Host } from "../../state/placement/host.js";
 import type { PodShape } from "../../state/placement/pod-shape.js";
 import type { Pod } from "../../state/pod.js";
@@ -53,35 +54,43 @@ function inTurn({ pod: a }: Turn, { pod: b }: Turn): number {
 export class PendingQueue {
   /** The stuck lines that another pod's binding could help. */
   readonly awaitingBindings = new Set<Line>();
-  /** Like pods share a line. One that is pinned to a node, or has ever been nominated to one, has its own. */
-  private readonly byKey = new Map<PodShape | Pod, Line>();
+  private readonly open = new LinkedQueue<Line>();
+  /** Like pods share a line, found by the id of their shape. */
+  private readonly byShape: (QueuePlace<Line> | undefined)[] = [];
+  /** A pod that is pinned to a node, or has ever been nominated to one, has its own. */
+  private readonly byPod = new Map<Pod, QueuePlace<Line>>();
   /** Null between passes. */
   private turns: TinyQueue<Turn> | null = null;
 
-  lines(): Iterable<Line> {
-    return this.byKey.values();
+  lines(): Line[] {
+    const lines: Line[] = [];
+    for (let place = this.open.front; place; place = place.behind) lines.push(place.item);
+    return lines;
   }
 
   get isEmpty(): boolean {
-    return this.byKey.size === 0;
+    return this.open.length === 0;
   }
 
   add(pod: Pod): Line {
-    const key = (pod.pinnedNode ?? pod.nominatedNode) ? pod : pod.shape;
-    const known = this.byKey.get(key);
-    known?.add(pod);
-    const line = known ?? new Line(pod);
-    this.byKey.set(key, line);
-    return line;
+    const isAlone = (pod.pinnedNode ?? pod.nominatedNode) !== null;
+    const known = isAlone ? undefined : this.byShape[pod.shape.id];
+    known?.item.add(pod);
+    const place = known ?? this.open.join(new Line(pod));
+    if (isAlone) this.byPod.set(pod, place);
+    else this.byShape[pod.shape.id] = place;
+    return place.item;
   }
 
   remove(pod: Pod): void {
-    const key = this.byKey.has(pod) ? pod : pod.shape;
-    const line = this.byKey.get(key);
-    line?.remove(pod);
-    if (!line || line.oldest) return;
-    this.byKey.delete(key);
-    this.awaitingBindings.delete(line);
+    const own = this.byPod.size > 0 ? this.byPod.get(pod) : undefined;
+    const place = own ?? this.byShape[pod.shape.id];
+    place?.item.remove(pod);
+    if (!place || place.item.oldest) return;
+    this.open.leave(place);
+    if (own) this.byPod.delete(pod);
+    else this.byShape[pod.shape.id] = undefined;
+    if (this.awaitingBindings.size > 0) this.awaitingBindings.delete(place.item);
   }
 
   park(line: Line, bindingCouldHelp: boolean): void {
@@ -100,7 +109,7 @@ export class PendingQueue {
   /** Offers the pods of every line that is not stuck, in order, until `attempt` returns false. */
   serve(attempt: (pod: Pod, line: Line) => boolean): void {
     const turns = (this.turns = new TinyQueue<Turn>([], inTurn));
-    for (const line of this.byKey.values()) this.enter(line);
+    for (const line of this.lines()) this.enter(line);
     for (let turn = turns.pop(); turn && attempt(turn.pod, turn.line); turn = turns.pop()) this.enter(turn.line);
     this.turns = null;
   }

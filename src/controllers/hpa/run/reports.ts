@@ -53,7 +53,10 @@ export class HpaReports {
   disabled({ minReplicas, maxReplicas }: HpaSpec): void {
     const reason = "ScalingDisabled";
     this.unchanged(reason, null, () => ({
-      ...this.at(0),
+      controller: "hpa",
+      subject: this.about.subject,
+      from: 0,
+      to: 0,
       action: "hold",
       reason,
       details: { minReplicas, maxReplicas },

@@ -158,18 +158,19 @@ function sourceCurve(source: SeriesSource, seed: number): Curve {
 class Modified implements Curve {
   private readonly curve: Curve;
   private readonly key: number;
+  private readonly scale: number;
+  private readonly offset: number;
+  private readonly noise: number;
 
-  constructor(
-    private readonly series: Series,
-    seed: number,
-  ) {
+  constructor(series: Series, seed: number) {
+    ({ scale: this.scale, offset: this.offset, noise: this.noise } = series);
     const once = sourceCurve(series.source, seed);
     this.curve = series.repeatMs === null ? once : new Repeated(once, series.repeatMs);
     this.key = randomKey(seed, series.noiseKey) | 0;
   }
 
   valueAt(timeMs: number, sinceSampleMs: number, bucket: number): number {
-    const { scale, offset, noise } = this.series;
+    const { scale, offset, noise } = this;
     const value = Math.max(0, this.curve.valueAt(timeMs, sinceSampleMs, bucket) * scale + offset);
     if (noise === 0) return value;
     const deviations = standardNormal(hashedUniform(this.key, 2 * bucket), hashedUniform(this.key, 2 * bucket + 1));
@@ -178,7 +179,7 @@ class Modified implements Curve {
 
   nextChangeAfter(timeMs: number, untilSampleMs: number): number {
     const nextMs = this.curve.nextChangeAfter(timeMs, untilSampleMs);
-    return this.series.noise === 0 ? nextMs : Math.min(nextMs, timeMs + untilSampleMs);
+    return this.noise === 0 ? nextMs : Math.min(nextMs, timeMs + untilSampleMs);
   }
 
   nearestKnownTime(timeMs: number): number {
@@ -187,6 +188,10 @@ class Modified implements Curve {
 }
 
 class Reader implements SeriesReader {
+  /** A stretch in which it is known to change with each sample and at no other time, as most loads do for long. */
+  private sampledFromMs = 0;
+  private sampledUntilMs = 0;
+
   constructor(
     private readonly curve: Modified,
     private readonly rounded: boolean,
@@ -205,8 +210,14 @@ class Reader implements SeriesReader {
 
   nextChangeAfter(timeMs: number): number {
     const nextSampleMs = (Math.floor(timeMs / SAMPLE_PERIOD_MS) + 1) * SAMPLE_PERIOD_MS;
+    if (this.sampledFromMs <= timeMs && nextSampleMs <= this.sampledUntilMs) return nextSampleMs;
     // A point of a series may fall between two milliseconds; the clock may not.
-    return Math.ceil(this.curve.nextChangeAfter(timeMs, nextSampleMs - timeMs));
+    const nextMs = Math.ceil(this.curve.nextChangeAfter(timeMs, nextSampleMs - timeMs));
+    if (nextMs === nextSampleMs) {
+      this.sampledFromMs = timeMs;
+      this.sampledUntilMs = this.curve.nextChangeAfter(timeMs, Infinity);
+    }
+    return nextMs;
   }
 }
 

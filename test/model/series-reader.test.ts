@@ -172,7 +172,11 @@ test("no value changes before nextChangeAfter", () => {
     modifiers,
     modifiers,
     (between, list, inner, outer) => {
-      const reader = readSeries(series({ kind: "series", series: points(between, list, inner) }, outer), 3);
+      const nested = series({ kind: "series", series: points(between, list, inner) }, outer);
+      const reader = readSeries(nested, 3);
+      // What it was asked before makes no difference.
+      for (const seconds of [0, 15, 31, 45, 100, 60, 2, 75, 119, 30, 14, 90])
+        expect(reader.nextChangeAfter(1000 * seconds)).toBe(readSeries(nested, 3).nextChangeAfter(1000 * seconds));
       for (let fromMs = 0; fromMs < 150_000; fromMs = reader.nextChangeAfter(fromMs)) {
         const lastMs = Math.min(reader.nextChangeAfter(fromMs) - 1, 200_000);
         expect(lastMs).toBeGreaterThanOrEqual(fromMs);

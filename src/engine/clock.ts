@@ -1,4 +1,4 @@
-import TinyQueue from "tinyqueue";
+import FlatQueue from "flatqueue";
 
 /** The order of work within one instant. Work for an earlier phase always runs before what is left of later ones. */
 export const Phase = {
@@ -50,7 +50,7 @@ const MAX_STEPS_PER_INSTANT = 50_000_000;
 export class Clock {
   nowMs = 0;
   private sequence = 0;
-  private readonly later = new TinyQueue<Appointment>([], (a, b) => a.timeMs - b.timeMs || a.sequence - b.sequence);
+  private readonly later = new FlatQueue<Appointment>();
   /** What is due in this instant: a line for each phase, and a bit for each line that is not empty. */
   private readonly firsts: (Appointment | null)[] = Object.values(Phase).map(() => null);
   private readonly lasts: (Appointment | null)[] = Object.values(Phase).map(() => null);
@@ -64,7 +64,7 @@ export class Clock {
     if (timeMs === this.nowMs) this.enqueue(appointment);
     else if (timeMs !== Infinity) {
       if (this.latest?.timeMs === timeMs) this.latest.next = appointment;
-      else this.later.push(appointment);
+      else this.later.push(appointment, timeMs);
       this.latest = appointment;
     }
     return appointment;
@@ -100,16 +100,25 @@ export class Clock {
   /** Plays every instant up to and including `endMs`, and calls `onSettled` at the end of each. */
   runUntil(endMs: number, onSettled: () => void): void {
     if (this.nowMs <= endMs && this.busyPhases !== 0) this.settle(onSettled);
-    for (let next = this.later.peek(); next && next.timeMs <= endMs;) {
+    for (let next = this.later.peek(); next && next.timeMs <= endMs; next = this.later.peek()) {
       this.nowMs = next.timeMs;
-      for (; next?.timeMs === this.nowMs; next = this.later.peek()) {
-        this.later.pop();
-        this.enqueueRun(next);
-      }
+      this.later.pop();
+      if (this.later.peekValue() !== next.timeMs) this.enqueueRun(next);
+      else for (const first of this.withOthersOfItsTime(next)) this.enqueueRun(first);
       this.settle(onSettled);
-      next = this.later.peek();
     }
     this.nowMs = Math.max(this.nowMs, endMs);
+  }
+
+  /** In the order in which they were made. */
+  private withOthersOfItsTime(one: Appointment): Appointment[] {
+    const { later } = this;
+    const all = [one];
+    for (let next = later.peek(); next?.timeMs === one.timeMs; next = later.peek()) {
+      later.pop();
+      all.push(next);
+    }
+    return all.sort((a, b) => a.sequence - b.sequence);
   }
 
   private enqueueRun(first: Appointment): void {

@@ -1,5 +1,5 @@
 // Upstream: cluster-autoscaler/processors/scaledowncandidates/
-import TinyQueue from "tinyqueue";
+import FlatQueue from "flatqueue";
 import type { Host } from "../../../../state/placement/host.js";
 import type { UnremovableVerdict } from "../../model/decisions.js";
 import type { Context } from "../context.js";
@@ -28,7 +28,7 @@ export class Candidates {
   private awake: TrackedNode[] = [];
   private roused: TrackedNode[] = [];
   /** Nodes that rest on a cached failure, by when it lapses. */
-  private readonly rechecks = new TinyQueue<{ tracked: TrackedNode; atMs: number }>([], (a, b) => a.atMs - b.atMs);
+  private readonly rechecks = new FlatQueue<TrackedNode>();
   private readonly byGroup: (UnremovableVerdict | null)[] = [];
 
   constructor(
@@ -68,9 +68,9 @@ export class Candidates {
 
   private wake(): void {
     const { inventory, clock } = this.context;
-    for (let next = this.rechecks.peek(); next && next.atMs <= clock.nowMs; next = this.rechecks.peek()) {
-      this.rouse(next.tracked);
-      this.rechecks.pop();
+    while ((this.rechecks.peekValue() ?? Infinity) <= clock.nowMs) {
+      const tracked = this.rechecks.pop();
+      if (tracked) this.rouse(tracked);
     }
     for (const host of this.takeChangedHosts()) {
       const tracked = host.node && inventory.of(host);
@@ -93,7 +93,7 @@ export class Candidates {
     else tracked.cachedFailure = null;
     const keep = whyIneligible(tracked, this.byGroup, this.context);
     if (!keep || host.terminatingPods > 0) return keep;
-    if (keep === tracked.cachedFailure) this.rechecks.push({ tracked, atMs: keep.recheckAtMs });
+    if (keep === tracked.cachedFailure) this.rechecks.push(tracked, keep.recheckAtMs);
     if (keep === tracked.cachedFailure || LASTING.has(keep.reason)) tracked.awake = false;
     return keep;
   }

@@ -6,6 +6,18 @@ import { desiredCount, plainProposal } from "./plan.js";
 const FIRST_REACH = 8;
 const LONGEST_REACH = 64;
 
+/** The windows heed only a recommendation that is above or below all later ones. The rest become NaN. */
+function dropOutdone(recommendations: Float64Array, first: number, end: number): void {
+  let lowest = Infinity;
+  let highest = -Infinity;
+  for (let index = end - 1; index >= first; index--) {
+    const replicas = recommendations[index]!;
+    if (lowest <= replicas && replicas <= highest) recommendations[index] = NaN;
+    lowest = Math.min(lowest, replicas);
+    highest = Math.max(highest, replicas);
+  }
+}
+
 /**
  * Goes around a plain controller, and skips the passes that would do nothing but store a recommendation. Series can be
  * read ahead, and working out one HPA's passes together is several times faster than visiting each HPA in each pass.
@@ -44,10 +56,11 @@ export class Forecast {
     const skipped = Math.min(count, Math.ceil((clock.nowMs - this.firstPassMs) / settings.syncPeriodMs));
     const inWindow =
       Math.ceil(controller.recommendations.longestWindowMs(controller.spec.behavior) / settings.syncPeriodMs) + 1;
-    for (let index = Math.max(0, skipped - inWindow); index < skipped; index++) {
+    const first = Math.max(0, skipped - inWindow);
+    dropOutdone(recommendations, first, skipped);
+    for (let index = first; index < skipped; index++) {
       const replicas = recommendations[index]!;
-      // Of a run of equal recommendations, the windows heed only the last.
-      if (index + 1 < skipped && recommendations[index + 1] === replicas) continue;
+      if (Number.isNaN(replicas)) continue;
       controller.recommendations.store(
         replicas,
         this.firstPassMs + index * settings.syncPeriodMs,

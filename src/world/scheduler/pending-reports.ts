@@ -75,10 +75,10 @@ export class PendingReports {
   private pending(): ReadonlyMap<PodOwner, Set<Pod>> {
     const { byOwner, newcomers } = this;
     if (newcomers.length === 0) return byOwner;
+    this.newcomers = [];
     for (const pod of newcomers) {
       if (pod.phase === "pending") byOwner.set(pod.owner, (byOwner.get(pod.owner) ?? new Set<Pod>()).add(pod));
     }
-    this.newcomers = [];
     return byOwner;
   }
 

@@ -25,6 +25,23 @@ test("an instant runs by phase, goes back for earlier phases, and includes the l
   expect(log).toEqual(["event", "autoscaler", "workloads", "settled"]);
 });
 
+test("timers run by time, then by phase, then in the order in which they were set", () => {
+  const timer = fc.record({ atMs: fc.nat(4), phase: fc.constantFrom(Phase.Scenario, Phase.Hpa), kept: fc.boolean() });
+  const property = fc.property(fc.array(timer, { maxLength: 40, size: "max" }), (timers) => {
+    const clock = new Clock();
+    const ran = [];
+    timers.forEach(({ atMs, phase, kept }, index) => {
+      const set = clock.at(atMs, phase, () => ran.push([clock.nowMs, index]));
+      if (!kept) set.cancel();
+    });
+    clock.runUntil(4, ignore);
+    const due = timers.flatMap((each, index) => (each.kept ? { ...each, index } : []));
+    due.sort((a, b) => a.atMs - b.atMs || a.phase - b.phase || a.index - b.index);
+    expect(ran).toEqual(due.map(({ atMs, index }) => [atMs, index]));
+  });
+  fc.assert(property, SEEDED);
+});
+
 test("a gauge counts only from its start, and only values that end an instant", () => {
   const clock = new Clock();
   const gauge = new Gauge(clock, 1000);

@@ -29,7 +29,6 @@ export class HpaObject implements OwnedHpa {
     adapter: MetricsAdapter | null,
     /** The passes before that time may be left out. */
     private readonly skipUntil: (timeMs: number) => void,
-    passInFull: () => void,
   ) {
     const { scenario, clock, workloads, signals, recorder, demand } = world;
     const target = workloads.get(targetId);
@@ -57,6 +56,7 @@ export class HpaObject implements OwnedHpa {
     });
     // A traced HPA makes every pass in full.
     this.readsAhead = !recorder.traces(subject);
+    const passInFull = (): void => skipUntil(0);
     scalable?.onScale(passInFull);
     metricsApi?.onChange(passInFull);
     clock.after(0, Phase.Scenario, () => this.noteMaximum());

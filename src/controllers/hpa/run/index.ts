@@ -25,13 +25,7 @@ function start(world: World): undefined {
   };
   const own = (target: string, adapter: MetricsAdapter | null): HpaObject => {
     const index = dueAtMs.push(0) - 1;
-    const hpa = new HpaObject(
-      world,
-      target,
-      adapter,
-      (timeMs) => (dueAtMs[index] = timeMs),
-      () => (dueAtMs[index] = 0),
-    );
+    const hpa = new HpaObject(world, target, adapter, (timeMs) => (dueAtMs[index] = timeMs));
     byTarget.set(target, hpa);
     if (all.push(hpa) === 1) clock.every(scenario.hpaController.syncPeriodMs, Phase.Hpa, passAll);
     return hpa;

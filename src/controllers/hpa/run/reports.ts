@@ -53,10 +53,7 @@ export class HpaReports {
   disabled({ minReplicas, maxReplicas }: HpaSpec): void {
     const reason = "ScalingDisabled";
     this.unchanged(reason, null, () => ({
-      controller: "hpa",
-      subject: this.about.subject,
-      from: 0,
-      to: 0,
+      ...this.at(0),
       action: "hold",
       reason,
       details: { minReplicas, maxReplicas },

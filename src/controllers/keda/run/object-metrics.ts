@@ -48,7 +48,7 @@ export class ObjectMetrics {
     for (const trigger of this.triggers) {
       trigger.read();
       if (this.fails(trigger)) this.error = true;
-      if (!this.foreseeable && trigger.spec.useCachedMetrics) this.cache.set(trigger, trigger.value);
+      if (trigger.spec.useCachedMetrics) this.cache.set(trigger, trigger.value);
     }
     this.judge();
   }

@@ -19,12 +19,16 @@ export class LinkedQueue<Item> {
     return place;
   }
 
-  leave({ ahead, behind }: QueuePlace<Item>): void {
+  /** Returns null, to be stored where the place was kept. Given that, it does nothing. */
+  leave(place: QueuePlace<Item> | null): null {
+    if (!place) return null;
+    const { ahead, behind } = place;
     if (ahead) ahead.behind = behind;
     else this.front = behind;
     if (behind) behind.ahead = ahead;
     else this.back = ahead;
     this.length--;
+    return null;
   }
 
   /** The current item may leave during the walk. */

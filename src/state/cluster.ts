@@ -86,10 +86,8 @@ export class Cluster {
 
   announcePod(pod: Pod, change: PodChange): void {
     if (change === "created") pod.amongPending = this.pendingPods.join(pod);
-    else if (pod.amongPending && (change === "bound" || change === "terminating")) {
-      this.pendingPods.leave(pod.amongPending);
-      pod.amongPending = null;
-    }
+    else if (change === "bound" || change === "terminating")
+      pod.amongPending = this.pendingPods.leave(pod.amongPending);
     if (pod.node && pod.shape.staysWithNode) pod.node.revision++;
     pod.owner.podChanged(pod, change);
     for (const listener of this.podListeners[change]) listener(pod, change);

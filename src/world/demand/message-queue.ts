@@ -158,7 +158,7 @@ export class MessageQueue implements Queue {
   }
 
   private release(delivery: Delivery): void {
-    if (delivery.place) this.deliveries.leave(delivery.place);
+    delivery.place = this.deliveries.leave(delivery.place);
     this.held -= delivery.count;
     this.changed();
     if (this.waiting > 0) this.onAvailable();

@@ -126,12 +126,8 @@ export class GitHub {
   }
 
   private dequeue(job: Job, queue: JobQueue, change: JobChange): void {
-    if (job.place) queue.jobs.leave(job.place);
-    job.place = null;
-    if (queue.jobs.length === 0 && queue.placeAmongWaiting) {
-      this.waiting.leave(queue.placeAmongWaiting);
-      queue.placeAmongWaiting = null;
-    }
+    job.place = queue.jobs.leave(job.place);
+    if (queue.jobs.length === 0) queue.placeAmongWaiting = this.waiting.leave(queue.placeAmongWaiting);
     for (const pool of queue.pools) pool.countQueued(job.listing.activity.route, -1, change);
   }
 

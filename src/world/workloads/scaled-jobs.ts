@@ -29,11 +29,6 @@ interface OnePodJob {
   inIdle: QueuePlace<OnePodJob> | null;
 }
 
-function leave(queue: LinkedQueue<OnePodJob>, place: QueuePlace<OnePodJob> | null): null {
-  if (place) queue.leave(place);
-  return null;
-}
-
 /** The jobs of a ScaledJob. Each is one pod that takes work once; `replicas` counts the unfinished ones. */
 export class ScaledJobs extends Workload {
   startedJobs = 0;
@@ -83,7 +78,7 @@ export class ScaledJobs extends Workload {
     const job = change === "created" ? this.podless.front?.item : this.byPod.get(pod);
     if (!job) return;
     if (change === "created") {
-      job.inPodless = leave(this.podless, job.inPodless);
+      job.inPodless = this.podless.leave(job.inPodless);
       this.byPod.set((job.pod = pod), job);
     } else if (change === "ready") this.turnedReady(job, pod);
     else this.lostPod(job, pod);
@@ -138,7 +133,7 @@ export class ScaledJobs extends Workload {
     job.hasWork = true;
     job.timer?.cancel();
     job.timer = null;
-    job.inIdle = leave(this.idle, job.inIdle);
+    job.inIdle = this.idle.leave(job.inIdle);
   }
 
   private dispatch(): void {
@@ -158,7 +153,7 @@ export class ScaledJobs extends Workload {
     const isFinished = pod.deletionCause === "finished";
     if (job.started) this.startedJobs--;
     job.timer?.cancel();
-    job.inIdle = leave(this.idle, job.inIdle);
+    job.inIdle = this.idle.leave(job.inIdle);
     this.byPod.delete(pod);
     job.pod = job.delivery = job.timer = null;
     job.started = job.hasWork = false;
@@ -176,8 +171,8 @@ export class ScaledJobs extends Workload {
 
   private forget(job: OnePodJob): void {
     job.deadline?.cancel();
-    job.inPodless = leave(this.podless, job.inPodless);
-    job.inJobs = leave(this.jobs, job.inJobs);
+    job.inPodless = this.podless.leave(job.inPodless);
+    job.inJobs = this.jobs.leave(job.inJobs);
     this.scaleTo(this.jobs.length);
   }
 }

@@ -53,7 +53,7 @@ export class RunnerCounts {
   }
 
   setStage(runner: Runner, stage: RunnerStage | null): void {
-    if (runner.placeInIdleLine) this.account.idle.leave(runner.placeInIdleLine);
+    this.account.idle.leave(runner.placeInIdleLine);
     runner.placeInIdleLine = stage === "idle" ? this.account.idle.join(runner) : null;
     runner.idleSinceMs = this.clock.nowMs;
     this.count(runner, -1);
@@ -106,6 +106,6 @@ export class RunnerCounts {
   }
 
   private unlist({ placeInPool, dismissedAtMs }: Runner): void {
-    if (placeInPool) (dismissedAtMs === null ? this.staying : this.leaving).leave(placeInPool);
+    (dismissedAtMs === null ? this.staying : this.leaving).leave(placeInPool);
   }
 }
